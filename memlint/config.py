@@ -1,0 +1,110 @@
+"""`memlint.toml`, or `[tool.memlint]` in `pyproject.toml`."""
+
+import os
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from memlint.errors import MemlintError, UnreadableError
+from memlint.parse.data import as_mapping
+from memlint.parse.document import Document, fact
+from memlint.parse.library import Library
+from memlint.parse.quoting import quote
+from memlint.parse.schema import explain, validator
+from memlint.tree import paths
+from memlint.tree.base import Tree
+from memlint.tree.disk import read_file
+from memlint.tree.ignore import Patterns
+
+OWN_FILE, PYPROJECT = "memlint.toml", "pyproject.toml"
+
+
+class Config:
+    def __init__(self, table: dict[str, Any], source: str = "") -> None:
+        self.source = source
+        self._table = table
+        self.select: list[str] | None = table.get("select")
+        self.ignore: list[str] = table.get("ignore", [])
+        self.fail_on: str | None = table.get("fail-on")
+        self.per_file_ignores: dict[str, list[str]] = table.get("per-file-ignores", {})
+        self.stores = [(self._inside_root(store["path"]), store["layout"]) for store in table.get("stores", ())]
+        self.sync: list[list[str]] = [group["files"] for group in table.get("sync", ())]
+        for group in self.sync:
+            for name in group:
+                self._inside_root(name.partition("#")[0])
+
+    @cached_property
+    def exclude(self) -> Patterns:
+        return Patterns(self._table.get("exclude", ()))
+
+    def severity(self, rule: str) -> str | None:
+        severity: str | None = self._table.get("rules", {}).get(rule, {}).get("severity")
+        return severity
+
+    def options(self, rule: str) -> dict[str, int]:
+        settings = self._table.get("rules", {}).get(rule, {})
+        return {name.replace("-", "_"): int(value) for name, value in settings.items() if name != "severity"}
+
+    def _inside_root(self, path: str) -> str:
+        normal = paths.join("", path.replace("\\", "/"))
+        if paths.leaves_root(normal) or normal.startswith("~") or normal[1:2] == ":":
+            raise MemlintError(f"{self.source}: the path {quote(path)} is outside the root")
+        return normal
+
+
+def load_config(tree: Tree, library: Library, named_file: str | None) -> Config:
+    source = named_file or ""
+    try:
+        if named_file:
+            return _config(Document(read_file(named_file), is_markdown=False), named_file)
+        for source in (OWN_FILE, PYPROJECT):
+            place = tree.look_up(source)
+            if place.is_found and (source == OWN_FILE or b"memlint" in tree.read(place.path)):
+                loaded = library.load(tree, [place.path])[place.path]
+                if isinstance(loaded, UnreadableError):
+                    raise loaded
+                return _config(loaded, source)
+    except UnreadableError as error:
+        raise MemlintError(f"the config file {source} {error}") from error
+    return Config({})
+
+
+def _config(document: Document, source: str) -> Config:
+    table, problem = (_pyproject_table if os.path.basename(source) == PYPROJECT else _own_table)(document)
+    if problem:
+        raise MemlintError(f"{source}: {problem}")
+    return Config(table, source)
+
+
+@fact
+def _own_table(document: Document) -> tuple[dict[str, Any], str]:
+    return _validated(document, ())
+
+
+@fact
+def _pyproject_table(document: Document) -> tuple[dict[str, Any], str]:
+    return _validated(document, ("tool", "memlint"))
+
+
+def _validated(document: Document, keys: tuple[str, ...]) -> tuple[dict[str, Any], str]:
+    import tomllib
+
+    try:
+        table = tomllib.loads(document.text)
+    except (ValueError, RecursionError) as cause:
+        return {}, f"not valid TOML: {cause}"
+    for key in keys:
+        table = as_mapping(table.get(key))
+    for error in validator("config").iter_errors(table) if table else ():
+        if error.validator != "additionalProperties":
+            return {}, explain(error)
+        known = as_mapping(error.schema)["properties"]
+        unknown = next(key for key in as_mapping(error.instance) if key not in known)
+        return {}, unknown_name("rule" if list(error.path) == ["rules"] else "key", unknown, known)
+    return table, ""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    return f"unknown {kind} {quote(name)}; the nearest is `{get_close_matches(name, list(known), 1, 0)[0]}`"

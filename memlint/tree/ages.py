@@ -1,0 +1,74 @@
+"""When files and lines last changed. An uncommitted change is dated today."""
+
+import os
+from collections.abc import Sequence
+from datetime import date
+
+from memlint.errors import UnreadableError
+from memlint.tree.base import Tree
+from memlint.tree.history import Log, split_log
+from memlint.tree.pending import PendingTree
+
+
+class Ages:
+    def __init__(self, tree: Tree, log: Log | None, today: date) -> None:
+        self._tree = tree
+        self._log = log
+        self._today = today
+        self._tip = tree.commit or (next(iter(log.git.parents), None) if log else None)
+
+    def files(self, folder: str, wanted: Sequence[str]) -> dict[str, date]:
+        """The day of the last change to each wanted file of `folder`."""
+        if self._log is None:
+            return {path: self._modified(path) for path in wanted}
+        days: dict[str, date] = {}
+        if self._tip and wanted:
+            options = ("--no-renames", "--name-only", "-z", "--format=/%as")
+            for day, path in split_log(self._log.ask("log", *options, self._tip, "--", folder or ".")):
+                days.setdefault(path, self._day(day))
+        return {path: days.get(path, self._today) if self._is_committed(path) else self._today for path in wanted}
+
+    def lines(self, wanted: Sequence[str]) -> dict[tuple[str, str], date]:
+        """The day on which each committed line was last added, by path and stripped text. Empty outside git."""
+        if not (self._log and self._tip and wanted):
+            return {}
+        options = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--format=/%as")
+        days: dict[tuple[str, str], date] = {}
+        day, path = self._today, ""
+        for line in self._log.ask("log", *options, self._tip, "--", *wanted).split("\n"):
+            if line.startswith("/"):
+                day = self._day(line[1:])
+            elif line.startswith("+++ ") and line[4:].rstrip("\t") in wanted:
+                path = line[4:].rstrip("\t")
+            elif line.startswith("+"):
+                days.setdefault((path, line[1:].strip()), day)
+        head = self._log.tree(self._tip)
+        committed = {(path, os.fsdecode(line).strip()) for path in wanted for line in _lines(head, path)}
+        return {line: day for line, day in days.items() if line in committed}
+
+    def _day(self, text: str) -> date:
+        try:
+            return date.fromisoformat(text)
+        except ValueError:  # Git accepts years that Python does not.
+            return self._today
+
+    def _is_committed(self, path: str) -> bool:
+        if not (self._log and self._tip):
+            return False
+        head = self._log.tree(self._tip)
+        if path not in head.files:
+            return False
+        # With `core.autocrlf`, a file that nobody changed differs from its blob.
+        return self._tree.blob_id(path) == head.files[path] or _lines(self._tree, path) == _lines(head, path)
+
+    def _modified(self, path: str) -> date:
+        if isinstance(self._tree, PendingTree) and path in self._tree.changes:
+            return self._today
+        return date.fromtimestamp(os.lstat(os.path.join(self._tree.root, path)).st_mtime)
+
+
+def _lines(tree: Tree, path: str) -> list[bytes]:
+    try:
+        return tree.read(path).splitlines() if path in tree.files else []
+    except UnreadableError:
+        return []

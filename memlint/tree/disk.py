@@ -1,0 +1,108 @@
+"""The files on disk."""
+
+import os
+import stat
+from collections.abc import Sequence
+
+from memlint.errors import UnreadableError
+from memlint.tree import paths
+from memlint.tree.base import MAX_FILE_BYTES, Tree
+from memlint.tree.committed import index_entries
+from memlint.tree.git import SUBMODULE_MODE, Git
+
+MEANT_TO_BE_IGNORED = frozenset({"agent-memory-local", "CLAUDE.local.md", ".nemp"})
+SPARSE_TAG = "S"
+
+
+def read_file(location: str) -> bytes:
+    """A regular file's content, cut off one byte past the size limit."""
+    try:
+        status = os.stat(location)
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("is not a regular file")
+        with open(location, "rb") as file:
+            return file.read() if status.st_size <= MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot be opened: {error.strerror}") from error
+
+
+class DiskTree(Tree):
+    def __init__(self, root: str, git: Git | None, named: Sequence[str] = ()) -> None:
+        """`named` paths are listed even if git ignores them."""
+        super().__init__(root, git)
+        self.checkouts: list[str] = []
+        self.unlistable: list[str] = []
+        self._named = {path for path in named if path}
+        self._leads_to_named = paths.folders_of(self._named)
+        entries = list(index_entries(git)) if git else []
+        self._tracked = {path for _, mode, _, path in entries if mode != SUBMODULE_MODE}
+        self._tracked |= paths.folders_of(path for *_, path in entries)
+        self.closed_folders = {path for _, mode, _, path in entries if mode == SUBMODULE_MODE}
+        pending = [""]
+        while pending:
+            pending += self._list(pending.pop())
+        for tag, _, blob_id, path in entries:
+            if tag == SPARSE_TAG and path not in self.files:
+                self.files[path] = blob_id
+                self.elsewhere.add(path)
+
+    def _list(self, folder: str) -> list[str]:
+        """Record the files of one folder, and return the folders to list next."""
+        try:
+            with os.scandir(os.path.join(self.root, folder)) as listing:
+                entries = {entry.name: entry for entry in listing}
+        except OSError:
+            self.closed_folders.add(folder)
+            self.unlistable.append(folder)
+            return []
+        if entries.pop(".git", None) and folder and folder not in self._tracked:
+            self.closed_folders.add(folder)
+            self.checkouts.append(folder)
+            return []
+        if not entries:
+            self.empty_folders.add(folder)
+        prefix = f"{folder}/" if folder else ""
+        subfolders = []
+        # The ignore file comes first, since it decides about the others.
+        for name in sorted(entries, key=lambda name: name != ".gitignore"):
+            entry, path = entries[name], prefix + name
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if path not in self._tracked and name != ".gitignore" and not self._admit_untracked(path, is_folder):
+                continue
+            if is_folder:
+                subfolders.append(path)
+                continue
+            self.files[path] = ""
+            if entry.is_symlink():
+                self.symlinks.add(path)
+        return subfolders
+
+    def _admit_untracked(self, path: str, is_folder: bool) -> bool:
+        name = paths.basename(path)
+        if any(paths.is_within(path, folder) for folder in self.read_though_ignored):
+            return True
+        if name == "node_modules" and is_folder and path not in self._leads_to_named:
+            self.closed_folders.add(path)
+            return False
+        if not self._ignore_rules.ignores(path, is_folder=is_folder):
+            return True
+        holds_named_file = any(paths.parent(named) == path and self._is_file(named) for named in self._named)
+        if name in MEANT_TO_BE_IGNORED or path in self._named or holds_named_file:
+            self.read_though_ignored.add(path)
+            return True
+        return is_folder and (name == ".claude" or path in self._leads_to_named)
+
+    def _is_file(self, path: str) -> bool:
+        return os.path.isfile(os.path.join(self.root, path))
+
+    def _read(self, path: str) -> bytes:
+        return read_file(os.path.join(self.root, path))
+
+    def link_target(self, path: str) -> str:
+        location = os.path.join(self.root, path)
+        target = os.readlink(location)
+        if os.path.isabs(target):
+            if not target.startswith(os.path.join(self.root, "")):
+                return "/"
+            target = os.path.relpath(target, os.path.dirname(location))
+        return target.replace(os.sep, "/")

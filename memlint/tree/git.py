@@ -1,0 +1,190 @@
+"""Running git. The hook's early exit imports this module, so it imports little."""
+
+import os
+import subprocess
+from functools import cached_property
+
+from memlint.errors import MemlintError, SkippedError
+
+# What `git rev-parse --local-env-vars` lists as tying git to one repository.
+REPOSITORY_VARIABLES = (
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_PREFIX",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_SHALLOW_FILE",
+    "GIT_GRAFT_FILE",
+)
+# No helper program, no fetch from a partial clone, no lock, and output that a user's settings cannot reshape.
+SETTINGS = (
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "protocol.allow=never",
+    "log.showSignature=false",
+    "log.follow=false",
+    "log.showRoot=true",
+    "diff.relative=false",
+    "color.ui=false",
+)
+VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
+COMMAND = ("git", *(word for setting in SETTINGS for word in ("-c", setting)))
+SYMLINK_MODE, SUBMODULE_MODE = "120000", "160000"
+
+
+class GitError(MemlintError):
+    pass
+
+
+def run_git(folder: str, environment: dict[str, str], *args: str) -> str:
+    done = subprocess.run(
+        [*COMMAND, *args],
+        cwd=folder,
+        env={**environment, **VARIABLES},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        check=False,
+    )
+    if done.returncode:
+        complaint = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        raise GitError(f"git {args[0]} failed: {complaint}")
+    return os.fsdecode(done.stdout)
+
+
+def split_raw_diff(output: str) -> list[tuple[list[str], list[str]]]:
+    """`--raw -z` output as ([old mode, new mode, old id, new id, status], paths) for each change."""
+    fields = iter(output.split("\0")[:-1])
+    changes = []
+    for header in fields:
+        details = header.removeprefix(":").split(" ")
+        changes.append((details, [next(fields) for _ in range(2 if details[4][0] in "RC" else 1)]))
+    return changes
+
+
+class Git:
+    """One repository."""
+
+    def __init__(self, folder: str, environment: dict[str, str]) -> None:
+        questions = ("--is-inside-work-tree", "--is-shallow-repository", "--show-object-format", "--absolute-git-dir")
+        answers = run_git(folder, environment, "rev-parse", *questions, "--show-cdup").split("\n")
+        self.is_bare = answers[0] != "true"
+        self.is_shallow = answers[1] == "true"
+        self.hash_name = answers[2]
+        self.git_dir = os.path.realpath(answers[3])
+        self.root = self.git_dir if self.is_bare else os.path.realpath(os.path.join(folder, answers[4]))
+        self._environment = {**_without_repository(environment), "GIT_DIR": self.git_dir}
+        if not self.is_bare:
+            self._environment["GIT_WORK_TREE"] = self.root
+
+    @classmethod
+    def discover(cls, folder: str) -> "Git | None":
+        """The repository that holds `folder`. Git's variables apply only to the repository that set them."""
+        found = cls._open(folder, _without_repository(dict(os.environ)))
+        if "GIT_DIR" not in os.environ and "GIT_INDEX_FILE" not in os.environ:
+            return found
+        caller = cls._open(os.getcwd(), dict(os.environ))
+        if caller is None:
+            return found
+        is_in_caller = os.path.join(folder, "").startswith(os.path.join(caller.root, ""))
+        if is_in_caller and (
+            found is None or (found.git_dir != caller.git_dir and len(found.root) <= len(caller.root))
+        ):
+            found = caller  # A work tree whose git folder is elsewhere, as dotfiles often are.
+        if found and found.git_dir == caller.git_dir and "GIT_INDEX_FILE" in os.environ:
+            found._environment["GIT_INDEX_FILE"] = os.path.join(found.root, os.environ["GIT_INDEX_FILE"])
+        return found
+
+    @classmethod
+    def _open(cls, folder: str, environment: dict[str, str]) -> "Git | None":
+        try:
+            return cls(folder, environment)
+        except FileNotFoundError:
+            return None  # git is not installed
+        except GitError as error:
+            if "not a git repository" in str(error):
+                return None
+            raise
+
+    def run(self, *args: str) -> str:
+        return run_git(self.root, self._environment, *args)
+
+    def attempt(self, *args: str) -> str | None:
+        try:
+            return self.run(*args)
+        except GitError:
+            return None
+
+    def find_commit(self, revision: str) -> str | None:
+        answer = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return answer and answer.strip()
+
+    def commit(self, revision: str) -> str:
+        if commit := self.find_commit(revision):
+            return commit
+        hint = "; this clone is shallow, so try `git fetch --unshallow`" if self.is_shallow else ""
+        raise MemlintError(f"unknown revision `{revision}`{hint}")
+
+    @cached_property
+    def parents(self) -> list[str]:
+        """The parents of the next commit: none before the first, several during a merge."""
+        head = self.find_commit("HEAD")
+        try:
+            with open(os.path.join(self.git_dir, "MERGE_HEAD"), encoding="ascii") as file:
+                merged = file.read().split()
+        except FileNotFoundError:
+            merged = []
+        return [head, *merged] if head else []
+
+    def merge_base(self, revision: str, commit: str) -> str:
+        if base := self.attempt("merge-base", self.commit(revision), commit):
+            return base.strip()
+        raise MemlintError(
+            f"no merge base with `{revision}`; in a shallow clone, fetch the history first "
+            "(`git fetch --unshallow`, or `fetch-depth: 0` in a workflow)"
+        )
+
+    def object_id(self, kind: str, content: bytes) -> str:
+        import hashlib
+
+        return hashlib.new(self.hash_name, b"%b %d\0%b" % (kind.encode(), len(content), content)).hexdigest()
+
+    def read_blob(self, object_id: str, limit: int) -> bytes:
+        """At most `limit` bytes of a blob."""
+        reader = self._blob_reader
+        assert reader.stdin
+        assert reader.stdout
+        reader.stdin.write(object_id.encode() + b"\n")
+        reader.stdin.flush()
+        header = reader.stdout.readline().split()
+        if len(header) != 3:
+            self.close()  # In a partial clone git exits here.
+            raise SkippedError("is not in this clone")
+        size = int(header[2])
+        content = reader.stdout.read(min(size, limit))
+        unread = size - len(content) + 1
+        while unread and (chunk := reader.stdout.read(min(unread, limit))):
+            unread -= len(chunk)
+        return content
+
+    @cached_property
+    def _blob_reader(self) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            [*COMMAND, "cat-file", "--batch"],
+            cwd=self.root,
+            env={**self._environment, **VARIABLES},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+
+    def close(self) -> None:
+        if reader := self.__dict__.pop("_blob_reader", None):
+            reader.kill()
+            reader.communicate()
+
+
+def _without_repository(environment: dict[str, str]) -> dict[str, str]:
+    return {name: value for name, value in environment.items() if name not in REPOSITORY_VARIABLES}

@@ -1,0 +1,194 @@
+"""What a tree used to have, and where it went."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from functools import cached_property
+
+from memlint.cache import Cache
+from memlint.tree import paths
+from memlint.tree.base import Tree
+from memlint.tree.committed import commit_tree
+from memlint.tree.git import Git, split_raw_diff
+
+UNCOMMITTED = ""
+REMEMBERED_TIPS = 6
+MAX_RENAME_HOPS = 20
+RENAME_OPTIONS = ("-M", "--raw", "-z", "--no-abbrev", "--diff-filter=R", "--no-ext-diff", "--no-textconv")
+
+
+class Log:
+    """The questions about commits, whose answers hold for every tree of a repository."""
+
+    def __init__(self, git: Git, cache: Cache) -> None:
+        self.git = git
+        self._cache = cache
+        self._trees: dict[str, Tree] = {}
+        self._answers: dict[tuple[str, ...], str] = {}
+
+    def tree(self, commit: str) -> Tree:
+        if commit not in self._trees:
+            self._trees[commit] = commit_tree(self.git, commit)
+        return self._trees[commit]
+
+    def ask(self, *args: str) -> str:
+        """Git's answer, asked for once. History is a source of hints, so a failure is an empty answer."""
+        if args not in self._answers:
+            self._answers[args] = self.git.attempt(*args) or ""
+        return self._answers[args]
+
+    def deletions(self, tip: str) -> dict[str, str]:
+        """Each path that `tip` or an ancestor deleted, with the last commit that did."""
+        if self.git.is_shallow:  # Deepening the clone changes the answer for the same tip.
+            return self._read_deletions(tip)
+        found: dict[str, str] | None = self._cache.get(f"deletions {tip}")
+        if found is None:
+            tips_key = f"tips {hashlib.sha256(os.fsencode(self.git.git_dir)).hexdigest()}"
+            known_tips: list[str] = self._cache.get(tips_key) or []
+            found = self._extend_deletions(tip, known_tips)
+            self._cache.put(f"deletions {tip}", found)
+            self._cache.put(tips_key, [tip, *known_tips][:REMEMBERED_TIPS])
+        return found
+
+    def _extend_deletions(self, tip: str, known_tips: list[str]) -> dict[str, str]:
+        for known in known_tips:
+            if self.git.attempt("merge-base", "--is-ancestor", known, tip) is not None:
+                earlier: dict[str, str] | None = self._cache.get(f"deletions {known}")
+                if earlier is not None:
+                    return earlier | self._read_deletions(f"{known}..{tip}")
+        return self._read_deletions(tip)
+
+    def _read_deletions(self, revisions: str) -> dict[str, str]:
+        options = ("--no-renames", "--diff-filter=D", "--name-only", "-z", "--topo-order", "--format=/%H")
+        found: dict[str, str] = {}
+        for commit, path in split_log(self.ask("log", *options, revisions, "--")):
+            found.setdefault(path, commit)
+        return found
+
+    def renames_in(self, commit: str) -> dict[str, str]:
+        found: dict[str, str] | None = self._cache.get(f"renames {commit}")
+        if found is None:
+            found = self.renames("diff-tree", "-r", "--no-commit-id", commit)
+            self._cache.put(f"renames {commit}", found)
+        return found
+
+    def renames(self, command: str, *args: str) -> dict[str, str]:
+        empty_blob = self.git.object_id("blob", b"")  # Any two empty files look like a rename.
+        changes = split_raw_diff(self.ask(command, *RENAME_OPTIONS, *args, "--"))
+        return {old: new for details, (old, new) in changes if details[2] != empty_blob}
+
+    def renames_since(self, base: Tree, tree: Tree) -> dict[str, str]:
+        assert base.commit
+        gone = base.files.keys() - tree.files.keys()
+        if not gone:
+            return {}
+        if tree.commit:
+            return self.renames("diff-tree", "-r", base.commit, tree.commit)
+        staged = self.renames("diff-index", "--cached", base.commit)
+        return self._moved_unchanged(base, tree, gone - staged.keys()) | staged
+
+    def _moved_unchanged(self, base: Tree, tree: Tree, gone: set[str]) -> dict[str, str]:
+        """Files moved without `git mv`, known by content that stands under exactly one new name."""
+        suffixes = {os.path.splitext(path)[1] for path in gone}
+        new_paths: dict[str, list[str]] = {}
+        for path in tree.files.keys() - base.files.keys():
+            if os.path.splitext(path)[1] in suffixes:
+                new_paths.setdefault(tree.blob_id(path), []).append(path)
+        new_paths.pop(self.git.object_id("blob", b""), None)
+        return {path: found[0] for path in gone if len(found := new_paths.get(base.files[path], [])) == 1}
+
+
+def split_log(output: str) -> list[tuple[str, str]]:
+    """`git log --name-only -z --format=/HEADER` as (header, path) pairs. No path starts with a slash."""
+    pairs, header = [], ""
+    for field in output.split("\0"):
+        field = field.removeprefix("\n")
+        if field.startswith("/"):
+            header = field[1:]
+        elif field:
+            pairs.append((header, field))
+    return pairs
+
+
+class History:
+    def __init__(self, tree: Tree, log: Log | None, bases: Sequence[str] = (), *, follow_renames: bool = True) -> None:
+        self._tree = tree
+        self._log = log
+        self._bases = bases
+        self._follow_renames = follow_renames
+
+    @cached_property
+    def _tips(self) -> list[str]:
+        if self._log is None:
+            return []
+        return [self._tree.commit] if self._tree.commit else self._log.git.parents
+
+    @cached_property
+    def removed_files(self) -> dict[str, str]:
+        """Each file that is gone, with the commit that removed it or `UNCOMMITTED`."""
+        if self._log is None:
+            return {}
+        removed: dict[str, str] = {}
+        for base in self._bases:
+            removed |= dict.fromkeys(self._log.tree(base).files, UNCOMMITTED)
+        if self._tips and not self._tree.commit:
+            removed |= self._log.deletions(self._tips[0])
+            removed |= dict.fromkeys(self._log.tree(self._tips[0]).files, UNCOMMITTED)
+        for tip in self._tips if self._tree.commit else self._tips[1:]:
+            removed |= self._log.deletions(tip)
+        return {path: commit for path, commit in removed.items() if path not in self._tree.files}
+
+    @cached_property
+    def _removed_folders(self) -> dict[str, list[str]]:
+        folders: dict[str, list[str]] = {}
+        for path in sorted(self.removed_files):
+            for folder in paths.ancestors(path):
+                if folder in self._tree.folders:
+                    break
+                folders.setdefault(folder, []).append(path)
+        return folders
+
+    @cached_property
+    def by_basename(self) -> dict[str, list[str]]:
+        """The files and folders that are gone."""
+        return paths.by_basename(sorted({*self.removed_files, *self._removed_folders}))
+
+    def spelling(self, path: str) -> str | None:
+        """The name under which history knows a path that is gone, if it does."""
+        candidates = self.by_basename.get(paths.composed(paths.basename(path)), ())
+        return next((known for known in candidates if paths.composed(known) == paths.composed(path)), None)
+
+    def removing_commit(self, path: str) -> str:
+        """For a folder, the commit if one took all of it."""
+        commits = {self.removed_files[file] for file in self._removed_folders.get(path, [path])}
+        return commits.pop() if len(commits) == 1 else UNCOMMITTED
+
+    def new_home(self, path: str) -> str | None:
+        """Where git's rename detection says that a file went, or most of a folder's files."""
+        if not self._follow_renames:
+            return None
+        if path in self.removed_files:
+            return self._new_name(path)
+        files = self._removed_folders.get(path, [])
+        if len({self.removed_files[file] for file in files}) > MAX_RENAME_HOPS:
+            return None
+        moves = [(new, file[len(path) :]) for file in files if (new := self._new_name(file))]
+        homes = {new.removesuffix(tail) if new.endswith(tail) else None for new, tail in moves}
+        return homes.pop() if len(homes) == 1 and 2 * len(moves) > len(files) else None
+
+    def _new_name(self, path: str) -> str | None:
+        for _ in range(MAX_RENAME_HOPS):
+            if path not in self.removed_files:
+                return path if path in self._tree.files else None
+            assert self._log
+            commit = self.removed_files[path]
+            path = (self._log.renames_in(commit) if commit else self._uncommitted_renames).get(path, "")
+        return None
+
+    @cached_property
+    def _uncommitted_renames(self) -> dict[str, str]:
+        assert self._log
+        renames: dict[str, str] = {}
+        for commit in (*self._bases, *self._tips):
+            renames |= self._log.renames_since(self._log.tree(commit), self._tree)
+        return renames

@@ -1,0 +1,52 @@
+"""Patterns in gitignore syntax: a tree's `.gitignore` files, and the config's."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any
+
+from memlint.tree import paths
+
+
+class Patterns:
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._spec = None
+        if lines := [line for line in lines if line.strip() and not line.startswith("#")]:
+            from pathspec import GitIgnoreSpec
+
+            patterns: list[Any] = []
+            for line in lines:
+                with suppress(ValueError, re.error):  # Git passes over a malformed pattern too.
+                    patterns += GitIgnoreSpec.from_lines([line]).patterns
+            self._spec = GitIgnoreSpec(patterns)
+
+    def verdict(self, path: str) -> bool | None:
+        """False where a `!` pattern decides, and None where no pattern does."""
+        return self._spec.check_file(path).include if self._spec else None
+
+    def match(self, path: str) -> bool:
+        return bool(self.verdict(path))
+
+
+class IgnoreRules:
+    def __init__(self, read_gitignore: Callable[[str], str]) -> None:
+        self._read_gitignore = read_gitignore
+        self._patterns: dict[str, Patterns] = {}
+        self._folders: dict[str, bool] = {"": False}
+
+    def ignores(self, path: str, *, is_folder: bool) -> bool:
+        for folder in reversed(list(paths.ancestors(path))):
+            if folder not in self._folders:
+                self._folders[folder] = self._matches(folder, "/")
+            if self._folders[folder]:
+                return True
+        return self._matches(path, "/" if is_folder else "")
+
+    def _matches(self, path: str, suffix: str) -> bool:
+        for folder in paths.ancestors(path):
+            if folder not in self._patterns:
+                self._patterns[folder] = Patterns(self._read_gitignore(folder).splitlines())
+            verdict = self._patterns[folder].verdict(paths.below(path, folder) + suffix)
+            if verdict is not None:
+                return verdict
+        return False

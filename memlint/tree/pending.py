@@ -1,0 +1,28 @@
+"""A tree with changes that are not written yet."""
+
+from memlint.tree.base import MAX_FILE_BYTES, Tree
+
+
+class PendingTree(Tree):
+    def __init__(self, base: Tree, changes: dict[str, bytes | None]) -> None:
+        """A change to `None` removes the file."""
+        super().__init__(base.root, base.git)
+        self.base = base
+        self.changes = changes
+        self.files = {path: blob_id for path, blob_id in base.files.items() if path not in changes}
+        self.files |= {path: "" for path, content in changes.items() if content is not None}
+        self.symlinks = base.symlinks
+        self.closed_folders = base.closed_folders
+        self.elsewhere = base.elsewhere
+        self.empty_folders = base.folders  # Removing a file leaves its folder.
+        self.read_though_ignored = base.read_though_ignored
+
+    def changed(self, changes: dict[str, bytes | None]) -> "PendingTree":
+        return PendingTree(self.base, self.changes | changes)
+
+    def _read(self, path: str) -> bytes:
+        content = self.changes.get(path)
+        return self.base._read(path) if content is None else content[: MAX_FILE_BYTES + 1]
+
+    def link_target(self, path: str) -> str:
+        return self.base.link_target(path)

@@ -1,0 +1,1 @@
+"""The JSON Schemas, installed as `memlint.schemas`."""
