@@ -1,0 +1,97 @@
+"""Whether the text around a name says itself that the thing is not there: removed, renamed, planned or forbidden."""
+
+import re
+
+from memlint.parse.document import MASK, Document, Span, masked, view
+from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, struck, words
+from memlint.parse.mentions import has_extension, mentions
+
+NEARBY = 110
+NAME = "§"
+"""Stands for the name in question, and `@` for any other."""
+
+_GONE = (
+    r"removed|deleted|renamed|retired|dropped|replaced|superseded|relocated|archived|purged|eliminated|dissolved|gone"
+    r"|obsolete|defunct|deprecated|moved|merged into|folded into|split into|ported|consolidated|no longer"
+)
+_PLANNED = (
+    r"planned|proposed|not yet|to be (?:created|added|written|built)|will (?:be|live|go|hold|contain)|todo|future"
+)
+_NEVER = (
+    r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never) exist(?:s|ed)?|non-?existent|not (?:present|found|created|committed|tracked)"
+    r"|(?:is|are|was|were) (?:missing|absent)|if (?:it |one )?exists|if present|git-?ignored|untracked"
+)
+_OTHER_LANGUAGES = (
+    r"删除|已删|移除|废弃|退役|改名|重命名|迁移|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
+)
+_IN_SENTENCE = re.compile(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER}|formerly|previously|used to)\b|{_OTHER_LANGUAGES}")
+_BEFORE = (
+    r"old|former|legacy|previous|original|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
+    r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate|e\.g\.,?|such as"
+)
+_ADJACENT = re.compile(
+    rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
+    rf"|{NAME} ?(?:→|->|=>) ?@|{NAME} ?\((?:new|old|legacy|optional)\b|[原旧] ?{NAME}"
+)
+_INTRODUCTION = re.compile(
+    r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
+    r"|to (?:create|delete|remove|add)|new files|todo|next steps)\b"
+)
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
+
+
+@view
+def _wording(document: Document) -> str:
+    """The words alone, so that a file called `old/removed.py` says nothing."""
+    names = (
+        mention.span for mention in mentions(document) if mention.path.count("/") > 1 or has_extension(mention.path)
+    )
+    return masked(words(document), names)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(f"{MASK}+", "@", text.replace("*", "")).lower().split())
+
+
+def says_absent(document: Document, name: Span) -> bool:
+    if enclosing(struck(document), name.start):
+        return True
+    text = _wording(document)
+    paragraph = enclosing(paragraphs(document), name.start)
+    block = paragraph.span if paragraph else document.line_at(name.start)
+    before = _SENTENCE_END.split(text[max(block.start, name.start - NEARBY) : name.start])[-1]
+    after = _SENTENCE_END.split(text[name.end : min(block.end, name.end + NEARBY)])[0]
+    sentence = _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
+    if _IN_SENTENCE.search(sentence) or _ADJACENT.search(sentence):
+        return True
+    return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
+
+
+def _introductions(document: Document, name: Span) -> list[Span]:
+    """The heading above a name, and the line that leads into its list."""
+    heading = heading_above(document, name.start)
+    found = [heading.span] if heading else []
+    paragraph = enclosing(paragraphs(document), name.start)
+    if paragraph and paragraph.item >= 0:
+        item = items(document)[paragraph.item]
+        if item.parent >= 0:
+            lead = items(document)[item.parent].text_span
+        else:
+            start = _list_starts(document)[item.list_number]
+            lead = document.line_at(max(start - 2 - document.text.endswith("\n\n", 0, start), 0))
+        if document[lead].rstrip("* ").endswith(":"):
+            found.append(lead)
+    return found
+
+
+@view
+def _list_starts(document: Document) -> dict[int, int]:
+    return {item.list_number: item.start for item in reversed(items(document))}
+
+
+def remark_says_absent(remark: str) -> bool:
+    """For the comment beside an entry of a drawn tree, or a command."""
+    lowered = remark.lower()
+    return bool(
+        _IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created|local)\b", lowered)
+    )

@@ -1,0 +1,118 @@
+"""Documents by content: each distinct file is parsed once, whichever tree it stands in and whichever run."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from memlint.cache import Cache
+from memlint.errors import UnreadableError
+from memlint.parse.document import Document, is_markdown
+from memlint.parse.frontmatter import values
+from memlint.parse.json_data import json_error
+from memlint.parse.markdown import check_complexity, packed_structure
+from memlint.parse.secrets import secret_values, secrets
+from memlint.parse.yaml_data import yaml_file
+from memlint.tree.base import Tree
+
+PARALLEL_ABOVE_BYTES = 750_000
+FILES_PER_TASK = 40
+
+Loaded = Document | UnreadableError
+Fact = Callable[[Document], object]
+Progress = Callable[[int, int], None]
+
+
+class Library:
+    def __init__(self, cache: Cache, progress: Progress | None = None) -> None:
+        self.cache = cache
+        self._progress = progress
+        self._documents: dict[str, Loaded] = {}
+        self._facts_when_loaded: dict[str, int] = {}
+
+    def load(self, tree: Tree, wanted: Sequence[str], facts: Sequence[Fact] = ()) -> dict[str, Loaded]:
+        """`facts` are those that the caller is going to ask of Markdown. A large batch works them out on all cores."""
+        keys: dict[str, str] = {}
+        loaded: dict[str, Loaded] = {}
+        new: dict[str, tuple[str, bytes]] = {}
+        for path in wanted:
+            try:
+                content = tree.read(path)
+            except UnreadableError as error:
+                loaded[path] = error
+                continue
+            key = keys[path] = f"{_dialect(path)} {hashlib.sha256(content).hexdigest()[:32]}"
+            if key not in self._documents:
+                new[key] = (path, content)
+        known = self.cache.get_many(new)
+        self._facts_when_loaded |= {key: len(known.get(key, ())) for key in new}
+        unknown = [key for key in new if key not in known]
+        if sum(len(new[key][1]) for key in unknown) > PARALLEL_ABOVE_BYTES and len(unknown) > FILES_PER_TASK:
+            known |= dict(zip(unknown, self._prepare_in_parallel([new[key] for key in unknown], facts), strict=False))
+        for key, (path, content) in new.items():
+            self._documents[key] = parse(path, content, known.get(key))
+        return loaded | {path: self._documents[key] for path, key in keys.items()}
+
+    def _prepare_in_parallel(self, files: list[tuple[str, bytes]], facts: Sequence[Fact]) -> Iterator[dict[str, Any]]:
+        """Stops early where processes cannot be started, and leaves the rest to the caller."""
+        import signal
+        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+        from functools import partial
+
+        with suppress(OSError, NotImplementedError, BrokenExecutor):
+            workers = min(os.cpu_count() or 1, 8)
+            pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+            try:
+                for done, prepared in enumerate(pool.map(partial(_prepare, facts), files, chunksize=FILES_PER_TASK), 1):
+                    if self._progress:
+                        self._progress(done, len(files))
+                    yield prepared
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def known_secrets(self) -> set[str]:
+        documents = (loaded for loaded in self._documents.values() if isinstance(loaded, Document))
+        return {value for document in documents for value in secret_values(document)}
+
+    def save(self) -> None:
+        if self.cache.enabled:
+            for key, document in self._documents.items():
+                is_richer = isinstance(document, Document) and len(document.facts) > self._facts_when_loaded[key]
+                # Facts quote their document, so one with a secret stays out of the cache.
+                if is_richer and isinstance(document, Document) and not secrets(document):
+                    self.cache.put(key, document.facts)
+            self.cache.save()
+
+
+def parse(path: str, content: bytes, facts: dict[str, Any] | None = None) -> Loaded:
+    """A document, or why it is beyond the limits."""
+    dialect = _dialect(path)
+    try:
+        document = Document(content, is_markdown=dialect == "markdown")
+        document.facts = facts or {}
+        if dialect == "markdown":
+            check_complexity(document)
+            values(document)
+        elif dialect == "json":
+            json_error(document)
+        elif dialect == "yaml":
+            yaml_file(document)
+    except UnreadableError as error:
+        return error
+    return document
+
+
+def _prepare(facts: Sequence[Fact], file: tuple[str, bytes]) -> dict[str, Any]:
+    document = parse(*file)
+    if isinstance(document, UnreadableError):
+        return {}
+    for compute in (secrets, packed_structure, *facts) if document.is_markdown else (secrets,):
+        compute(document)
+    return document.facts
+
+
+def _dialect(path: str) -> str:
+    if is_markdown(path):
+        return "markdown"
+    return {".json": "json", ".yml": "yaml", ".yaml": "yaml"}.get(os.path.splitext(path)[1].lower(), "text")

@@ -1,0 +1,108 @@
+"""Text that may name a file: plain paths and `@imports`."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.parse.document import MASK, Document, Span, masked, records
+from memlint.parse.markdown import Link, code_spans, enclosing, links, prose, words
+
+_EXTENSIONS = """
+    md markdown mdx mdc rst txt adoc org tex pdf docx xlsx pptx csv tsv log lock ipynb canvas
+    json jsonc json5 jsonl ndjson yml yaml toml ini cfg conf env xml plist properties gradle proto graphql gql prisma sql
+    py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro html htm css scss sass less j2 jinja tmpl tpl hbs erb
+    go mod rs c h cc cpp cxx hpp cs csproj sln java kt kts scala swift m mm rb php pl lua r jl dart ex exs erl hs ml clj
+    zig nim sol tf hcl nix sh bash zsh fish ps1 bat cmd mk cmake service patch diff snap def
+    png jpg jpeg gif svg webp ico mp3 mp4 mov wav db sqlite parquet zip gz
+"""
+EXTENSIONS = frozenset(_EXTENSIONS.split())
+
+_SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）「」【】！？"
+_PATH_LIKE = re.compile(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+[./][^{_SEPARATORS}]++")
+_LOCATION = re.compile(r"::|:[0-9A-Za-z_~]|#")
+_PLACEHOLDER = re.compile(
+    r"[<>{}$*?…\\]|\.\.\.|%[A-Z_]+%|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"
+    r"|(?i:(?<![a-z0-9])(?:foo|bar|baz|path/to|your|my)(?=[-_./]))"
+)
+_IMPORT = re.compile(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
+_CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
+MAX_PATH_LENGTH = 400
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    path: str
+    is_code: bool
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+def has_extension(path: str) -> bool:
+    name, _, extension = path.rpartition("/")[2].rpartition(".")
+    return bool(name) and extension.lower() in EXTENSIONS
+
+
+def is_placeholder(path: str) -> bool:
+    """A pattern or a made-up name, which stands for many files or for none."""
+    return bool(_PLACEHOLDER.search(path))
+
+
+@records(Mention)
+def mentions(document: Document) -> Iterator[Mention]:
+    """In prose, code spans and tables, outside links."""
+    text = masked(prose(document), (link.span for link in links(document)))
+    spans = code_spans(document)
+    whole_spans = [span for span in spans if _is_one_path_with_spaces(text[span.start : span.end].strip("`"))]
+    found = list(find_paths(masked(text, whole_spans), spans))
+    for span in whole_spans:
+        path = document[span].strip("`")
+        start = document.text.index(path, span.start)
+        found.append(Mention(start, start + len(path), path, True))
+    yield from sorted(found)
+
+
+def find_paths(text: str, code: list[Span]) -> Iterator[Mention]:
+    for found in _PATH_LIKE.finditer(text):
+        token = found[0]
+        if len(token) > MAX_PATH_LENGTH or "://" in token:
+            continue
+        is_code = enclosing(code, found.start()) is not None
+        path = _trim(token, is_code=is_code)
+        if has_extension(path) or ("/" in path and path.strip("/.")):
+            start = found.start() + token.index(path)
+            yield Mention(start, start + len(path), path, is_code)
+
+
+def _trim(token: str, *, is_code: bool) -> str:
+    """Without the punctuation, emphasis and `:12` or `::name` around a path."""
+    if not is_code:
+        token = token.strip("*").removeprefix("~~").partition("~~")[0]
+        if token.startswith("_") and token.rstrip(_CLOSING_PUNCTUATION).endswith("_"):
+            token = token.rstrip(_CLOSING_PUNCTUATION).strip("_")
+    if location := _LOCATION.search(token):
+        token = token[: location.start()]
+    token = token.rstrip(".:!" if is_code and not token.endswith((")", "]")) else _CLOSING_PUNCTUATION)
+    for opener, closer in ("()", "[]"):
+        if token.count(opener) > token.count(closer):  # `app/(auth)/page.tsx` is balanced
+            token = token.partition(opener)[2]
+    return token if is_code else token.lstrip("*")
+
+
+def _is_one_path_with_spaces(code: str) -> bool:
+    first, space, rest = code.partition(" ")
+    is_command = has_extension(first) or first.endswith("/") or re.search(r"[\n=,;:|+→]|(?:^| )[-./~]\S", rest)
+    others_are_paths = any(map(has_extension, rest.split()[:-1]))
+    return bool(space) and "/" in first and has_extension(rest) and not (is_command or others_are_paths or MASK in code)
+
+
+@records(Link)
+def import_candidates(document: Document) -> Iterator[Link]:
+    """Each `@name`. Whether it is an import depends on the file that holds it and on the tree."""
+    for found in _IMPORT.finditer(words(document)) if "@" in document.text else ():
+        written = found[1].rstrip(_CLOSING_PUNCTUATION)
+        if 0 < len(written) <= MAX_PATH_LENGTH:
+            end = found.start(1) + len(written)
+            yield Link(found.start(), end, "import", written.replace("\\ ", " "), found.start(1), end)
