@@ -1,0 +1,188 @@
+"""What a rule is, and what it yields."""
+
+from collections.abc import Callable, Iterable, Mapping
+from enum import IntEnum, StrEnum, auto
+from inspect import cleandoc
+from types import MappingProxyType
+from typing import NamedTuple
+
+from memlint.layouts.store import Store
+from memlint.parse.document import Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTICE = "notice"
+
+    @property
+    def rank(self) -> int:
+        """The most severe is 0."""
+        return _RANKS[self]
+
+
+ERROR, WARNING, NOTICE = Severity.ERROR, Severity.WARNING, Severity.NOTICE
+_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+
+
+class FixKind(StrEnum):
+    SAFE = "safe"
+    HOUSEKEEPING = "housekeeping"
+
+
+SAFE, HOUSEKEEPING = FixKind.SAFE, FixKind.HOUSEKEEPING
+
+
+class Step(IntEnum):
+    """The order in which fixes run."""
+
+    MEND = auto()
+    RENAME = auto()
+    DEDUPLICATE = auto()
+    MERGE = auto()
+    PRUNE = auto()
+    PROMOTE = auto()
+    DEMOTE = auto()
+    ARCHIVE = auto()
+    ANNOTATE = auto()
+    REDRAW = auto()
+    INDEX = auto()
+    TIDY = auto()
+
+
+class Edit(NamedTuple):
+    path: str
+    span: Span
+    text: str
+
+
+class Append(NamedTuple):
+    """Entries for the end of a file. Those that it already has are not added again."""
+
+    path: str
+    entries: tuple[str, ...]
+    header: str = ""
+    """What the file starts with, if it has to be created."""
+
+
+class Move(NamedTuple):
+    """References to the file follow it."""
+
+    source: str
+    destination: str
+    prefix: str = ""
+    """Text for the top of the moved file."""
+
+
+Change = Edit | Append | Move
+
+
+class Fix(NamedTuple):
+    kind: FixKind
+    reason: str
+    changes: tuple[Change, ...]
+    destination: str = ""
+
+
+class Related(NamedTuple):
+    path: str
+    span: Span | None
+    label: str
+
+
+class Fault(NamedTuple):
+    path: str
+    span: Span | None
+    """None for the whole file."""
+    message: str
+    subject: str = ""
+    """What tells this fault from the rule's others in the file. Never a line number, a count or an age."""
+    fix: Fix | None = None
+    severity: Severity | None = None
+    help: str = ""
+    related: tuple[Related, ...] = ()
+    replaces_in: tuple[Related, ...] = ()
+    """Where the rules that this one replaces keep quiet, if not just on its span."""
+    amount: int = 0
+    """A fault that grows by this measure is new."""
+    label: str = ""
+    """What a report groups or counts it by."""
+
+
+Files = Mapping[str, str | bytes | None]
+
+
+class Example(NamedTuple):
+    """Judged on `EXAMPLE_DAY`. Each set of files is laid over the one before, and None removes a file."""
+
+    bad: Files
+    good: Files
+    earlier: Files = MappingProxyType({})
+    """Committed 100 days before."""
+
+
+EXAMPLE_DAY = "2026-06-15"
+Check = Callable[..., Iterable[Fault]]
+
+
+class Rule(NamedTuple):
+    id: str
+    severity: Severity
+    check: Check
+    help: str
+    example: Example
+    on: type[Store]
+    fixes: tuple[FixKind, ...]
+    step: Step
+    replaces: tuple[str, ...]
+    hides: tuple[str, ...]
+    is_advisory: bool
+    needs_history: bool
+
+    @property
+    def summary(self) -> str:
+        return cleandoc(self.check.__doc__ or self.id).partition("\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        return cleandoc(self.check.__doc__ or "").partition("\n")[2].strip()
+
+    @property
+    def defaults(self) -> dict[str, int]:
+        """The check's keyword arguments are the rule's options."""
+        return self.check.__kwdefaults__ or {}
+
+    def options(self, store: Store) -> dict[str, int]:
+        return self.defaults | store.project.config.options(self.id)
+
+    def run(self, store: Store) -> Iterable[Fault]:
+        return self.check(store, **self.options(store)) if isinstance(store, self.on) else ()
+
+
+def rule(
+    id: str,
+    severity: Severity,
+    *,
+    help: str,
+    example: Example,
+    on: type[Store] = Store,
+    fixes: tuple[FixKind, ...] = (),
+    step: Step = Step.MEND,
+    replaces: tuple[str, ...] = (),
+    hides: tuple[str, ...] = (),
+    is_advisory: bool = False,
+    needs_history: bool = False,
+) -> Callable[[Check], Rule]:
+    """Declare a rule. The check's docstring is its documentation.
+
+    `replaces` names the less specific rules that say nothing where this one speaks. `hides` has globs for the rules
+    that cannot work while this fault stands, so that mending it is not blamed for what they then find. An advisory
+    rule describes a running system and never blocks a commit.
+    """
+    return lambda check: Rule(
+        id, severity, check, help, example, on, fixes, step, replaces, hides, is_advisory, needs_history
+    )
+
+
+def normalised(text: str) -> str:
+    return " ".join(text.split()).casefold()

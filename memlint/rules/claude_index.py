@@ -1,0 +1,117 @@
+"""A Claude store and its index."""
+
+from collections.abc import Iterator
+
+from memlint.layouts.claude import INDEX, SHARED_FOLDER, ClaudeStore
+from memlint.layouts.reachability import unreachable_topics
+from memlint.layouts.references import spell_target
+from memlint.layouts.store import Page, Store
+from memlint.parse.frontmatter import text_value
+from memlint.parse.quoting import count, quote
+from memlint.rules.base import NOTICE, SAFE, WARNING, Append, Example, Fault, Fix, Related, Step, rule
+from memlint.rules.budget import IndexRoom
+from memlint.rules.edits import as_text
+from memlint.rules.samples import AGENT, TOPIC
+from memlint.tree import paths
+from memlint.tree.base import Presence
+
+_POINTER = "- [clay](clay.md) — Which clay suits which pot\n"
+
+
+@rule(
+    "orphan-file",
+    WARNING,
+    fixes=(SAFE,),
+    step=Step.INDEX,
+    help="Refer to the file from `MEMORY.md`, or remove it if it is out of date.",
+    example=Example(
+        bad={f"{AGENT}/MEMORY.md": "# Memory\n", f"{AGENT}/clay.md": TOPIC},
+        good={f"{AGENT}/MEMORY.md": f"# Memory\n\n{_POINTER}"},
+    ),
+)
+def orphan_file(store: Store) -> Iterator[Fault]:
+    """Nothing leads an agent to this file.
+
+    In `claude`, only `MEMORY.md` is loaded, so a topic must be reachable from it, directly or through other topics. A
+    link, a wiki-link, a file name, a stem, a glob or a range of stems will do. The fix adds a pointer made from the
+    topic's frontmatter, unless the index would then be truncated. In `openclaw` the finding is a notice without a fix,
+    for a live WARM file that no file or cron job refers to.
+    """
+    if isinstance(store, ClaudeStore) and store.index:
+        room = IndexRoom(store, store.index.document)
+        for topic in unreachable_topics(store, store.index):
+            line = _pointer(store, topic)
+            fix = Fix(
+                SAFE, f"add a pointer to {quote(topic.name)}", (Append(store.index.path, (line,)),), store.index.path
+            )
+            message = f"{quote(topic.name)} cannot be reached from `{INDEX}`"
+            related = (Related(store.index.path, None, "the index"),)
+            yield Fault(topic.path, None, message, fix=fix if room.take(line) else None, related=related)
+
+
+@rule(
+    "missing-index",
+    WARNING,
+    on=ClaudeStore,
+    fixes=(SAFE,),
+    step=Step.INDEX,
+    hides=("orphan-file",),
+    help="Add a `MEMORY.md` with a pointer to each topic.",
+    example=Example(bad={f"{AGENT}/clay.md": TOPIC}, good={f"{AGENT}/MEMORY.md": _POINTER}),
+)
+def missing_index(store: ClaudeStore) -> Iterator[Fault]:
+    """A store has topic files and no `MEMORY.md`.
+
+    Claude Code loads only the index, so none of the topics is ever seen. Files that lie directly in `agent-memory/`,
+    and the shared `engineering-leaders/` folder, need none. The fix writes the index.
+    """
+    if store.is_loose or store.name == SHARED_FOLDER or not store.topics or not store.lacks(INDEX):
+        return
+    path = store.path_of(INDEX)
+    place = store.project.tree.locate(path)
+    message = f"{quote(store.root or '.')} has {count(len(store.topics), 'topic')} and no `{INDEX}`"
+    room = IndexRoom(store, None)
+    lines = tuple(_pointer(store, topic) for topic in store.topics)
+    fix = None
+    if place.presence is Presence.OTHER_CASE:
+        message += f"; {quote(paths.basename(place.path))} is not loaded where letter case matters"
+    elif all(room.take(line) for line in lines):
+        fix = Fix(SAFE, f"list {count(len(lines), 'topic')} in a new index", (Append(path, lines),), path)
+    yield Fault(store.anchor, None, message, INDEX, fix)
+
+
+def _pointer(store: ClaudeStore, topic: Page) -> str:
+    title = as_text(text_value(topic.document, "name") or paths.stem(topic.name))
+    description = as_text(text_value(topic.document, "description"))
+    target = spell_target(paths.join(store.root, topic.name), store.root)
+    return f"- [{title}]({target}){f' — {description}' if description else ''}\n"
+
+
+@rule(
+    "split-store",
+    NOTICE,
+    on=ClaudeStore,
+    help="Merge the notes into the outer store, and start the agent from one folder.",
+    example=Example(
+        bad={f"{AGENT}/MEMORY.md": "Be brief.\n", f"web/{AGENT}/MEMORY.md": "Test the cart.\n"},
+        good={f"{AGENT}/MEMORY.md": "Be brief.\nTest the cart.\n", f"web/{AGENT}/MEMORY.md": None},
+    ),
+)
+def split_store(store: ClaudeStore) -> Iterator[Fault]:
+    """One agent has stores under more than one `.claude/` folder.
+
+    An agent that was started in a subfolder wrote its notes there, and does not see them from anywhere else.
+    """
+    if store.kind_of_agent_folder is None:
+        return
+    namesakes = [
+        other
+        for other in store.project.stores
+        if isinstance(other, ClaudeStore) and other.name == store.name and other.kind_of_agent_folder
+    ]
+    outermost = min(namesakes, key=lambda other: (other.root.count("/"), other.root))
+    if paths.parent(paths.parent(outermost.root)) != paths.parent(paths.parent(store.root)):
+        message = f"agent {quote(store.name)} also has a store in {quote(outermost.root)}"
+        yield Fault(
+            store.anchor, None, message, store.name, related=(Related(outermost.anchor, None, "the outer store"),)
+        )

@@ -1,0 +1,54 @@
+"""Commands that no manifest defines."""
+
+from collections.abc import Iterator
+
+from memlint.layouts.project import Project
+from memlint.layouts.store import Store
+from memlint.parse.absence import says_absent
+from memlint.parse.commands import Command, commands
+from memlint.parse.mentions import has_extension
+from memlint.parse.quoting import quote
+from memlint.rules.base import WARNING, Example, Fault, rule
+from memlint.tree import paths
+
+_MANIFEST_NAMES = {"npm": "package.json", "make": "Makefile", "just": "justfile"}
+
+
+@rule(
+    "stale-command",
+    WARNING,
+    help="Name the command that does the job now.",
+    example=Example(
+        bad={"CLAUDE.md": "Run `make tests` first.\n", "Makefile": "check:\n\tpytest\n"},
+        good={"CLAUDE.md": "Run `make check` first.\n"},
+    ),
+)
+def stale_command(store: Store) -> Iterator[Fault]:
+    """A command names a script, target or recipe that no manifest defines.
+
+    `npm run`, `pnpm run`, `yarn run`, `bun run`, `make` and `just` are judged in code spans and shell blocks, against
+    every manifest of their kind in the tree. Without such a manifest they are not judged, nor are flags, variables,
+    placeholders and commands that run in another checkout.
+    """
+    for page in store.live if store.describes_commands else ():
+        for command in commands(page.document):
+            runner = command.tool if command.tool in _MANIFEST_NAMES else "npm"
+            if _is_undefined(store.project, runner, command) and not says_absent(page.document, command.span):
+                message = f"{quote(page.document[command.span])} is defined in no `{_MANIFEST_NAMES[runner]}`"
+                yield Fault(page.path, command.span, message, f"{runner} {command.name}")
+
+
+def _is_undefined(project: Project, runner: str, command: Command) -> bool:
+    manifests = project.manifests(runner)
+    if has_extension(command.name) or all(path.endswith((".mk", ".just")) for path in manifests):
+        return False
+    for path, manifest in manifests.items():
+        if manifest is None or manifest.defines(command.name):
+            return False
+        if command.tool in ("yarn", "bun") and command.name in manifest.programs:
+            return False
+        if any(
+            paths.join(paths.parent(path), name) not in manifests for name in manifest.includes if ".env" not in name
+        ):
+            return False  # The file that it includes may define anything.
+    return True

@@ -1,0 +1,39 @@
+"""Facts that carry their own last day."""
+
+from collections.abc import Iterator
+
+from memlint.layouts.store import Store
+from memlint.parse.expiry import expiries
+from memlint.parse.quoting import count, quote
+from memlint.rules.base import HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fault, Step, normalised, rule
+
+
+@rule(
+    "expired-entry",
+    WARNING,
+    fixes=(SAFE, HOUSEKEEPING),
+    step=Step.PRUNE,
+    help="Give the entry a new date if it still holds. Otherwise strike it through or remove it.",
+    example=Example(
+        bad={"CLAUDE.md": "- Use the side door (until 2026-05)\n"},
+        good={"CLAUDE.md": "- ~~Use the side door (until 2026-05)~~\n"},
+    ),
+)
+def expired_entry(store: Store) -> Iterator[Fault]:
+    """An entry is past the last day that it gave itself.
+
+    The forms are `expires: DATE`, `(until YYYY-MM)` and `<!-- until:DATE grace:N -->`. Struck text is not judged. A date
+    that is impossible, or leaves day and month in doubt, is a notice. The safe fix strikes the line in a Cog
+    `entities.md`, and OpenClaw housekeeping moves the item to the archive.
+    """
+    for page in store.live:
+        for expiry in expiries(page.document):
+            if expiry.is_struck or (expiry.is_code and not store.holds_entries_in_code(page, expiry.start)):
+                continue
+            marker = page.document[expiry.span]
+            if expiry.last_day is None:
+                message = f"{quote(marker)} names no certain day; write the date as YYYY-MM-DD"
+                yield Fault(page.path, expiry.span, message, normalised(marker), severity=NOTICE)
+            elif (days := store.project.days_since(expiry.last_day)) > 0:
+                message = f"the entry expired on {expiry.last_day}, {count(days, 'day')} ago"
+                yield Fault(page.path, expiry.span, message, normalised(marker))

@@ -1,0 +1,55 @@
+"""Suppression comments that do nothing."""
+
+from collections.abc import Iterator
+
+from memlint.layouts.store import Page, Store
+from memlint.parse.document import Span
+from memlint.parse.quoting import quote_all
+from memlint.parse.suppressions import Suppression, suppressions
+from memlint.rules.base import NOTICE, SAFE, Edit, Example, Fault, Fix, Step, rule
+from memlint.rules.edits import cut
+
+
+@rule(
+    "unused-suppression",
+    NOTICE,
+    fixes=(SAFE,),
+    step=Step.TIDY,
+    help="Remove the comment, or correct the rule's name.",
+    example=Example(
+        bad={"CLAUDE.md": "Be brief. <!-- memlint: ignore[dead-link] built later -->\n"},
+        good={"CLAUDE.md": "Be brief.\n"},
+    ),
+)
+def unused_suppression(store: Store) -> Iterator[Fault]:
+    """A suppression comment silences nothing.
+
+    Its rule ran and found nothing there, or it names no known rule. Left in place, it would hide a later fault. The fix
+    removes the name, or the comment if no name is left.
+    """
+    use = store.project.suppression_use
+    for page in store.markdown:
+        for suppression in suppressions(page.document):
+            unknown = [name for name in suppression.rules if name not in use.known_rules]
+            idle = [name for name in suppression.rules if (page.path, suppression.comment.start, name) in use.idle]
+            if unknown or not suppression.rules:
+                message = f"the suppression names no known rule{': ' + quote_all(unknown) if unknown else ''}"
+            elif idle:
+                message = f"the suppression of {quote_all(idle)} silences nothing"
+            else:
+                continue
+            kept = [name for name in suppression.rules if name not in (*unknown, *idle)]
+            edit = Edit(page.path, suppression.rule_list, ", ".join(kept)) if kept else _removal(page, suppression)
+            fix = Fix(SAFE, "remove the unused suppression", (edit,))
+            yield Fault(page.path, suppression.comment, message, " ".join(unknown + idle), fix)
+
+
+def _removal(page: Page, suppression: Suppression) -> Edit:
+    document, (start, end) = page.document, suppression.comment
+    lines = document.whole_lines(suppression.comment)
+    before, after = document.text[lines.start : start], document.text[end : lines.end]
+    if not (before + after).strip():
+        return cut(page, lines)
+    if before.strip():
+        return Edit(page.path, Span(lines.start + len(before.rstrip()), end), "")
+    return Edit(page.path, Span(start, end + len(after) - len(after.lstrip(" "))), "")
