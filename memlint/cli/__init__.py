@@ -1,0 +1,50 @@
+"""The command line. Each command's module is imported only when it runs, because start-up time is most of a hook's."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from memlint.cli.arguments import parse_arguments
+from memlint.errors import MemlintError
+
+COULD_NOT_RUN = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """The one place where an error becomes a message and an exit code."""
+    words = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    try:
+        arguments = parse_arguments(words)
+        status: int = import_module(f"memlint.cli.{arguments.command.replace('-', '_')}").run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more on exit.
+        return PIPE_CLOSED
+    except Exception as error:
+        if os.environ.get("MEMLINT_DEBUG") and not isinstance(error, MemlintError):
+            raise
+        _complain(error)
+        # To Claude Code, 2 from a hook means "keep working".
+        return 1 if words[:1] == ["agent-hook"] else COULD_NOT_RUN
+    return status
+
+
+def _complain(error: Exception) -> None:
+    from memlint.parse.quoting import printable
+
+    if isinstance(error, MemlintError):
+        cause = str(error)
+    elif isinstance(error, OSError):
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+    else:
+        cause = f"internal error ({type(error).__name__}); MEMLINT_DEBUG=1 shows the traceback for a bug report"
+    print(f"memlint: {printable(cause)}", file=sys.stderr)

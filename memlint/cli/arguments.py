@@ -1,0 +1,120 @@
+"""The commands and their options."""
+
+import argparse
+from collections.abc import Callable
+
+from memlint import __version__
+from memlint.errors import MemlintError
+
+TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+LAYOUT_NAMES = ("claude", "instructions", "openclaw", "cog", "vault", "nemp", "notes")
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> "NoReturn":
+        raise MemlintError(message)
+
+
+def _day(text: str) -> object:
+    from datetime import date
+
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a date of the form YYYY-MM-DD") from None
+
+
+def _rule_ids(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
+def _paths(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files or folders")
+
+
+def _reading(parser: Parser) -> None:
+    parser.add_argument("--today", type=_day, metavar="YYYY-MM-DD", help="the date for every age")
+    parser.add_argument("--layout", choices=LAYOUT_NAMES, help="read PATH as this layout")
+    parser.add_argument("--cron", metavar="FILE", help="OpenClaw jobs: jobs.json, `cron list --json` output or SQLite")
+    parser.add_argument("--config", metavar="FILE", help="instead of the root's memlint.toml or pyproject.toml")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+
+
+def _revision(parser: Parser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--staged", action="store_true", help="read the git index instead of the disk")
+    source.add_argument("--rev", metavar="REV", help="read a commit instead of the disk")
+
+
+def _selection(parser: Parser) -> None:
+    parser.add_argument("--select", type=_rule_ids, action="extend", metavar="IDS", help="run only these rules")
+    parser.add_argument("--ignore", type=_rule_ids, action="extend", metavar="IDS", help="do not run these rules")
+
+
+def _findings(parser: Parser) -> None:
+    parser.add_argument("--format", choices=("text", "full", "json", "sarif", "github"), default="text")
+    parser.add_argument("--output", metavar="FILE", help="write the findings here instead of to stdout")
+    parser.add_argument("--sarif", metavar="FILE", help="also write SARIF for the whole tree")
+    parser.add_argument("--fail-on", choices=("error", "warning", "notice", "never"), help="the least that exits 1")
+
+
+def _check(parser: Parser) -> None:
+    parser.add_argument("--since", metavar="REV", help="keep only what the merge base with REV does not have")
+
+
+def _hook(parser: Parser) -> None:
+    parser.add_argument("--fix", action="store_true", help="apply the safe fixes for the findings instead")
+
+
+def _fix(parser: Parser) -> None:
+    parser.add_argument("--housekeeping", action="store_true", help="also archive, merge, prune, promote and route")
+    parser.add_argument("--diff", action="store_true", help="show the changes and write nothing")
+    parser.add_argument("--report", action="store_true", help="print each store's report, with the changes in it")
+
+
+def _report(parser: Parser) -> None:
+    parser.add_argument("--agent", metavar="NAME", help="only the Claude store of this name, or name ending")
+    parser.add_argument("--format", choices=("markdown", "json"), default="markdown")
+    parser.add_argument("--global", dest="with_global", action="store_true", help="also read ~/.nemp/memories.json")
+
+
+def _graph(parser: Parser) -> None:
+    parser.add_argument("--format", choices=("mermaid", "dot", "json"), default="mermaid")
+
+
+def _rules(parser: Parser) -> None:
+    parser.add_argument("id", nargs="?", metavar="ID", help="explain this rule")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
+COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
+    "check": ("find problems (the default)", (_paths, _findings, _selection, _revision, _check, _reading)),
+    "hook": ("what pre-commit runs", (_findings, _selection, _hook, _reading)),
+    "fix": ("repair what can be repaired safely", (_paths, _fix, _selection, _reading)),
+    "report": ("write each store's audit report", (_paths, _report, _revision, _reading)),
+    "graph": ("draw the references between files", (_paths, _graph, _revision, _reading)),
+    "rules": ("list the rules, or explain one", (_rules,)),
+    "files": ("list what would be read", (_paths, _revision, _reading)),
+    "agent-hook": ("Claude Code's PostToolUse and Stop hook", (_selection, _reading)),
+}
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    if words[:1] in (["-h"], ["--help"]):
+        overview = Parser(prog="memlint", description="Lint the memory files of AI agents.")
+        overview.add_argument("--version", action="store_true", help="print the version")
+        commands = overview.add_subparsers(metavar="COMMAND")
+        for name, (purpose, _) in COMMANDS.items():
+            commands.add_parser(name, help=purpose)
+        overview.parse_args(words)
+    command, words = (words[0], words[1:]) if words and words[0] in COMMANDS else ("check", words)
+    purpose, option_groups = COMMANDS[command]
+    parser = Parser(prog=f"memlint {command}", description=purpose, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"memlint {__version__}")
+    for add_options in option_groups:
+        add_options(parser)
+    parser.set_defaults(command=command)
+    return parser.parse_intermixed_args(words) if _paths in option_groups else parser.parse_args(words)

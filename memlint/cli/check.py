@@ -1,0 +1,63 @@
+"""`memlint check`."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes, wants_colour, write_output
+from memlint.engine.findings import Finding
+from memlint.engine.session import Session
+from memlint.output.machine import findings_as_json, workflow_command
+from memlint.output.text import headline, in_full, summary
+from memlint.parse.quoting import count
+from memlint.rules.base import NOTICE, Severity
+
+NOTICES_AT_A_COMMIT = 10
+
+
+def run(arguments: Namespace) -> int:
+    with open_session(arguments) as session:
+        return check(session, arguments)
+
+
+def check(session: Session, arguments: Namespace) -> int:
+    request = session.request
+    findings = session.findings()
+    is_commit = request.since_parents
+    shown = findings
+    if is_commit and arguments.format in ("text", "full", "github"):
+        surplus = set([finding for finding in findings if finding.severity is NOTICE][NOTICES_AT_A_COMMIT:])
+        shown = [finding for finding in findings if finding not in surplus]
+    write_output(_render(session, shown, arguments.format, to_terminal=not arguments.output), arguments.output)
+    if arguments.sarif:
+        write_output(_render(session, session.all_findings(), "sarif", to_terminal=False), arguments.sarif)
+    if len(shown) < len(findings):
+        tell(
+            f"… and {count(len(findings) - len(shown), 'more notice')}; `memlint check --staged --since HEAD` lists them."
+        )
+    if findings or not is_commit:
+        tell_notes(session)
+        checked = [store for run in session.runs for store in run.checked_stores]
+        tell(summary(findings, checked, is_comparison=request.compares) if session.stores() else NO_MEMORY)
+    return int(any(_fails(finding, arguments.fail_on, is_comparison=request.compares) for finding in findings))
+
+
+def _fails(finding: Finding, fail_on: str | None, *, is_comparison: bool) -> bool:
+    threshold = fail_on or finding.store.project.config.fail_on or ("warning" if is_comparison else "error")
+    return finding.blocks and threshold != "never" and finding.severity.rank <= Severity(threshold).rank
+
+
+def _render(session: Session, findings: Sequence[Finding], format: str, *, to_terminal: bool) -> str:
+    if format == "json":
+        return findings_as_json(findings, session.stores())
+    if format == "github":
+        return "".join(map(workflow_command, findings))
+    if format == "sarif":
+        from memlint.output.sarif import findings_as_sarif
+
+        log, note = findings_as_sarif(findings)
+        if note:
+            tell(f"note: {note}")
+        return log
+    describe = in_full if format == "full" else headline
+    colour = to_terminal and wants_colour()
+    return "".join(describe(finding, session.top, colour=colour) for finding in findings)

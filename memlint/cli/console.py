@@ -1,0 +1,49 @@
+"""What the commands share: opening a session, and talking to the terminal."""
+
+import os
+import sys
+from argparse import Namespace
+from typing import Any
+
+from memlint.engine.request import Request
+from memlint.engine.session import Session
+from memlint.parse.quoting import printable
+
+NO_MEMORY = "No agent memory found. If there is some, name its folder with --layout or in memlint.toml."
+
+
+def request_from(arguments: Namespace, **overrides: Any) -> Request:
+    given = {name: value for name, value in vars(arguments).items() if name in Request._fields and value is not None}
+    return Request(**given, use_cache=not arguments.no_cache)._replace(**overrides)
+
+
+def open_session(arguments: Namespace, **overrides: Any) -> Session:
+    return Session(request_from(arguments, **overrides), _show_progress if sys.stderr.isatty() else None)
+
+
+def _show_progress(done: int, total: int) -> None:
+    if done % 50 == 0 or done == total:
+        sys.stderr.write("\r\x1b[K" + (f"Parsing {done:,} of {total:,} files" if done < total else ""))
+        sys.stderr.flush()
+
+
+def tell(sentence: str) -> None:
+    sys.stdout.flush()  # Where both streams go to one place, this keeps their order.
+    print(printable(sentence), file=sys.stderr)
+
+
+def tell_notes(session: Session) -> None:
+    for note in session.notes():
+        tell(f"note: {note}")
+
+
+def wants_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def write_output(text: str, file: str | None) -> None:
+    if file is None:
+        sys.stdout.write(text)
+        return
+    with open(file, "w", encoding="utf-8", errors="backslashreplace", newline="") as output:
+        output.write(text)

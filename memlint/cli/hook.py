@@ -1,0 +1,36 @@
+"""`memlint hook`: a check whose scope follows from how it was started."""
+
+import os
+from argparse import Namespace
+
+from memlint.engine.relevance import staged_change_may_matter
+from memlint.tree.git import Git
+
+
+def run(arguments: Namespace) -> int:
+    scope: dict[str, object] = {}
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    if "GIT_INDEX_FILE" in os.environ:
+        if _can_pass_unread(arguments):
+            return 0
+        scope = {"staged": True, "since_parents": True}
+    elif start and end:
+        scope = {"rev": end, "since": start}
+
+    from memlint.cli.check import check
+    from memlint.cli.console import open_session
+
+    if arguments.fix:
+        from memlint.cli.fix import fix_for_hook
+
+        return fix_for_hook(arguments, scope)
+    with open_session(arguments, **scope) as session:
+        return check(session, arguments)
+
+
+def _can_pass_unread(arguments: Namespace) -> bool:
+    expects_document = arguments.output or arguments.sarif or arguments.format in ("json", "sarif")
+    if expects_document or arguments.cron or arguments.config:
+        return False
+    git = Git.discover(os.getcwd())
+    return git is not None and not staged_change_may_matter(git)

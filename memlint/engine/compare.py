@@ -1,0 +1,121 @@
+"""Which findings a change introduces."""
+
+from collections import deque
+from collections.abc import Callable, Hashable, Sequence
+from fnmatch import fnmatchcase
+
+from memlint.engine.findings import Finding
+from memlint.engine.relevance import CONFIG_NAMES, may_matter
+from memlint.layouts.project import Project
+from memlint.layouts.store import Role, Store
+from memlint.parse.anchors import fragments, titles
+from memlint.parse.document import is_markdown
+from memlint.parse.frontmatter import text_value
+
+SECRET_RULES = ("secret", "possible-secret")
+LINK_RULES = ("dead-link", "dead-wikilink", "dead-anchor")
+# One missing path is reported by whichever of these knows most about it.
+_SAME_FAULT = {"dead-index-entry": "stale-path"}
+
+
+def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: dict[str, str]) -> list[Finding]:
+    """The findings that are left when each old one has accounted for one of its identity."""
+    new, unmatched = list(findings), list(old)
+    old_ones = set(old)
+
+    def file(finding: Finding) -> str:
+        return renames.get(finding.fault.path, finding.fault.path) if finding in old_ones else finding.fault.path
+
+    def fault(finding: Finding) -> tuple[str, str]:
+        return _SAME_FAULT.get(finding.rule.id, finding.rule.id), finding.fault.subject
+
+    def in_store(finding: Finding) -> Hashable:
+        """A finding about a file as such has no subject, and cannot have moved."""
+        return (fault(finding), finding.store.layout, finding.store.root) if finding.fault.subject else finding
+
+    keys: list[Callable[[Finding], Hashable]] = [
+        lambda finding: (
+            fault(finding),
+            file(finding),
+            finding.line_text,
+        ),  # Of two copies, this keeps the old one old.
+        lambda finding: (fault(finding), file(finding)),
+        in_store,
+    ]
+    grown = []
+    for key in keys:
+        waiting: dict[Hashable, deque[Finding]] = {}
+        for finding in unmatched:
+            waiting.setdefault(key(finding), deque()).append(finding)
+        still_new = []
+        for finding in new:
+            if not (same := waiting.get(key(finding))):
+                still_new.append(finding)
+            elif finding.fault.amount > same.popleft().fault.amount:
+                grown.append(finding)
+        new, unmatched = still_new, [finding for same in waiting.values() for finding in same]
+    kept = {*new, *grown}
+    return [finding for finding in findings if finding in kept]
+
+
+def excuse(new: Sequence[Finding], base: Project, old: Sequence[Finding], renames: dict[str, str]) -> None:
+    """Let the findings through that a change only brought to light."""
+    old_paths = {new_path: path for path, new_path in renames.items()}
+    hiders = [finding for finding in old if finding.rule.hides]
+    for finding in new:
+        path = old_paths.get(finding.fault.path, finding.fault.path)
+        before = base.document(path)
+        is_untouched = bool(before and finding.document and before.text == finding.document.text)
+        page = finding.store.pages.get(finding.fault.path)
+        is_old_journal = finding.rule.id in LINK_RULES and is_untouched and page and page.role is Role.JOURNAL
+        was_hidden = finding.rule.id not in SECRET_RULES and any(_hid(hider, finding, path) for hider in hiders)
+        if finding.rule.is_advisory or is_old_journal or was_hidden:
+            finding.blocks = False
+
+
+def _hid(hider: Finding, finding: Finding, old_path: str) -> bool:
+    if not any(fnmatchcase(finding.rule.id, pattern) for pattern in hider.rule.hides):
+        return False
+    if hider.fault.path == old_path:
+        return True
+    # Without its index or its data file, a store's other files could not be judged as a part of it.
+    is_same_store = (hider.store.layout, hider.store.root) == (finding.store.layout, finding.store.root)
+    is_about_store = finding.rule.id == "orphan-file" or finding.rule.id.startswith(("nemp-", "openclaw-cron-"))
+    return is_about_store and (is_same_store or finding.store.is_affected_by(hider.fault.path))
+
+
+def affected_stores(project: Project, base: Project) -> list[Store]:
+    """The stores in which a change can have introduced something. An edit to one note spares the others."""
+    tree, before = project.tree, base.tree
+    has_same_shape = (
+        before.files.keys() <= tree.files.keys()
+        and before.closed_folders <= tree.closed_folders
+        and all(
+            path in before.symlinks and tree.link_target(path) == before.link_target(path) for path in tree.symlinks
+        )
+        and len(before.symlinks) == len(tree.symlinks)
+        and [(store.layout, store.root) for store in project.stores] == [(s.layout, s.root) for s in base.stores]
+    )
+    if not has_same_shape or project.config.sync:
+        return project.stores
+    candidates = (
+        path
+        for path, blob_id in tree.files.items()
+        if blob_id != before.files.get(path) and (path in project.store_of or may_matter(path))
+    )
+    changed = [path for path in candidates if tree.blob_id(path) != before.files.get(path) and path not in CONFIG_NAMES]
+    if any(_reaches_other_stores(project, base, path) for path in changed):
+        return project.stores
+    return [store for store in project.stores if any(map(store.is_affected_by, changed))]
+
+
+def _reaches_other_stores(project: Project, base: Project, path: str) -> bool:
+    if not is_markdown(path):
+        return path not in project.store_of
+    if project.imports.get(path) or base.imports.get(path):
+        return True
+    old, new = base.document(path), project.document(path)
+    if old is None or new is None:
+        return path in base.tree.files
+    keeps_anchors = fragments(old) <= fragments(new) and titles(old) <= titles(new)
+    return not keeps_anchors or text_value(old, "name") != text_value(new, "name")

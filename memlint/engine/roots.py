@@ -1,0 +1,80 @@
+"""From the paths on the command line to the roots that they lie in."""
+
+import os
+from collections.abc import Sequence
+from glob import escape, glob
+from pathlib import PurePath
+from typing import NamedTuple
+
+from memlint.errors import MemlintError
+from memlint.layouts.claude import STORE_FOLDER
+from memlint.tree.git import Git
+
+
+class Root(NamedTuple):
+    folder: str
+    git: Git | None
+    named: list[str]
+    """Relative to the folder, with `/`."""
+
+
+def find_roots(given: Sequence[str], *, must_exist: bool) -> list[Root]:
+    roots: dict[str, Root] = {}
+    repositories: dict[str, Git | None] = {}
+    for path in given:
+        location = os.path.abspath(path)
+        if must_exist and not os.path.lexists(location):
+            raise MemlintError(f"the path `{path}` does not exist")
+        folder = location
+        while not os.path.isdir(folder):
+            folder = os.path.dirname(folder)
+        real = os.path.realpath(folder)
+        if real not in repositories:
+            repositories[real] = Git.discover(real)
+        if git := repositories[real]:
+            top, location = git.root, os.path.join(real, os.path.relpath(location, folder))
+        else:
+            top = _whole_store(folder)
+        named = PurePath(os.path.relpath(location, top)).as_posix()
+        roots.setdefault(top, Root(top, git, [])).named.append("" if named == "." else named)
+    return _without_nested(list(roots.values()))
+
+
+def _without_nested(roots: list[Root]) -> list[Root]:
+    """Outside git, two paths may give one root inside the other, and its files would be read twice."""
+    kept: list[Root] = []
+    for root in sorted(roots, key=lambda root: root.folder):
+        outer = next(
+            (o for o in kept if not (o.git or root.git) and PurePath(root.folder).is_relative_to(o.folder)), None
+        )
+        if outer is None:
+            kept.append(root)
+        else:
+            outer.named.extend(PurePath(root.folder, path).relative_to(outer.folder).as_posix() for path in root.named)
+    return kept
+
+
+def _whole_store(folder: str) -> str:
+    """The nearest folder that holds all of the store that `folder` is in, or else the folder itself."""
+    if found := STORE_FOLDER.search(PurePath(folder).as_posix() + "/"):
+        return os.path.normpath(folder[: found.end()])
+    inner = PurePath(folder)
+    for above in (inner, *inner.parents):
+        step = inner.relative_to(above).parts[:1]
+        if above.name == ".nemp":
+            return str(above.parent)
+        if above.name == "memory-bank" or (above.name == "memory" and _holds(above, "domains.yml", "hot-memory.md")):
+            return str(above)
+        if step in ((), ("memory",), ("projects",)) and _holds(above, "SOUL.md"):
+            return str(above)
+        if _holds(above, "Projects/*/_context.md") and (
+            not step or _holds(above, "_inbox", ".obsidian") or step == ("Projects",)
+        ):
+            return str(above)
+        if step == (".claude",) and inner.relative_to(above).parts[1:2] == ("rules",):
+            return str(above / ".claude") if str(above) == os.path.expanduser("~") else str(above)
+    return folder
+
+
+def _holds(folder: PurePath, *patterns: str) -> bool:
+    return any(glob(os.path.join(escape(str(folder)), pattern)) for pattern in patterns)

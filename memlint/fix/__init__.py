@@ -1,0 +1,1 @@
+"""Applying fixes. The only code that changes user files."""

@@ -1,0 +1,1 @@
+"""Findings to text. Nothing here decides anything."""

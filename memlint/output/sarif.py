@@ -1,0 +1,171 @@
+"""SARIF 2.1.0, within what GitHub code scanning accepts."""
+
+import gzip
+import os
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import quote
+
+import attr
+import sarif_om as om
+
+from memlint import __version__
+from memlint.engine.findings import Finding, Region, region_of
+from memlint.output.machine import dump_json
+from memlint.output.manual import explain_rule
+from memlint.parse.document import Span
+from memlint.parse.secrets import secrets
+from memlint.rules import RULES
+from memlint.rules.base import ERROR, NOTICE, SAFE, WARNING, Append, Edit, Rule
+from memlint.rules.edits import appended
+
+SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+MAX_RESULTS = 25_000
+RESULTS_GITHUB_SHOWS = 5_000
+MAX_GZIPPED_BYTES = 10_000_000
+MAX_DESCRIPTION = 1024
+ROOT_ID = "%SRCROOT%"
+_LEVELS = {ERROR: "error", WARNING: "warning", NOTICE: "note"}
+_PRECISION = {ERROR: "very-high", WARNING: "high", NOTICE: "medium"}
+_SECURITY_SEVERITY = {"secret": "9.1", "hidden-text": "7.5", "possible-secret": "3.9"}
+_RULE_INDEX = {id: index for index, id in enumerate(RULES)}
+
+
+def findings_as_sarif(findings: Sequence[Finding]) -> tuple[str, str]:
+    """The log, and a note if results had to be left out."""
+    if len(findings) > RESULTS_GITHUB_SHOWS:
+        findings = sorted(findings, key=lambda finding: finding.severity.rank)
+    results = [_plain(_result(finding)) for finding in findings[:MAX_RESULTS]]
+    while True:
+        left_out = len(findings) - len(results)
+        note = (
+            f"SARIF holds the {len(results):,} most severe findings; {left_out:,} more were cut to fit GitHub's limits"
+        )
+        text = dump_json(_plain(_log(results, note if left_out else "")))
+        if len(text) < MAX_GZIPPED_BYTES or len(gzip.compress(text.encode(), 6)) < MAX_GZIPPED_BYTES:
+            return text, note if left_out else ""
+        results = results[: len(results) // 2]
+
+
+def _log(results: list[Any], note: str) -> om.SarifLog:
+    driver = om.ToolComponent(
+        name="memlint",
+        version=__version__,
+        semantic_version=__version__,
+        rules=[_rule(rule) for rule in RULES.values()],
+    )
+    notifications = [om.Notification(message=_message(note), level="warning")] if note else None
+    run = om.Run(
+        tool=om.Tool(driver=driver),
+        results=results,
+        column_kind="unicodeCodePoints",
+        newline_sequences=["\r\n", "\n", "\r"],
+        original_uri_base_ids={ROOT_ID: om.ArtifactLocation(description=_message("The root of the checked tree."))},
+        invocations=[om.Invocation(execution_successful=True, tool_execution_notifications=notifications)],
+    )
+    return om.SarifLog(version="2.1.0", schema_uri=SCHEMA, runs=[run])
+
+
+def _rule(rule: Rule) -> om.ReportingDescriptor:
+    properties: dict[str, Any] = {
+        "tags": ["agent-memory"],
+        "precision": _PRECISION[rule.severity],
+        "problem.severity": "recommendation" if rule.severity is NOTICE else rule.severity.value,
+    }
+    if rule.id in _SECURITY_SEVERITY:
+        properties |= {"tags": ["agent-memory", "security"], "security-severity": _SECURITY_SEVERITY[rule.id]}
+    description = " ".join(f"{rule.summary} {rule.explanation}".split())
+    return om.ReportingDescriptor(
+        id=rule.id,
+        name=rule.id.title().replace("-", ""),
+        short_description=om.MultiformatMessageString(text=_doubled_braces(rule.summary)),
+        full_description=om.MultiformatMessageString(text=_doubled_braces(description)[:MAX_DESCRIPTION]),
+        help=om.MultiformatMessageString(
+            text=_doubled_braces(f"{description} {rule.help}"), markdown=_doubled_braces(explain_rule(rule))
+        ),
+        default_configuration=om.ReportingConfiguration(level=_LEVELS[rule.severity]),
+        properties=properties,
+    )
+
+
+def _result(finding: Finding) -> om.Result:
+    project = finding.store.project
+    message = _message(finding.message)
+    related = []
+    for number, (path, span, label) in enumerate(finding.fault.related, 1):
+        region = region_of(span and project.document(path), span)
+        related.append(
+            om.Location(id=number, physical_location=_place(project.shown(path), region), message=_message(label))
+        )
+        message.text += f"{'.' if number == 1 else ''} See [{label}]({number})."
+    return om.Result(
+        rule_id=finding.rule.id,
+        rule_index=_RULE_INDEX[finding.rule.id],
+        level=_LEVELS[finding.severity],
+        message=message,
+        locations=[om.Location(physical_location=_place(finding.path, finding.region))],
+        related_locations=related or None,
+        partial_fingerprints={"memlint/v1": finding.fingerprint},
+        fixes=_fixes(finding),
+    )
+
+
+def _fixes(finding: Finding) -> list[om.Fix] | None:
+    """A safe fix, if it only edits files that exist and could not quote a secret."""
+    fix, project = finding.fault.fix, finding.store.project
+    if fix is None or fix.kind is not SAFE or any(secrets(page.document) for page in finding.store.pages.values()):
+        return None
+    replacements: dict[str, list[om.Replacement]] = {}
+    for change in fix.changes:
+        if not isinstance(change, Edit | Append) or (document := project.document(change.path)) is None:
+            return None
+        if isinstance(change, Append):
+            span, text = Span(len(document.text), len(document.text)), appended(document.text, change.entries)
+        else:
+            span, text = change.span, change.text
+        inserted = om.ArtifactContent(text=text.replace("\n", document.line_ending))
+        replacement = om.Replacement(deleted_region=_region(region_of(document, span)), inserted_content=inserted)
+        replacements.setdefault(project.shown(change.path), []).append(replacement)
+    changes = [om.ArtifactChange(artifact_location=_artifact(path), replacements=r) for path, r in replacements.items()]
+    return [om.Fix(description=_message(fix.reason), artifact_changes=changes)]
+
+
+def _artifact(path: str) -> om.ArtifactLocation:
+    return om.ArtifactLocation(uri=quote(os.fsencode(path)), uri_base_id=ROOT_ID)
+
+
+def _region(region: Region) -> om.Region:
+    return om.Region(
+        start_line=region.line, start_column=region.column, end_line=region.end_line, end_column=region.end_column
+    )
+
+
+def _place(path: str, region: Region) -> om.PhysicalLocation:
+    return om.PhysicalLocation(artifact_location=_artifact(path), region=_region(region))
+
+
+def _message(text: str) -> om.Message:
+    """Even in plain text, `[words](target)` would be a link."""
+    return om.Message(text=_doubled_braces(text).replace("](", "] ("))
+
+
+def _doubled_braces(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _plain(value: Any) -> Any:
+    """sarif-om has no serialiser. A level is written even when it is the default, or the rule's own would apply."""
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if not attr.has(type(value)):
+        return value
+    plain = {}
+    for field in attr.fields(type(value)):
+        item = getattr(value, field.name)
+        if item is not None:
+            default = field.default.factory() if hasattr(field.default, "factory") else field.default
+            if item != default or field.name == "level":
+                plain[field.metadata["schema_property_name"]] = _plain(item)
+    return plain

@@ -1,0 +1,85 @@
+"""The formats for people: `text` and `full`, and the summary."""
+
+import os
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from memlint.engine.findings import Finding
+from memlint.layouts.store import Store
+from memlint.parse.quoting import count, printable
+from memlint.parse.secrets import secrets
+from memlint.rules.base import ERROR, HOUSEKEEPING, NOTICE, SAFE, WARNING, Severity
+
+EXCERPT_WIDTH = 120
+_COLOURS = {ERROR: "1;31", WARNING: "1;33", NOTICE: "1;36"}
+
+
+def from_working_directory(top: str, path: str) -> str:
+    location = os.path.join(top, path)
+    try:
+        return PurePath(os.path.relpath(location)).as_posix()
+    except ValueError:  # On another Windows drive
+        return PurePath(location).as_posix()
+
+
+def headline(finding: Finding, top: str, *, colour: bool = False) -> str:
+    place = printable(f"{from_working_directory(top, finding.path)}:{finding.region.line}:{finding.region.column}:")
+    severity = f"\x1b[{_COLOURS[finding.severity]}m{finding.severity}\x1b[0m" if colour else finding.severity
+    return f"{place} {severity}: {printable(finding.message)} [{finding.rule.id}]\n"
+
+
+def in_full(finding: Finding, top: str, *, colour: bool = False) -> str:
+    gutter = " " * len(str(finding.region.line))
+    lines = _excerpt(finding, gutter)
+    for related in finding.fault.related:
+        path = from_working_directory(top, finding.store.project.shown(related.path))
+        lines.append(f"{gutter} = {related.label}: {path}")
+    lines.append(f"{gutter} = help: {finding.help}")
+    if fix := finding.fault.fix:
+        lines.append(f"{gutter} = {fix.kind} fix: {finding.redacted(fix.reason)}")
+    return headline(finding, top, colour=colour) + "".join(f"{printable(line)}\n" for line in lines) + "\n"
+
+
+def _excerpt(finding: Finding, gutter: str) -> list[str]:
+    document, span = finding.document, finding.fault.span
+    if document is None or span is None:
+        return []
+    line = document.line_at(span.start)
+    start = line.start if span.start - line.start < EXCERPT_WIDTH * 2 // 3 else span.start - EXCERPT_WIDTH // 3
+    end = min(line.end, start + EXCERPT_WIDTH)
+    letters = list(document.text[start:end].replace("\t", " "))
+    for secret in secrets(document):
+        for offset in range(max(secret.start, start), min(secret.end, end)):
+            letters[offset - start] = "*"
+    lead, tail = "…" * (start > line.start), "…" * (end < line.end)
+    before, marked = letters[: span.start - start], letters[span.start - start : span.end - start]
+    underline = " " * (len(lead) + _width(before)) + "^" * max(_width(marked), 1)
+    return [f"{finding.region.line} | {lead}{finding.redacted(''.join(letters))}{tail}", f"{gutter} | {underline}"]
+
+
+def _width(letters: list[str]) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in letters)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    severities = Counter(finding.severity for finding in findings)
+    return ", ".join(count(severities[severity], severity) for severity in Severity if severities[severity])
+
+
+def summary(findings: Sequence[Finding], stores: Sequence[Store], *, is_comparison: bool) -> str:
+    files = count(sum(len(store.members) for store in stores), "file")
+    layouts = ", ".join(sorted({store.layout for store in stores}))
+    read = f"Read {files} in {count(len(stores), 'store')} ({layouts})" if stores else "The change touches no memory"
+    if not findings:
+        return f"{read}: {'nothing new' if is_comparison else 'no findings'}."
+    sentences = [f"{read}: {tally(findings)}{', new in this change' if is_comparison else ''}."]
+    if excused := sum(not finding.blocks and finding.severity is not NOTICE for finding in findings):
+        sentences.append(f"{excused} of the errors and warnings cannot be laid to the change, and will not block it.")
+    kinds = Counter(finding.fault.fix.kind for finding in findings if finding.fault.fix)
+    if kinds[SAFE]:
+        sentences.append(f"`memlint fix` can repair {kinds[SAFE]}.")
+    if kinds[HOUSEKEEPING]:
+        sentences.append(f"`memlint fix --housekeeping` can tidy {kinds[HOUSEKEEPING]}.")
+    return " ".join(sentences)

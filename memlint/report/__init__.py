@@ -1,0 +1,1 @@
+"""Audit reports: views of the same findings as `check`."""
