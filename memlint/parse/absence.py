@@ -13,29 +13,38 @@ NAME = "§"
 _GONE = (
     r"removed|deleted|renamed|retired|dropped|replaced|superseded|relocated|archived|purged|eliminated|dissolved|gone"
     r"|obsolete|defunct|deprecated|moved|merged into|folded into|split into|ported|consolidated|no longer"
+    r"|formerly|previously|used to|lived"
 )
 _PLANNED = (
-    r"planned|proposed|not yet|to be (?:created|added|written|built)|will (?:be|live|go|hold|contain)|todo|future"
+    r"planned|proposed|reserved|not yet|to be (?:created|added|written|built)|will (?:be|live|go|hold|contain)"
+    r"|todo|future"
 )
 _NEVER = (
-    r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never) exist(?:s|ed)?|non-?existent|not (?:present|found|created|committed|tracked)"
-    r"|(?:is|are|was|were) (?:missing|absent)|if (?:it |one )?exists|if present|git-?ignored|untracked"
+    r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never|cannot|none of (?:which|them)) exist(?:s|ed)?|non-?existent"
+    r"|not (?:present|found|created|committed|tracked)|(?:is|are|was|were) (?:missing|absent)"
+    r"|if (?:it |one )?exists|if present|(?:git)?ignore[ds]|untracked"
+    r"|(?:that|other|another|upstream|their|separate) repo(?:sitory)?"
 )
 _OTHER_LANGUAGES = (
-    r"删除|已删|移除|废弃|退役|改名|重命名|迁移|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
+    r"删除|已删|移除|废弃|退役|改名|重命名|迁入|迁出|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
 )
-_IN_SENTENCE = re.compile(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER}|formerly|previously|used to)\b|{_OTHER_LANGUAGES}")
+_IN_SENTENCE = re.compile(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
 _BEFORE = (
-    r"old|former|legacy|previous|original|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
-    r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate|e\.g\.,?|such as"
+    r"old|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
+    r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate"
+    r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted) (?:from|out of)"
 )
 _ADJACENT = re.compile(
-    rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
-    rf"|{NAME} ?(?:→|->|=>) ?@|{NAME} ?\((?:new|old|legacy|optional)\b|[原旧] ?{NAME}"
+    rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
+    rf"(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
+    rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the)\b)|[原旧] ?{NAME}"
 )
+_IS_DESTINATION = re.compile(rf"\b(?:(?:moved|renamed)(?: @)? (?:in)?to|(?:replaced|superseded) (?:by|with)) {NAME}")
+# A remark in parentheses speaks of what stands right before it.
+_REMARK_ON_SOMETHING_ELSE = re.compile(rf"(?<!{NAME})(?<!{NAME} )\([^(){NAME}]*+\)")
 _INTRODUCTION = re.compile(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
-    r"|to (?:create|delete|remove|add)|new files|todo|next steps)\b"
+    r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
@@ -62,7 +71,9 @@ def says_absent(document: Document, name: Span) -> bool:
     before = _SENTENCE_END.split(text[max(block.start, name.start - NEARBY) : name.start])[-1]
     after = _SENTENCE_END.split(text[name.end : min(block.end, name.end + NEARBY)])[0]
     sentence = _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
-    if _IN_SENTENCE.search(sentence) or _ADJACENT.search(sentence):
+    if destination := _IS_DESTINATION.search(sentence):
+        sentence = sentence[: destination.start()] + sentence[destination.end() - 1 :]
+    if _IN_SENTENCE.search(_REMARK_ON_SOMETHING_ELSE.sub("", sentence)) or _ADJACENT.search(sentence):
         return True
     return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
 

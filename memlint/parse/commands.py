@@ -12,7 +12,7 @@ SHELL_LANGUAGES = frozenset(
 )
 _COMMAND = re.compile(
     r"(?:^|&&|\|\||;)[ \t]{0,16}+(?:[$>] )?(?:[A-Z_]{1,40}+=\S{0,80}+ ){0,8}+"
-    r"(?P<tool>(?:npm|pnpm|yarn|bun)(?= run )|make|just)(?: run(?<!make run)(?<!just run))? ++"
+    r"(?P<tool>(?:npm|pnpm|yarn|bun)(?= run )|make|just)(?: run(?<!make run)(?<!just run))?+ ++"
     r"(?P<name>\w[\w:.-]{0,80}+)(?![^\s;&|])(?P<rest>[^#;&|]{0,200}+)"
 )
 _ELSEWHERE = re.compile(r"\b(?:cd|pushd) ++[\"']?(?:[/~$<]|\.\.)|\b(?:ssh|git clone) ")

@@ -16,7 +16,8 @@ class Entry(NamedTuple):
     name: Span
     path: str
     """From the drawing's top, without a trailing slash."""
-    depth: int
+    holder: str
+    """The path of the entry that it hangs from."""
 
 
 class Drawing(NamedTuple):
@@ -48,8 +49,9 @@ def _read(document: Document, block: CodeBlock) -> list[Drawing]:
         while above and above[-1][0] >= indent:
             above.pop()
         name = _name(document, Span(branch.end(), line.end))
-        path = (f"{above[-1][1]}/" if above else "") + document[name].strip("/")
-        found[-1].entries.append(Entry(line, Span(*branch.span(2)), name, path, len(above)))
+        holder = above[-1][1] if above else ""
+        path = f"{holder}/{document[name]}".strip("/")
+        found[-1].entries.append(Entry(line, Span(*branch.span(2)), name, path, holder))
         above.append((indent, path))
     return found
 

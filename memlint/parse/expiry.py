@@ -12,8 +12,8 @@ from memlint.parse.markdown import code_blocks, code_spans, comments, enclosing,
 _MARKER = (
     rf"(?i)\bexpires[*_]{{0,2}}:[*_\"' \t]{{0,8}}(?P<expires>{DATE}|{MONTH})"
     rf"|\(until:? (?P<until>{DATE}|{MONTH})\)"
-    rf"|<!--\s{{0,8}}(?:from: ?\S{{1,12}} )?until: ?(?P<comment>{DATE}|{MONTH})(?:[ ,]{{1,8}}grace: ?(?P<grace>[0-9]{{1,5}}))?"
-    r"[^>\n]{0,80}>?"
+    rf"|<!--\s{{0,8}}(?:from: ?\S{{1,12}} )?until: ?(?P<comment>{DATE}|{MONTH})"
+    r"(?:[ ,]{1,8}grace: ?(?P<grace>[0-9]{1,5}))?[^>\n]{0,80}>?"
 )
 
 

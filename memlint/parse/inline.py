@@ -12,7 +12,9 @@ from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_inline import StateInline
 
 _NEXT_MARK = re.compile(r"[`\[<\\]|!\[")
-_WIKILINK = re.compile(r"!?\[\[(?![\s:\"']|\.\.\.)([^\[\]\n`]++)\]\](?!\()")
+_WIKILINK = re.compile(
+    r"!?\[\[(?![\s:\"']|\.\.\.)([^\[\]\n`]++)\]\](?!\([^\s)./:#]{0,200}+[./:#])"
+)  # `[[1]](a.md)` is a link
 _BLANKS = re.compile(r"\s*+")
 _PARSER = MarkdownIt("commonmark")
 

@@ -14,6 +14,7 @@ from memlint.parse.frontmatter import body_start
 
 MAX_MARKS = 200_000
 """Lines, brackets, backticks and pipes each cost the parser microseconds, and 4 MiB can hold millions."""
+_AFTER_A_STRIKE = re.compile(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
 
 Spanned = TypeVar("Spanned", bound=tuple[Any, ...])
 
@@ -231,8 +232,19 @@ def find_heading(document: Document, text: str) -> Heading | None:
     return next((found for found in headings(document) if unmarked(found.text).casefold() == text.casefold()), None)
 
 
-def is_ticked(document: Document, item: Item) -> bool:
-    return document.text.startswith(("[x] ", "[X] "), item.text_start)
+def is_struck(document: Document, span: Span) -> bool:
+    """Whether all of a text is struck through, but for a closing remark. `~~old~~ new` is a correction."""
+    strike = enclosing(struck(document), span.start)
+    rest = words(document)[strike.end : span.end] if strike else ""
+    return strike is not None and bool(_AFTER_A_STRIKE.fullmatch(rest))
+
+
+def is_finished(document: Document, item: Item) -> bool:
+    """Ticked or struck, with no open task below it."""
+    is_ticked = document.text.startswith(("[x] ", "[X] "), item.text_start)
+    return (is_ticked or is_struck(document, item.text_span)) and not any(
+        is_open_task(document, inner) for inner in starting_in(items(document), item.span)
+    )
 
 
 def is_open_task(document: Document, item: Item) -> bool:

@@ -10,7 +10,8 @@ from memlint.parse.markdown import Link, code_spans, enclosing, links, prose, wo
 _EXTENSIONS = """
     md markdown mdx mdc rst txt adoc org tex pdf docx xlsx pptx csv tsv log lock ipynb canvas
     json jsonc json5 jsonl ndjson yml yaml toml ini cfg conf env xml plist properties gradle proto graphql gql prisma sql
-    py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro html htm css scss sass less j2 jinja tmpl tpl hbs erb
+    py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro html htm css scss sass less
+    j2 jinja tmpl tpl hbs erb
     go mod rs c h cc cpp cxx hpp cs csproj sln java kt kts scala swift m mm rb php pl lua r jl dart ex exs erl hs ml clj
     zig nim sol tf hcl nix sh bash zsh fish ps1 bat cmd mk cmake service patch diff snap def
     png jpg jpeg gif svg webp ico mp3 mp4 mov wav db sqlite parquet zip gz
@@ -22,7 +23,7 @@ _PATH_LIKE = re.compile(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+[./][^{_SEPA
 _LOCATION = re.compile(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = re.compile(
     r"[<>{}$*?…\\]|\.\.\.|%[A-Z_]+%|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"
-    r"|(?i:(?<![a-z0-9])(?:foo|bar|baz|path/to|your|my)(?=[-_./]))"
+    r"|(?i:(?<![a-z0-9])(?:foo|bar|baz|path/to|your|my)(?=[-_./])|-name\.)"
 )
 _IMPORT = re.compile(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
 _CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"

@@ -1,7 +1,8 @@
 """When files and lines last changed. An uncommitted change is dated today."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from memlint.errors import UnreadableError
@@ -28,23 +29,31 @@ class Ages:
                 days.setdefault(path, self._day(day))
         return {path: days.get(path, self._today) if self._is_committed(path) else self._today for path in wanted}
 
-    def lines(self, wanted: Sequence[str]) -> dict[tuple[str, str], date]:
-        """The day on which each committed line was last added, by path and stripped text. Empty outside git."""
+    def lines(self, wanted: Sequence[str], essence: Callable[[str], str]) -> dict[tuple[str, str], date]:
+        """The day on which each committed line appeared, by path and essence. Empty outside git.
+
+        A commit that only moves a line, or changes it without changing its essence, leaves its age alone.
+        """
         if not (self._log and self._tip and wanted):
             return {}
         options = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--format=/%as")
         days: dict[tuple[str, str], date] = {}
-        day, path = self._today, ""
-        for line in self._log.ask("log", *options, self._tip, "--", *wanted).split("\n"):
-            if line.startswith("/"):
-                day = self._day(line[1:])
-            elif line.startswith("+++ ") and line[4:].rstrip("\t") in wanted:
-                path = line[4:].rstrip("\t")
-            elif line.startswith("+"):
-                days.setdefault((path, line[1:].strip()), day)
+        for commit in f"\n{self._log.ask('log', *options, self._tip, '--', *wanted)}".split("\n/")[1:]:
+            day, *diff = commit.split("\n")
+            gain: Counter[tuple[str, str]] = Counter()
+            path, is_in_hunk = "", False
+            for line in diff:
+                if line.startswith(("diff ", "@@")):
+                    is_in_hunk = line.startswith("@@")
+                elif not is_in_hunk and line.startswith("+++ "):
+                    path = line[4:].rstrip("\t")
+                elif is_in_hunk and line.startswith(("+", "-")):
+                    gain[path, essence(line[1:])] += 1 if line[0] == "+" else -1
+            for added in +gain:
+                days.setdefault(added, self._day(day))
         head = self._log.tree(self._tip)
-        committed = {(path, os.fsdecode(line).strip()) for path in wanted for line in _lines(head, path)}
-        return {line: day for line, day in days.items() if line in committed}
+        committed = ((path, essence(os.fsdecode(line))) for path in wanted for line in _lines(head, path))
+        return {line: days[line] for line in committed if line in days}
 
     def _day(self, text: str) -> date:
         try:

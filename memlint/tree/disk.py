@@ -87,7 +87,7 @@ class DiskTree(Tree):
         if not self._ignore_rules.ignores(path, is_folder=is_folder):
             return True
         holds_named_file = any(paths.parent(named) == path and self._is_file(named) for named in self._named)
-        if name in MEANT_TO_BE_IGNORED or path in self._named or holds_named_file:
+        if not MEANT_TO_BE_IGNORED.isdisjoint(path.split("/")) or path in self._named or holds_named_file:
             self.read_though_ignored.add(path)
             return True
         return is_folder and (name == ".claude" or path in self._leads_to_named)
