@@ -61,8 +61,8 @@ def _whole_store(folder: str) -> str:
     inner = PurePath(folder)
     for above in (inner, *inner.parents):
         step = inner.relative_to(above).parts[:1]
-        if above.name == ".nemp":
-            return str(above.parent)
+        if above.name == ".nemp":  # Its CLAUDE.md lies beside it, except for the global store.
+            return str(above if str(above.parent) == os.path.expanduser("~") else above.parent)
         if above.name == "memory-bank" or (above.name == "memory" and _holds(above, "domains.yml", "hot-memory.md")):
             return str(above)
         if step in ((), ("memory",), ("projects",)) and _holds(above, "SOUL.md"):

@@ -3,9 +3,13 @@
 from typing import TYPE_CHECKING
 
 from memlint.layouts.claude import ClaudeStore
+from memlint.layouts.cog import CogStore
 from memlint.layouts.instructions import InstructionsStore, home_of
+from memlint.layouts.nemp import NempStore
 from memlint.layouts.notes import NotesStore
+from memlint.layouts.openclaw import OpenClawStore
 from memlint.layouts.store import Store
+from memlint.layouts.vault import VaultStore
 from memlint.parse.document import is_markdown
 from memlint.parse.markdown import Link
 from memlint.parse.mentions import has_extension, import_candidates, is_placeholder
@@ -16,7 +20,10 @@ if TYPE_CHECKING:
     from memlint.layouts.project import Project
 
 # Of two stores in one folder, the earlier layout has first pick of the files.
-LAYOUTS: dict[str, type[Store]] = {kind.layout: kind for kind in (ClaudeStore, NotesStore, InstructionsStore)}
+LAYOUTS: dict[str, type[Store]] = {
+    kind.layout: kind
+    for kind in (NempStore, CogStore, ClaudeStore, OpenClawStore, VaultStore, NotesStore, InstructionsStore)
+}
 
 
 def find_stores(project: "Project") -> list[Store]:

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from memlint.layouts.listing import Listing
+from memlint.layouts.nemp_files import nemp_section
 from memlint.layouts.store import Page, Role, Store
+from memlint.parse.document import Span
 from memlint.parse.schema import Violation, frontmatter_violations
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place
@@ -53,6 +55,14 @@ class InstructionsStore(Store):
     def resolve_wikilink(self, page: Page, name: str) -> Place:
         """These files have no wiki-links, though they often describe them."""
         return UNKNOWN
+
+    def counts_when_empty(self, *, is_declared: bool) -> bool:
+        """Some store has to carry the findings of `[[sync]]`."""
+        return bool(self.project.config.sync)
+
+    def generated_spans(self, page: Page) -> list[Span]:
+        section = nemp_section(page.document)
+        return [section.span] if section else []
 
     def schema_violations(self, page: Page) -> Iterable[Violation]:
         return _rule_violations(page.document) if page.path in self.claude_rules else ()

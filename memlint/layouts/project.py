@@ -67,6 +67,7 @@ class Project:
         return {path: self._loaded[path] for path in wanted}
 
     def add_outside_file(self, path: str, loaded: Loaded) -> None:
+        """A file that the user named, which need not be in the tree."""
         self._loaded[path] = loaded
 
     def document(self, path: str) -> Document | None:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 from memlint.errors import UnreadableError
 from memlint.layouts.listing import Listing
-from memlint.parse.document import Document, is_markdown
-from memlint.parse.markdown import Link
+from memlint.parse.document import Document, Span, is_markdown
+from memlint.parse.json_data import json_error
+from memlint.parse.markdown import Link, enclosing
 from memlint.parse.mentions import Mention, has_extension
 from memlint.parse.schema import Violation
 from memlint.tree import paths
@@ -131,6 +132,11 @@ class Store:
     def live(self) -> list[Page]:
         return [page for page in self.markdown if page.role is Role.LIVE]
 
+    @cached_property
+    def bystanders(self) -> list[Page]:
+        """Files that are not judged, but whose references count."""
+        return []
+
     @property
     def tokens(self) -> int:
         return sum(page.document.tokens for page in self.pages.values())
@@ -139,9 +145,20 @@ class Store:
         """Whether an agent can have both files before it at once."""
         return True
 
+    def generated_spans(self, page: Page) -> list[Span]:
+        """Text that a tool writes into a file which is otherwise edited."""
+        return []
+
+    def is_generated_at(self, page: Page, offset: int) -> bool:
+        return enclosing(self.generated_spans(page), offset) is not None
+
     def describes_own_tree(self, page: Page, offset: int) -> bool:
-        """False where paths are known to speak of another repository."""
-        return True
+        """False where paths are copied from elsewhere, or speak of another repository."""
+        return not self.is_generated_at(page, offset)
+
+    def json_error(self, page: Page) -> tuple[str, int] | None:
+        """The problem and its offset."""
+        return json_error(page.document) if page.path.endswith(".json") else None
 
     def holds_entries_in_code(self, page: Page, offset: int) -> bool:
         """Whether a code span here is an entry rather than a sample."""

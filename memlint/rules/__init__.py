@@ -1,36 +1,33 @@
 """The registry. A rule is a pure function from a store to faults."""
 
-from memlint.rules import (
-    budget,
-    claude_index,
-    commands,
-    expiry,
-    globs,
-    integrity,
-    links,
-    paths,
-    state,
-    structured,
-    suppression,
-)
+from importlib import import_module
+
 from memlint.rules.base import Rule
 
-_GROUPS = {
-    "References": (links, paths, commands, claude_index, globs),
-    "Budget": (budget,),
-    "State that belongs in a tracker": (state,),
-    "Integrity": (integrity, structured, suppression),
-    "Agreement and time": (expiry,),
+_MODULES = {
+    "References": "links paths drawings commands orphans globs",
+    "Budget": "budget",
+    "State that belongs in a tracker": "state",
+    "Integrity": "integrity structured suppression",
+    "Agreement and time": "agreement sync expiry",
+    "Nemp": "nemp_files nemp_entries",
+    "OpenClaw": "openclaw_cron openclaw_notes openclaw_tiers",
+    "Cog": "cog_glacier cog_hot cog_accountability cog_entities cog_annotations cog_indexes cog_bridge",
+    "Vault": "vault_artifacts vault_inbox vault_notes",
 }
-GROUPS: dict[str, list[Rule]] = {
-    title: [
+
+
+def _declared_in(names: str) -> list[Rule]:
+    modules = [import_module(f"{__name__}.{name}") for name in names.split()]
+    return [
         value
         for module in modules
         for value in vars(module).values()
         if isinstance(value, Rule) and value.check.__module__ == module.__name__
     ]
-    for title, modules in _GROUPS.items()
-}
-RULES: dict[str, Rule] = {rule.id: rule for rules in GROUPS.values() for rule in rules}
-CHORES: dict[str, Rule] = {}
-"""Housekeeping that no finding calls for. Only `fix` runs these."""
+
+
+_DECLARED = {title: _declared_in(names) for title, names in _MODULES.items()}
+GROUPS = {title: [rule for rule in rules if not rule.is_chore] for title, rules in _DECLARED.items()}
+RULES = {rule.id: rule for rules in GROUPS.values() for rule in rules}
+CHORES = {rule.id: rule for rules in _DECLARED.values() for rule in rules if rule.is_chore}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum, StrEnum, auto
 from inspect import cleandoc
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from memlint.layouts.store import Store
 from memlint.parse.document import Span
@@ -70,8 +70,6 @@ class Move(NamedTuple):
 
     source: str
     destination: str
-    prefix: str = ""
-    """Text for the top of the moved file."""
 
 
 Change = Edit | Append | Move
@@ -130,14 +128,19 @@ class Rule(NamedTuple):
     severity: Severity
     check: Check
     help: str
-    example: Example
-    on: type[Store]
-    fixes: tuple[FixKind, ...]
-    step: Step
-    replaces: tuple[str, ...]
-    hides: tuple[str, ...]
-    is_advisory: bool
-    needs_history: bool
+    example: Example = Example({}, {})
+    on: type[Store] = Store
+    fixes: tuple[FixKind, ...] = ()
+    step: Step = Step.MEND
+    replaces: tuple[str, ...] = ()
+    """The less specific rules that say nothing where this one speaks."""
+    hides: tuple[str, ...] = ()
+    """Globs for the rules that cannot work while this fault stands. Mending it is not blamed for what they find."""
+    is_advisory: bool = False
+    """It describes a running system rather than a change, and so never blocks a commit."""
+    is_chore: bool = False
+    """Housekeeping that is no finding. Only `fix` runs it."""
+    needs_history: bool = False
 
     @property
     def summary(self) -> str:
@@ -159,29 +162,21 @@ class Rule(NamedTuple):
         return self.check(store, **self.options(store)) if isinstance(store, self.on) else ()
 
 
-def rule(
-    id: str,
-    severity: Severity,
-    *,
-    help: str,
-    example: Example,
-    on: type[Store] = Store,
-    fixes: tuple[FixKind, ...] = (),
-    step: Step = Step.MEND,
-    replaces: tuple[str, ...] = (),
-    hides: tuple[str, ...] = (),
-    is_advisory: bool = False,
-    needs_history: bool = False,
-) -> Callable[[Check], Rule]:
-    """Declare a rule. The check's docstring is its documentation.
+class _Traits(TypedDict, total=False):
+    example: Example
+    on: type[Store]
+    fixes: tuple[FixKind, ...]
+    step: Step
+    replaces: tuple[str, ...]
+    hides: tuple[str, ...]
+    is_advisory: bool
+    is_chore: bool
+    needs_history: bool
 
-    `replaces` names the less specific rules that say nothing where this one speaks. `hides` has globs for the rules
-    that cannot work while this fault stands, so that mending it is not blamed for what they then find. An advisory
-    rule describes a running system and never blocks a commit.
-    """
-    return lambda check: Rule(
-        id, severity, check, help, example, on, fixes, step, replaces, hides, is_advisory, needs_history
-    )
+
+def rule(id: str, severity: Severity, *, help: str, **traits: Unpack[_Traits]) -> Callable[[Check], Rule]:
+    """Declare a rule. The check's docstring is its documentation."""
+    return lambda check: Rule(id, severity, check, help, **traits)
 
 
 def normalised(text: str) -> str:

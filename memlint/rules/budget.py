@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from memlint.layouts.claude import ClaudeStore
 from memlint.layouts.instructions import InstructionsStore
+from memlint.layouts.openclaw import START_UP_FILES, OpenClawStore
 from memlint.layouts.store import Page, Store
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import body_start
@@ -30,17 +31,23 @@ def truncated_memory(
     max_lines: int = 200,
     max_units: int = 25_000,
     max_chain_bytes: int = 32_768,
+    max_start_up_units: int = 20_000,
+    max_user_units: int = 4000,
+    max_total_units: int = 60_000,
 ) -> Iterator[Fault]:
     """Part of a file is never loaded.
 
     Claude Code drops the end of a `MEMORY.md` past `max-lines` or `max-units` (UTF-16 code units), not counting
     frontmatter, block comments and the space around the text. Codex stops reading a chain of `AGENTS.md` files after
-    `max-chain-bytes`; that is a warning, since other agents read on.
+    `max-chain-bytes`; that is a warning, since other agents read on. OpenClaw drops the middle of a start-up file past
+    `max-start-up-units` (`USER.md`: `max-user-units`), and of the file that takes the set past `max-total-units`.
     """
     if isinstance(store, ClaudeStore) and store.index:
         yield from _claude_index(store.index, max_lines, max_units)
     elif isinstance(store, InstructionsStore):
         yield from _codex_chains(store, max_chain_bytes)
+    elif isinstance(store, OpenClawStore):
+        yield from _start_up_files(store, max_start_up_units, max_user_units, max_total_units)
 
 
 def utf16_units(text: str) -> int:
@@ -114,6 +121,27 @@ def _codex_chains(store: InstructionsStore, limit: int) -> Iterator[Fault]:
             scope = f"this file and the {above:,} bytes of those above it" if above else "this file"
             message = f"Codex loads only {limit:,} bytes of {scope}, so {_lines_lost(document.line_count - number + 1)}"
             yield Fault(page.path, line, message, severity=WARNING, amount=len(document.content) - room)
+
+
+def _start_up_files(store: OpenClawStore, file_limit: int, user_limit: int, total: int) -> Iterator[Fault]:
+    room = total
+    for page in filter(None, map(store.page, START_UP_FILES)):
+        document = page.document
+        text = document.text.rstrip()
+        own_limit = user_limit if page.name == "USER.md" else file_limit
+        units, limit = utf16_units(text), min(own_limit, room)
+        room -= min(units, limit)
+        if units > limit:
+            head = limit * 3 // 4
+            start, end = _offset_of_unit(text, head), _offset_of_unit(text, units - (limit - head))
+            lines = text.count("\n", start, max(start, end - 1)) + 1
+            why = "" if limit == own_limit else f" (start-up files share {total:,})"
+            message = f"OpenClaw loads only {limit:,} of the file's {units:,} characters{why}, so {_lines_lost(lines)}"
+            yield Fault(page.path, document.line_at(start), message, amount=units - limit)
+
+
+def _offset_of_unit(text: str, unit: int) -> int:
+    return len(text.encode("utf-16-le")[: 2 * unit].decode("utf-16-le", "ignore"))
 
 
 def _lines_lost(lines: int) -> str:

@@ -33,7 +33,9 @@ def stale_command(store: Store) -> Iterator[Fault]:
     for page in store.live if store.describes_commands else ():
         for command in commands(page.document):
             runner = command.tool if command.tool in _MANIFEST_NAMES else "npm"
-            if _is_undefined(store.project, runner, command) and not says_absent(page.document, command.span):
+            if not _is_undefined(store.project, runner, command) or store.is_generated_at(page, command.start):
+                continue
+            if not says_absent(page.document, command.span):
                 message = f"{quote(page.document[command.span])} is defined in no `{_MANIFEST_NAMES[runner]}`"
                 yield Fault(page.path, command.span, message, f"{runner} {command.name}")
 

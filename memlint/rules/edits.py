@@ -9,7 +9,7 @@ from memlint.layouts.store import Page, Store
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import Table, headings, starting_in
 from memlint.parse.quoting import printable
-from memlint.rules.base import SAFE, Edit, Fix
+from memlint.rules.base import SAFE, Edit, Fix, Move
 from memlint.tree import paths
 from memlint.tree.base import Presence
 
@@ -92,10 +92,28 @@ def relocated_links(
                 yield name_span(page, link), respell_link(store, page, link, target, folder)
 
 
+def move(store: Store, page: Page, destination: str) -> Move | None:
+    """None if the name is taken, unless by this very file, as an interrupted move leaves it."""
+    place = store.project.tree.look_up(destination)
+    if place.presence is Presence.MISSING:
+        return Move(page.path, destination)
+    there = store.project.document(destination)
+    whole = Span(0, len(page.document.text))
+    edits = relocated_links(store, page, whole, paths.parent(destination), leaves_file=False)
+    return Move(page.path, destination) if there and there.text == apply_edits(page.document.text, edits) else None
+
+
+def slug(text: str) -> str:
+    """A file name made from memory text, which therefore has no dot and no slash."""
+    return "-".join(re.findall(r"[^\W_]+", paths.folded(text)))[:60].rstrip("-")
+
+
 def as_text(text: str) -> str:
-    """A value on one line, in which no character starts a link, a comment or HTML."""
+    """A value on one line, in which no character starts a link, an import, a comment or HTML."""
     parts = re.split(r"(`[^`]++`)", printable(" ".join(text.split())))
-    return "".join(part if number % 2 else re.sub(r"([\[\]<`])", r"\\\1", part) for number, part in enumerate(parts))
+    return "".join(
+        part if number % 2 else re.sub(r"([\[\]<`]|(?<![^\s(*])@)", r"\\\1", part) for number, part in enumerate(parts)
+    )
 
 
 def as_cell(text: str) -> str:

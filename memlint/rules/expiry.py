@@ -2,10 +2,16 @@
 
 from collections.abc import Iterator
 
-from memlint.layouts.store import Store
-from memlint.parse.expiry import expiries
+from memlint.layouts.cog import ENTITIES, CogStore
+from memlint.layouts.openclaw import OpenClawStore
+from memlint.layouts.store import Page, Store
+from memlint.parse.expiry import Expiry, expiries
+from memlint.parse.markdown import starting_in
 from memlint.parse.quoting import count, quote
-from memlint.rules.base import HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.rules.base import HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fault, Fix, Step, normalised, rule
+from memlint.rules.cog_entities import strike
+from memlint.rules.openclaw_edits import entry_at, prune
+from memlint.tree import paths
 
 
 @rule(
@@ -22,8 +28,8 @@ from memlint.rules.base import HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fau
 def expired_entry(store: Store) -> Iterator[Fault]:
     """An entry is past the last day that it gave itself.
 
-    The forms are `expires: DATE`, `(until YYYY-MM)` and `<!-- until:DATE grace:N -->`. Struck text is not judged. A date
-    that is impossible, or leaves day and month in doubt, is a notice. The safe fix strikes the line in a Cog
+    The forms are `expires: DATE`, `(until YYYY-MM)` and `<!-- until:DATE grace:N -->`. Struck text is not judged. A
+    date that is impossible, or leaves day and month in doubt, is a notice. The safe fix strikes the line in a Cog
     `entities.md`, and OpenClaw housekeeping moves the item to the archive.
     """
     for page in store.live:
@@ -36,4 +42,13 @@ def expired_entry(store: Store) -> Iterator[Fault]:
                 yield Fault(page.path, expiry.span, message, normalised(marker), severity=NOTICE)
             elif (days := store.project.days_since(expiry.last_day)) > 0:
                 message = f"the entry expired on {expiry.last_day}, {count(days, 'day')} ago"
-                yield Fault(page.path, expiry.span, message, normalised(marker))
+                yield Fault(page.path, expiry.span, message, normalised(marker), _retire(store, page, expiry))
+
+
+def _retire(store: Store, page: Page, expiry: Expiry) -> Fix | None:
+    if isinstance(store, CogStore) and paths.basename(page.name) == ENTITIES:
+        return strike(page, expiry)
+    entry = entry_at(page, expiry.start) if isinstance(store, OpenClawStore) else None
+    if entry is None or len(starting_in(expiries(page.document), entry)) > 1:  # Its other marker may still run.
+        return None
+    return prune(store, page, entry, "expired")

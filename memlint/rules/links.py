@@ -161,7 +161,7 @@ def import_depth(store: Store, *, max_hops: int = 4) -> Iterator[Fault]:
                         continue
                     message = f"import {quote(link.target)} closes a cycle"
                 elif len(chains[path]) > max_hops:
-                    message = f"import {quote(link.target)} is hop {max_hops + 1} from {quote(root)}, and only {max_hops} load"
+                    message = f"import {quote(link.target)} is over {max_hops} hops from {quote(root)} and never loads"
                 else:
                     chains[place.path] = [*chains[path], place.path]
                     waiting.append(place.path)

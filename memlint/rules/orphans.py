@@ -1,8 +1,9 @@
-"""A Claude store and its index."""
+"""Files that no index leads to."""
 
 from collections.abc import Iterator
 
 from memlint.layouts.claude import INDEX, SHARED_FOLDER, ClaudeStore
+from memlint.layouts.openclaw import OpenClawStore
 from memlint.layouts.reachability import unreachable_topics
 from memlint.layouts.references import spell_target
 from memlint.layouts.store import Page, Store
@@ -37,7 +38,11 @@ def orphan_file(store: Store) -> Iterator[Fault]:
     topic's frontmatter, unless the index would then be truncated. In `openclaw` the finding is a notice without a fix,
     for a live WARM file that no file or cron job refers to.
     """
-    if isinstance(store, ClaudeStore) and store.index:
+    if isinstance(store, OpenClawStore):
+        for page in store.warm.values():
+            if not store.graph.is_named(page, by_live_files_only=False):
+                yield Fault(page.path, None, f"no file or cron job refers to {quote(page.name)}", severity=NOTICE)
+    elif isinstance(store, ClaudeStore) and store.index:
         room = IndexRoom(store, store.index.document)
         for topic in unreachable_topics(store, store.index):
             line = _pointer(store, topic)

@@ -35,7 +35,7 @@ _NOT_TRACKERS = """
     gray grey red blue green slate zinc amber inset left right bottom flex grid order leading shadow
 """
 _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
-MAX_LOWER_CASE_PREFIX = 4
+MAX_LOWER_CASE_PREFIX = 3
 _WORK_ITEM_WORD = re.compile(r"\b(?:owner|due|(?<!http )status(?! code)|assignee|priority|eta)\b")
 
 

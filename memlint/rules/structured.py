@@ -8,9 +8,9 @@ from memlint.parse.document import Document, Span, fact
 from memlint.parse.frontmatter import KeyLine, fields, frontmatter, key_lines
 from memlint.parse.quoting import quote
 from memlint.parse.yaml_data import parse_yaml, yaml_file
-from memlint.rules.base import SAFE, WARNING, Edit, Example, Fault, Fix, Related, rule
+from memlint.rules.base import ERROR, SAFE, WARNING, Edit, Example, Fault, Fix, Related, rule
 from memlint.rules.edits import apply_edits, safe_edit, yaml_string
-from memlint.rules.samples import AGENT, TOPIC
+from memlint.rules.samples import AGENT, TOPIC, WORKSPACE
 
 _INDEXED = {f"{AGENT}/MEMORY.md": "- [Clay](clay.md)\n"}
 _CLAY = f"{AGENT}/clay.md"
@@ -126,6 +126,29 @@ def cut_frontmatter(store: Store) -> Iterator[Fault]:
             yield Fault(
                 page.path, span, message, key, fix, replaces_in=(Related(page.path, page.document.line_at(start), ""),)
             )
+
+
+@rule(
+    "invalid-json",
+    ERROR,
+    hides=("nemp-*", "openclaw-cron-*", "schema-violation"),
+    help="Mend the file at this position, or restore it from a backup or from git.",
+    example=Example(
+        bad={**WORKSPACE, "memory/beds.json": '{"north": "kale" "south": "peas"}\n'},
+        good={"memory/beds.json": '{"north": "kale", "south": "peas"}\n'},
+    ),
+)
+def invalid_json(store: Store) -> Iterator[Fault]:
+    """A JSON file of a store does not parse.
+
+    This covers Nemp's files, OpenClaw's cron files and the JSON in its `memory/`. A cron file may have comments,
+    trailing commas, bare keys and single quotes, which OpenClaw accepts too.
+    """
+    for page in store.pages.values():
+        if error := store.json_error(page):
+            problem, offset = error
+            span = Span(offset, min(offset + 1, page.document.line_at(offset).end))
+            yield Fault(page.path, span, f"the file is not valid JSON: {problem}; mend it or restore a backup")
 
 
 @rule(

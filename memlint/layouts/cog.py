@@ -1,0 +1,162 @@
+"""Cog: a `memory/` folder of domains, with a glacier for what is old."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from memlint.layouts.cog_entries import unreadable_dates, without_trailing_links
+from memlint.layouts.listing import Listing
+from memlint.layouts.store import Page, Role, Store
+from memlint.parse.data import as_mapping, as_text
+from memlint.parse.document import Span
+from memlint.parse.frontmatter import frontmatter
+from memlint.parse.quoting import quote
+from memlint.parse.schema import Violation, frontmatter_violations, violations
+from memlint.parse.yaml_data import yaml_file
+from memlint.tree import paths
+from memlint.tree.base import Place
+
+if TYPE_CHECKING:
+    from memlint.layouts.project import Project
+
+DOMAINS, HOT, ACTIONS, ENTITIES = "domains.yml", "hot-memory.md", "action-items.md", "entities.md"
+OBSERVATIONS, SELF_OBSERVATIONS = "observations.md", "self-observations.md"
+GLACIER, GLACIER_INDEX, LINK_INDEX, DOMAIN_INDEX = "glacier", "glacier/index.md", "link-index.md", "INDEX.md"
+BRIDGE = "briefing-bridge.md"
+_DOMAIN_FILES = frozenset({HOT, ACTIONS, ENTITIES, OBSERVATIONS, SELF_OBSERVATIONS})
+_JOURNALS = frozenset({OBSERVATIONS, SELF_OBSERVATIONS, "run-log.md", "dev-log.md"})
+_glacier_violations = frontmatter_violations("cog-glacier")
+
+
+class Domain(NamedTuple):
+    id: str
+    folder: str
+    """Inside the store."""
+    label: str = ""
+    is_work: bool = False
+
+
+class CogStore(Store):
+    layout = "cog"
+    index_name = HOT
+    describes_commands = False
+
+    @classmethod
+    def find(cls, project: "Project", listing: Listing) -> Iterable[Self]:
+        folders = {*listing.folders_with(DOMAINS), *listing.folders_with(HOT)}
+        return [cls(project, folder) for folder in folders if listing.folder_name(folder) == "memory"]
+
+    @classmethod
+    def at(cls, project: "Project", listing: Listing, folder: str) -> Self:
+        is_above = listing.has(folder, "memory") and not (listing.has(folder, DOMAINS) or listing.has(folder, HOT))
+        return cls(project, paths.join(folder, "memory") if is_above else folder)
+
+    def claims(self, name: str) -> bool:
+        return name == DOMAINS or name.lower().endswith(".md")
+
+    def role(self, name: str) -> Role:
+        file = paths.basename(name)
+        if name in (GLACIER_INDEX, LINK_INDEX) or file in (DOMAIN_INDEX, BRIDGE):
+            return Role.GENERATED
+        role = super().role(name)
+        return Role.JOURNAL if role is Role.LIVE and file in _JOURNALS else role
+
+    def resolve_wikilink(self, page: Page, name: str) -> Place:
+        """From the memory root, never by bare name. One that climbs may count from its own file instead."""
+        from_root = self._locate_note(paths.join(self.root, name))
+        if name.startswith(("./", "../")) and not from_root.is_found:
+            return self._locate_note(paths.join(paths.parent(page.path), name))
+        return from_root
+
+    def former_wikilink_targets(self, page: Page, name: str) -> list[str]:
+        bases = (self.root, paths.parent(page.path)) if name.startswith(("./", "../")) else (self.root,)
+        spellings = (
+            self.project.history.spelling(paths.join(base, name.removesuffix(".md") + ".md")) for base in bases
+        )
+        return list(filter(None, spellings))
+
+    def wikilink_name(self, path: str, old_name: str) -> str:
+        name = self.members.get(path) or paths.relative(path, self.root)
+        return name if old_name.endswith(".md") else name.removesuffix(".md")
+
+    def link_to(self, path: str, heading: str = "") -> str:
+        is_usable = heading and not self.is_generation_five and not set(heading) & set("[]|#`")
+        return f"[[{self.wikilink_name(path, '')}{f'#{heading}' if is_usable else ''}]]"
+
+    def schema_violations(self, page: Page) -> Iterable[Violation]:
+        document = page.document
+        if page.name == DOMAINS:
+            root = yaml_file(document).root
+            return violations("cog-domains", root) if root else ()
+        if page.role is not Role.ARCHIVE:
+            return self._malformed_entries(page)
+        if (
+            not page.name.startswith(f"{GLACIER}/")
+            or self.is_generation_five
+            or paths.basename(page.name) == "README.md"
+        ):
+            return ()
+        if frontmatter(document) is None:
+            return [Violation(*document.line_at(0), "a glacier file needs frontmatter", "frontmatter")]
+        return _glacier_violations(document)
+
+    def _malformed_entries(self, page: Page) -> Iterator[Violation]:
+        for span, written in unreadable_dates(page.document, paths.basename(page.name)):
+            line = page.document.line_at(span.start)
+            problem = f"{quote(written)} names no certain day" if written else "the entry does not start with a date"
+            yield Violation(*line, f"{problem}; write it as YYYY-MM-DD", written or page.document[line])
+
+    @cached_property
+    def is_generation_five(self) -> bool:
+        """The redesign, which has no generated indexes."""
+        return self.lacks(DOMAINS) and not (self.lacks("facts.md") and self.lacks("events.md"))
+
+    @cached_property
+    def domains(self) -> list[Domain]:
+        return self._declared_domains() or self._domains_by_folder()
+
+    def _declared_domains(self) -> list[Domain]:
+        page = self.page(DOMAINS)
+        root = yaml_file(page.document).root if page else None
+        listed = as_mapping(root and root.value).get("domains")
+        found = {}
+        for entry in map(as_mapping, listed if isinstance(listed, list) else ()):
+            folder = paths.join("", as_text(entry.get("path") or entry.get("id")))
+            if folder and not paths.leaves_root(folder) and not paths.is_within(folder, GLACIER):
+                id = as_text(entry.get("id")) or paths.basename(folder)
+                found[folder] = Domain(id, folder, as_text(entry.get("label")), entry.get("type") == "work")
+        return list(found.values())
+
+    def _domains_by_folder(self) -> list[Domain]:
+        names = [page.name for page in self.current if "/" in page.name]
+        folders = {paths.parent(name) for name in names if paths.basename(name) in _DOMAIN_FILES}
+        holders = paths.folders_of(folders)  # `work/` is no domain if `work/kiln/` is one.
+        folders |= {paths.parent(name) for name in names if name.count("/") == 1} - holders
+        return [Domain(paths.basename(f), f, is_work=paths.is_within(f, "work")) for f in sorted(folders)]
+
+    def domain_of(self, page: Page) -> Domain:
+        """A file outside every domain is treated as if its folder were one."""
+        by_folder = {domain.folder: domain for domain in self.domains}
+        folder = paths.parent(page.name)
+        fallback = Domain(paths.basename(folder) or "general", folder or "general")
+        return next((by_folder[above] for above in paths.ancestors(page.name) if above in by_folder), fallback)
+
+    @cached_property
+    def meta_folder(self) -> str:
+        """`cog-meta`, unless a derivative has renamed it."""
+        return next((paths.parent(page.name) for page in self.called(SELF_OBSERVATIONS)), "") or "cog-meta"
+
+    def called(self, *file_names: str) -> list[Page]:
+        return [page for page in self.current if paths.basename(page.name) in file_names]
+
+    def unchanged_since(self, page: Page, span: Span) -> date | None:
+        """By git's line ages. None for text that is not committed, or where there are no ages."""
+        lines = page.document[page.document.whole_lines(span)].split("\n")
+        days = [self._line_ages.get((page.path, without_trailing_links(line))) for line in lines if line.strip()]
+        return max(filter(None, days)) if days and all(days) else None
+
+    @cached_property
+    def _line_ages(self) -> dict[tuple[str, str], date]:
+        ages = self.project.ages
+        return ages.lines([page.path for page in self.called(HOT, ACTIONS)], without_trailing_links) if ages else {}

@@ -1,0 +1,108 @@
+"""Nemp Memory: a `.nemp/` folder around one JSON file."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
+
+from memlint.layouts.listing import Listing
+from memlint.layouts.nemp_files import Memory, read_memories
+from memlint.layouts.store import Page, Role, Store
+from memlint.parse.data import Node, as_mapping
+from memlint.parse.dates import parse_timestamp
+from memlint.parse.json_data import strict_json
+from memlint.parse.schema import Violation, violations
+from memlint.tree import paths
+
+if TYPE_CHECKING:
+    from memlint.layouts.project import Project
+
+FOLDER = ".nemp"
+MEMORIES, CONFIG, INDEX, LOG, ARCHIVE = "memories.json", "config.json", "MEMORY.md", "access.log", "archive.json"
+CLAUDE_MD = "../CLAUDE.md"
+OPTIONAL_FILES = ("cortex.json", "episodes.json", ARCHIVE)
+_ROLES = dict.fromkeys((MEMORIES, CONFIG), Role.LIVE) | {
+    INDEX: Role.GENERATED,
+    LOG: Role.JOURNAL,
+    ARCHIVE: Role.ARCHIVE,
+    "cortex.json": Role.GENERATED,
+    "episodes.json": Role.JOURNAL,
+}
+_SCHEMAS = {MEMORIES: "nemp-memories", CONFIG: "nemp-config"}
+
+
+class NempStore(Store):
+    layout = "nemp"
+    index_name = MEMORIES
+
+    @classmethod
+    def find(cls, project: "Project", listing: Listing) -> Iterable[Self]:
+        return [cls(project, folder) for folder in listing.folders_called(FOLDER)]
+
+    @classmethod
+    def at(cls, project: "Project", listing: Listing, folder: str) -> Self:
+        is_the_store = listing.folder_name(folder) == FOLDER or listing.has(folder, MEMORIES)
+        return cls(project, folder if is_the_store else paths.join(folder, FOLDER))
+
+    def claims(self, name: str) -> bool:
+        return name in _ROLES
+
+    def counts_when_empty(self, *, is_declared: bool) -> bool:
+        return not self.project.is_excluded(paths.join(self.root, MEMORIES))
+
+    def role(self, name: str) -> Role:
+        return _ROLES.get(name, Role.LIVE)
+
+    def is_affected_by(self, path: str) -> bool:
+        return paths.is_within(path, self.root) or path == self.path_of(CLAUDE_MD)
+
+    def schema_violations(self, page: Page) -> Iterable[Violation]:
+        root = strict_json(page.document).root if page.name in _SCHEMAS else None
+        return violations(_SCHEMAS[page.name], root) if root else ()
+
+    @property
+    def exists(self) -> bool:
+        return self.project.tree.look_up(self.root).is_found
+
+    def _json(self, name: str) -> Node | None:
+        page = self.page(name)
+        return strict_json(page.document).root if page else None
+
+    @cached_property
+    def is_readable(self) -> bool:
+        page, root = self.page(MEMORIES), self._json(MEMORIES)
+        return bool(page) and not (page and self.json_error(page)) and (not root or isinstance(root.value, list | dict))
+
+    @cached_property
+    def memories(self) -> list[Memory]:
+        return read_memories(self._json(MEMORIES))
+
+    @cached_property
+    def archived_keys(self) -> set[str] | None:
+        """None if there is an archive that cannot be read."""
+        if self._json(ARCHIVE) is None and not self.lacks(ARCHIVE):
+            return None
+        return {memory.key for memory in read_memories(self._json(ARCHIVE), "archived")}
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        root = self._json(CONFIG)
+        return as_mapping(root and root.value)
+
+    @cached_property
+    def claude_md(self) -> Page | None:
+        path = self.path_of(CLAUDE_MD)
+        document = self.project.document(path)
+        return Page(path, CLAUDE_MD, Role.LIVE, document) if document else None
+
+    def is_in_the_future(self, moment: datetime) -> bool:
+        """Tomorrow is today in some time zone."""
+        return self.project.days_since(moment.date()) < -1
+
+    def updated(self, memory: Memory) -> datetime | None:
+        moment = parse_timestamp(memory.time("updated"))
+        return None if moment is None or self.is_in_the_future(moment) else moment
+
+    @cached_property
+    def newest_update(self) -> datetime | None:
+        return max(filter(None, map(self.updated, self.memories)), default=None)

@@ -1,0 +1,150 @@
+"""The syntax of Nemp's files: the store, the access log, the index and the section in `CLAUDE.md`."""
+
+import json
+import re
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from memlint.parse.data import Node, as_mapping, as_text
+from memlint.parse.dates import parse_timestamp
+from memlint.parse.document import Document, Span, view
+from memlint.parse.markdown import Row, Table, headings, prose, tables
+
+SECTION_TITLE = "Project Context (via Nemp Memory)"
+_SECTION_END = re.compile(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
+_STAMP = re.compile(r"(?i)last updated[*_]{0,2}:[*_ ]*+([^\n*_]*+)")
+_SECTION_LINE = re.compile(
+    r"^(?:### (?P<group>[^\n]*+)"
+    r"|\| *+\*\*(?P<row>[^\n]{1,200}?)\*\* *+\|[^\n]*+"
+    r"|\*\*(?P<label>[^\n]{1,200}?)(?::\*\*|\*\*:)[^\n]*+(?:\n *+[-*] [^\n]*+)*+)",
+    re.MULTILINE,
+)
+_GROUPS_OF_OTHER_THINGS = ("cortex status", "global")
+_LOG_LINE = re.compile(r"\[([^\]]*+)\] *+([A-Za-z][\w-]*+(?!=))?")
+_STATE_BY_SCORE = ((50, "active"), (20, "fading"), (1, "dormant"))
+
+
+class Memory(NamedTuple):
+    key: str
+    """Empty if it has none."""
+    span: Span
+    """Its key in a map, or else its opening brace."""
+    node: Node
+    fields: dict[str, Any]
+
+    @property
+    def text(self) -> str:
+        value = self.fields.get("value")
+        return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+    def time(self, name: str) -> object:
+        """`created` or `updated` as written. A lone `timestamp` stands for both."""
+        return self.fields.get(name, self.fields.get("timestamp"))
+
+    @property
+    def state(self) -> str:
+        vitality = as_mapping(self.fields.get("vitality"))
+        score = vitality.get("score")
+        if "state" not in vitality and isinstance(score, int | float):
+            return next((state for least, state in _STATE_BY_SCORE if score >= least), "extinct")
+        return as_text(vitality.get("state")).lower()
+
+
+def read_memories(root: Node | None, wrapper_key: str = "memories") -> list[Memory]:
+    """From an array, an object around one, or a map by key."""
+    if root is None:
+        return []
+    wrapped = root.get(wrapper_key)
+    memories = []
+    for node in (wrapped if wrapped and isinstance(wrapped.value, list) else root).children:
+        fields = node.value if isinstance(node.value, dict) else {"value": node.value}
+        key = node.key if node.key_span else as_text(fields.get("key"))
+        memories.append(Memory(key, node.key_span or Span(node.start, node.start + 1), node, fields))
+    return memories
+
+
+class Stamp(NamedTuple):
+    span: Span
+    moment: datetime | None
+    has_zone: bool
+    resolution: timedelta
+
+
+def read_stamp(document: Document, within: Span) -> Stamp | None:
+    found = _STAMP.search(document.text, *within)
+    if found is None:
+        return None
+    written = found[1].rstrip(" .")
+    text = re.sub(r" ?\(?(?:UTC|GMT)\)?$", "Z", written).replace("/", "-").replace(" +", "+")
+    clock = re.search(r"[T ]\d\d:\d\d(:\d\d)?", text)
+    has_zone = bool(clock and re.search(r"Z|[-+]", text[clock.end() :]))
+    resolution = timedelta(seconds=1 if clock[1] else 60) if clock else timedelta(days=1)
+    moment = parse_timestamp(text if clock else text.removesuffix("Z"))
+    return Stamp(Span(found.start(1), found.start(1) + len(written)), moment, has_zone, resolution)
+
+
+class Listed(NamedTuple):
+    key: str
+    span: Span
+    is_row: bool
+
+
+class Section(NamedTuple):
+    heading: Span
+    span: Span
+    stamp: Stamp | None
+    entries: list[Listed]
+
+
+@view
+def nemp_section(document: Document) -> Section | None:
+    if "nemp memory" not in document.text.lower():
+        return None
+    heading = next((found for found in headings(document) if SECTION_TITLE.lower() in found.text.lower()), None)
+    if heading is None:
+        return None
+    end = _SECTION_END.search(prose(document), heading.end)
+    span = Span(heading.start, end.start() if end else len(document.text))
+    return Section(heading.span, span, read_stamp(document, span), list(_listed(document, span)))
+
+
+def _listed(document: Document, within: Span) -> Iterator[Listed]:
+    group = ""
+    for found in _SECTION_LINE.finditer(prose(document), *within):
+        if found["group"] is not None:
+            group = found["group"].lower()
+        elif not group.startswith(_GROUPS_OF_OTHER_THINGS) and not _STAMP.search(found[0][:20]):
+            yield Listed(listed_key(found["row"] or found["label"]), Span(*found.span()), bool(found["row"]))
+
+
+def listed_key(text: str) -> str:
+    """A key without the markup or the escapes that a Markdown file gives it."""
+    return " ".join(text.replace("\\", "").replace("`", "").replace("*", "").split())
+
+
+def index_table(document: Document) -> Table | None:
+    return next((table for table in tables(document) if "key" in table.columns), None)
+
+
+def index_rows(document: Document) -> dict[str, Row]:
+    keyed = (
+        (listed_key(document[row.cell(table.column("key"))]), row)
+        for table in tables(document)
+        if "key" in table.columns
+        for row in table.rows
+    )
+    return {key: row for key, row in keyed if key}
+
+
+class LogLine(NamedTuple):
+    span: Span
+    moment: datetime | None
+    has_action: bool
+
+
+def log_lines(document: Document) -> Iterator[LogLine]:
+    for span in document.lines():
+        if text := document[span].strip():
+            found = _LOG_LINE.match(text)
+            yield LogLine(span, parse_timestamp(found[1]) if found else None, bool(found and found[2]))

@@ -1,0 +1,129 @@
+"""Who refers to whom in an OpenClaw workspace."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from memlint.layouts.cron import Job
+from memlint.layouts.references import Reference, referenced_files, resolve_path
+from memlint.layouts.store import Page, Role
+from memlint.parse.document import Document, fact
+from memlint.parse.globs import literal_prefix
+from memlint.parse.markdown import headings, links, section, starting_in
+from memlint.parse.mentions import find_paths, is_placeholder, mentions
+from memlint.tree import paths
+
+if TYPE_CHECKING:
+    from memlint.layouts.openclaw import OpenClawStore
+
+
+@fact
+def _markdown_paths_in_json(document: Document) -> list[str]:
+    """Data files run to megabytes, so only the text around each `.md` is read."""
+    text = document.text.replace("\\/", "/").replace("\\n", "  ").replace('\\"', "  ")
+    found: set[str] = set()
+    done = 0
+    while (end := text.find(".md", done)) >= 0:
+        found.update(m.path for m in find_paths(text[max(done, end - 300) : end + 3], []) if m.path.endswith(".md"))
+        done = end + 3
+    return sorted(found)
+
+
+def is_link_only(document: Document, heading_number: int) -> bool:
+    """Whether a section is just a link, which is what a merge leaves behind."""
+    body = section(document, headings(document)[heading_number])
+    found = starting_in(links(document), body)
+    rest = document.text[body.start : found[0].start] + document.text[found[0].end : body.end] if found else ""
+    return len(found) == 1 and rest.strip(" \n-*>.:→").lower() in ("", "see", "moved to")
+
+
+class Graph:
+    def __init__(self, store: "OpenClawStore") -> None:
+        self._store = store
+        self._targets: dict[str, set[str]] = {}
+
+    def targets(self, page: Page) -> set[str]:
+        """The files and folders that a file refers to."""
+        if page.path not in self._targets:
+            if page.document.is_markdown:
+                found = {reference.path for reference in referenced_files(self._store, page)}
+                patterns = (mention.path for mention in mentions(page.document) if is_placeholder(mention.path))
+                found.update(self._resolve(page, list(patterns)))
+            else:
+                found = set(self._resolve(page, _markdown_paths_in_json(page.document)))
+            self._targets[page.path] = found - {page.path}
+        return self._targets[page.path]
+
+    def job_targets(self, job: Job) -> set[str]:
+        at_root = Page(paths.join(self._store.root, "cron"), "", Role.LIVE, Document(b""))
+        return set(self._resolve(at_root, [mention.path for mention in find_paths(job.prompt, [])]))
+
+    def _resolve(self, page: Page, written: list[str]) -> Iterator[str]:
+        """A pattern such as `memory/people/<name>.md` refers to its folder."""
+        for path in written:
+            path = literal_prefix(paths.parent(path)) if is_placeholder(path) else path
+            if path and (place := resolve_path(self._store, page, path)).is_found:
+                yield place.path
+
+    def covers(self, targets: set[str], page: Page) -> bool:
+        """Whether the targets hold a file, or a folder of it that is more specific than `memory/` or `projects/`."""
+        folders = (folder for folder in paths.ancestors(page.name) if "/" in folder)
+        return page.path in targets or any(paths.join(self._store.root, folder) in targets for folder in folders)
+
+    def spontaneous(self, note: Page) -> list[Reference]:
+        """A daily note's references, without those that dreaming or a merge wrote."""
+        document = note.document
+        stubs = [
+            section(document, heading)
+            for number, heading in enumerate(headings(document))
+            if heading.level > 1
+            and is_link_only(document, number)
+            and f"[{heading.text}](" in document[section(document, heading)].replace("\\", "")
+        ]
+        return [
+            reference
+            for reference in referenced_files(self._store, note)
+            if not any(stub.holds(reference.span.start) for stub in stubs)
+            and not self._store.is_generated_at(note, reference.span.start)
+        ]
+
+    def recent_notes(self, days: int) -> list[Page]:
+        return [page for day, page in self._store.daily_notes if self._store.project.days_since(day) <= days]
+
+    def named_by_notes(self, days: int) -> set[str]:
+        return {reference.path for note in self.recent_notes(days) for reference in self.spontaneous(note)}
+
+    @cached_property
+    def named_by_jobs(self) -> set[str]:
+        return {path for job in self._store.jobs for path in self.job_targets(job)}
+
+    def is_named(self, page: Page, *, by_live_files_only: bool) -> bool:
+        """The store's own files usually answer this, so the rest of the workspace is read only when they do not."""
+        return (
+            self.covers(self.named_by_jobs, page)
+            or self.covers(self._named_by_members[by_live_files_only], page)
+            or self.covers(self._named_by_bystanders[by_live_files_only], page)
+        )
+
+    @cached_property
+    def _named_by_members(self) -> dict[bool, set[str]]:
+        return self._named_by(list(self._store.pages.values()))
+
+    @cached_property
+    def _named_by_bystanders(self) -> dict[bool, set[str]]:
+        return self._named_by(self._store.bystanders)
+
+    def _named_by(self, pages: list[Page]) -> dict[bool, set[str]]:
+        return {
+            only_live: {
+                path for page in pages if page.role is Role.LIVE or not only_live for path in self.targets(page)
+            }
+            for only_live in (True, False)
+        }
+
+    @cached_property
+    def last_changed(self) -> dict[str, date]:
+        """Of each live WARM file. Empty at a commit, which does not read ages."""
+        ages = self._store.project.ages
+        return ages.files(self._store.root, list(self._store.warm)) if ages else {}

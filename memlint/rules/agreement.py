@@ -1,0 +1,187 @@
+"""Text that stands twice, and lists that have grown apart."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.layouts.openclaw import OpenClawStore
+from memlint.layouts.store import Page, Store
+from memlint.parse.document import Document, Span, fact
+from memlint.parse.markdown import items, paragraphs, visible
+from memlint.parse.quoting import count, quote, quote_all
+from memlint.rules.base import HOUSEKEEPING, NOTICE, Example, Fault, Related, Step, rule
+from memlint.rules.openclaw_edits import drop_copies
+
+MAX_CANDIDATES = 30
+"""Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
+_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_TIP = "- Order spare elements before the busy season starts\n"
+
+
+@fact
+def _passages(document: Document) -> tuple[list[int], list[int]]:
+    """For each paragraph, a hash of its text and its length in words."""
+    texts = [visible(document, paragraph.span).casefold() for paragraph in paragraphs(document)]
+    hashes = [int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) for text in texts]
+    lengths = [text.count(" ") + 1 + (0 if text.isascii() else len(_IDEOGRAPH.findall(text)) // 2) for text in texts]
+    return hashes, lengths
+
+
+class Copy(NamedTuple):
+    page: Page
+    number: int
+
+    @property
+    def span(self) -> Span:
+        return paragraphs(self.page.document)[self.number].span
+
+
+@rule(
+    "duplicate-content",
+    NOTICE,
+    fixes=(HOUSEKEEPING,),
+    step=Step.DEDUPLICATE,
+    help="Keep one copy and link to it, so that the two cannot come to disagree.",
+    example=Example(
+        bad={"memory-bank/kiln.md": _TIP, "memory-bank/supplies.md": _TIP},
+        good={"memory-bank/supplies.md": "- For elements, see [the kiln](kiln.md)\n"},
+    ),
+)
+def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
+    """A paragraph or list item stands twice in one store.
+
+    Case and spacing are ignored. The finding is on the later copy, and copies that run together are one finding.
+    Instruction files that no agent loads together may repeat each other. The fix is for an OpenClaw `memory/`.
+    """
+    seen: dict[int, list[tuple[Page, int]]] = {}
+    for page in store.current:
+        hashes, lengths = _passages(page.document)
+        runs: list[list[tuple[Copy, Copy]]] = []
+        for number, length in enumerate(lengths):
+            if length < min_words:
+                continue
+            earlier = seen.setdefault(hashes[number], [])
+            first = (
+                next((Copy(*at) for at in earlier if store.load_together(at[0].path, page.path)), None)
+                if earlier
+                else None
+            )
+            if first is None:
+                earlier += [(page, number)] if len(earlier) < MAX_CANDIDATES else []
+                continue
+            copy = Copy(page, number)
+            if not any(store.is_generated_at(at.page, at.span.start) for at in (copy, first)):
+                if not runs or not _runs_on(runs[-1][-1], (copy, first)):
+                    runs.append([])
+                runs[-1].append((copy, first))
+        yield from (_duplicate(store, run) for run in runs)
+
+
+def _runs_on(previous: tuple[Copy, Copy], pair: tuple[Copy, Copy]) -> bool:
+    """Whether nothing stands between two copies, except short paragraphs that were copied along."""
+    ours, theirs = (_passages(copy.page.document)[0] for copy in previous)
+    gap = pair[0].number - previous[0].number
+    return ours[previous[0].number :][1:gap] == theirs[previous[1].number :][1:gap] if gap > 1 else True
+
+
+def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
+    copy, first = run[0]
+    page = copy.page
+    where = f"{quote(first.page.name)}, line {first.page.document.position(first.span.start)[0]}"
+    text = visible(page.document, copy.span)
+    more = f" and {count(len(run) - 1, 'more passage')} also stand" if len(run) > 1 else " also stands"
+    pairs = [(later.span, earlier.page.document[earlier.span]) for later, earlier in run]
+    return Fault(
+        page.path,
+        Span(copy.span.start, run[-1][0].span.end),
+        f"{quote(text, 50)}{more} in {where}",
+        text.casefold(),
+        drop_copies(store, page, pairs, first.page) if isinstance(store, OpenClawStore) else None,
+        related=(Related(first.page.path, first.span, "the first copy"),),
+    )
+
+
+@fact
+def _lists(document: Document) -> list[list[int]]:
+    """For each list, the positions of its items among the paragraphs."""
+    numbers = {paragraph.start: number for number, paragraph in enumerate(paragraphs(document))}
+    lists: dict[int, list[int]] = {}
+    for item in items(document):
+        if item.text_end > item.text_start:
+            lists.setdefault(item.list_number, []).append(numbers[item.text_start])
+    return list(lists.values())
+
+
+class _List(NamedTuple):
+    page: Page
+    numbers: dict[int, int]
+    """By the hash of the item's text."""
+
+    def only_here(self, other: "_List") -> list[str]:
+        own = (Copy(self.page, number) for hash, number in self.numbers.items() if hash not in other.numbers)
+        return [visible(self.page.document, copy.span) for copy in own]
+
+    @property
+    def span(self) -> Span:
+        return Copy(self.page, min(self.numbers.values())).span
+
+
+@rule(
+    "content-drift",
+    NOTICE,
+    help="Make the lists agree, or keep one and link to it.",
+    example=Example(
+        bad={
+            "memory-bank/glazes.md": "- celadon\n- shino\n- tenmoku\n- ash\n",
+            "memory-bank/stock.md": "- celadon\n- shino\n- tenmoku\n- oribe\n",
+        },
+        good={"memory-bank/stock.md": "We stock [every glaze](glazes.md).\n"},
+    ),
+)
+def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
+    """Two lists in different live files share most of their items, but not all.
+
+    One was probably updated and the other forgotten. Each has at least `min-items` items, and over half of each are
+    shared.
+    """
+    lists: list[_List] = []
+    holders: dict[int, list[int]] = {}
+    for page in store.live:
+        hashes = _passages(page.document)[0]
+        own = [
+            _List(page, {hashes[n]: n for n in numbers})
+            for numbers in _lists(page.document)
+            if len(numbers) >= min_items
+        ]
+        for later in own:
+            if holders.keys().isdisjoint(later.numbers):
+                continue
+            shared = Counter(number for hash in later.numbers for number in holders.get(hash, ()))
+            alike = (lists[number] for number, _ in shared.most_common(MAX_CANDIDATES))
+            earlier = next((other for other in alike if store.load_together(other.page.path, page.path)), None)
+            if earlier and _has_drifted(earlier, later):
+                yield _drift(earlier, later)
+        for found in own:
+            for hash in found.numbers:
+                if len(known := holders.setdefault(hash, [])) < MAX_CANDIDATES:
+                    known.append(len(lists))
+            lists.append(found)
+
+
+def _has_drifted(earlier: _List, later: _List) -> bool:
+    ours, theirs = later.numbers.keys(), earlier.numbers.keys()
+    return ours != theirs and 2 * len(ours & theirs) > max(len(ours), len(theirs))
+
+
+def _drift(earlier: _List, later: _List) -> Fault:
+    sides = (("here", later.only_here(earlier)), ("there", earlier.only_here(later)))
+    difference = "; ".join(f"only {side}: {quote_all(texts, 3, 40)}" for side, texts in sides if texts)
+    return Fault(
+        later.page.path,
+        later.span,
+        f"the list differs from one in {quote(earlier.page.name)}; {difference}",
+        earlier.page.name,
+        related=(Related(earlier.page.path, earlier.span, "the other list"),),
+    )

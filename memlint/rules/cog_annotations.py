@@ -1,0 +1,188 @@
+"""The summaries and links by which Cog finds its way."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.layouts.cog import ACTIONS, ENTITIES, HOT, CogStore
+from memlint.layouts.cog_entries import actions, entities, l0_summary
+from memlint.layouts.references import resolved_links, split_target
+from memlint.layouts.store import Page
+from memlint.parse.anchors import loose_title
+from memlint.parse.document import Span, masked
+from memlint.parse.frontmatter import body_start, text_value
+from memlint.parse.markdown import (
+    Paragraph,
+    code_spans,
+    comments,
+    enclosing,
+    headings,
+    links,
+    paragraphs,
+    struck,
+    visible,
+    words,
+)
+from memlint.parse.quoting import printable, quote, shorten
+from memlint.parse.secrets import redact
+from memlint.rules.base import HOUSEKEEPING, NOTICE, Edit, Example, Fault, Fix, Related, Step, rule
+from memlint.rules.cog_hot import hot_length
+from memlint.rules.edits import insert_lines
+from memlint.rules.samples import cog_files
+from memlint.tree import paths
+
+GENERATION_FIVE_L0_LENGTH = 100
+MIN_TASK_WORDS = 3
+MAX_PHRASE_WORDS = 30
+_WORD = re.compile(r"\w+")
+_PEOPLE = "### North Apiary (supplier)\nstatus: active | last: 2026-06-01\n"
+
+
+@rule(
+    "cog-l0-header",
+    NOTICE,
+    on=CogStore,
+    fixes=(HOUSEKEEPING,),
+    step=Step.ANNOTATE,
+    help="Start the file with `<!-- L0: one short line on what it holds -->`.",
+    example=Example(
+        bad=cog_files(garden="# Garden\n"), good={"memory/home/garden.md": "<!-- L0: What grows where -->\n# Garden\n"}
+    ),
+)
+def l0_header(store: CogStore, *, max_characters: int = 80) -> Iterator[Fault]:
+    """A file has no L0 summary, or one that is too long.
+
+    Cog reads the summary to decide whether to open the file. It may be a comment or an `l0:` key. The fix adds one from
+    the file's description, first sentence or title, unless that would make a hot file too long.
+    """
+    limit = max(max_characters, GENERATION_FIVE_L0_LENGTH) if store.is_generation_five else max_characters
+    for page in store.current:
+        summary = paths.composed(l0_summary(page.document))
+        if len(summary) > limit:
+            yield Fault(page.path, None, f"the L0 summary has {len(summary)} characters, over the limit of {limit}")
+        elif not summary and page.document.text.strip():
+            yield Fault(page.path, None, "the file has no L0 summary", fix=_add_summary(store, page, limit))
+
+
+def _add_summary(store: CogStore, page: Page, limit: int) -> Fix | None:
+    document = page.document
+    title = next(iter(headings(document)), None)
+    opening = next(
+        (visible(document, paragraph.span) for paragraph in paragraphs(document)[:1] if paragraph.item < 0), ""
+    )
+    sentence = re.split(r"(?<=[.!?])\s", opening)[0]
+    text = text_value(document, "description") or sentence or (title.text if title else "")
+    text = shorten(printable(redact(re.sub(r"-{2,}|[<>*`]|\[\[|\]\]", "", text))).strip(), limit)
+    is_full = paths.basename(page.name) == HOT and document.line_count >= hot_length.options(store)["max_lines"]
+    if is_full or not text or "L0:" in document.text:
+        return None
+    line, start = f"<!-- L0: {text} -->\n", body_start(document)
+    if title and not document.text[start : title.start].strip():
+        edit = insert_lines(page, title.end, line)
+    else:
+        edit = insert_lines(page, start - 1, line) if start else Edit(page.path, Span(0, 0), line)
+    return Fix(HOUSEKEEPING, f"add the summary {quote(text)}", (edit,))
+
+
+class _Target(NamedTuple):
+    noun: str
+    phrase: str
+    path: str
+    heading: str
+    scope: str
+    """The file or folder in which the phrase needs no link, and into which any link will do."""
+
+
+def _targets(store: CogStore) -> Iterator[_Target]:
+    for page in store.called(ENTITIES):
+        named = (entity.name for entity in entities(page.document) if not entity.is_exempt and len(entity.name) > 2)
+        yield from (_Target("entity", name, page.path, name, page.path) for name in named)
+    for domain in store.domains:
+        folder = store.path_of(domain.folder)
+        pages = sorted(
+            (paths.basename(page.name) != HOT, page.path) for page in store.current if paths.parent(page.path) == folder
+        )
+        if pages and " " in domain.label:
+            yield _Target("domain", domain.label, pages[0][1], "", folder)
+    for page in store.called(ACTIONS):
+        texts = (action.text for action in actions(page.document) if len(action.text.split()) >= MIN_TASK_WORDS)
+        yield from (_Target("task", text, page.path, "", page.path) for text in texts)
+
+
+@rule(
+    "cog-unlinked-mention",
+    NOTICE,
+    on=CogStore,
+    fixes=(HOUSEKEEPING,),
+    step=Step.ANNOTATE,
+    help="Add a wiki-link at the end of the line.",
+    example=Example(
+        bad=cog_files(entities=_PEOPLE, garden="- North Apiary lent us a ladder\n"),
+        good={"memory/home/garden.md": "- North Apiary lent us a ladder [[home/entities#North Apiary]]\n"},
+    ),
+)
+def unlinked_mention(store: CogStore) -> Iterator[Fault]:
+    """A file names an entity, another domain or a task, and has no link to it.
+
+    It takes the entity's full name, a domain label of two or more words, or a task's whole text. There is one finding
+    for each file and target. The fix appends the link to that line.
+    """
+    by_words: dict[tuple[str, ...], list[_Target]] = {}
+    for target in _targets(store):
+        by_words.setdefault(tuple(_WORD.findall(target.phrase.lower())), []).append(target)
+    lengths: dict[str, set[int]] = {}
+    for phrase in by_words:
+        if 0 < len(phrase) <= MAX_PHRASE_WORDS:
+            lengths.setdefault(phrase[0], set()).add(len(phrase))
+    for page in store.current if lengths else ():
+        yield from _unlinked(store, page, _phrases(page, by_words, lengths))
+
+
+def _phrases(
+    page: Page, by_words: dict[tuple[str, ...], list[_Target]], lengths: dict[str, set[int]]
+) -> Iterator[tuple[Paragraph, Span, list[_Target]]]:
+    """The longest known phrase that starts at each word."""
+    document = page.document
+    text = masked(words(document), [*(link.span for link in links(document)), *struck(document)])
+    for paragraph in paragraphs(document):
+        found = list(_WORD.finditer(text, *paragraph.span))
+        lowered = [word[0].lower() for word in found]
+        done = 0
+        for first, word in enumerate(lowered):
+            for length in sorted(lengths.get(word, ()), reverse=True) if first >= done else ():
+                if first + length <= len(found) and (targets := by_words.get(tuple(lowered[first : first + length]))):
+                    span = Span(found[first].start(), found[first + length - 1].end())
+                    # In lower case, a name is an ordinary word.
+                    if targets[0].noun != "entity" or _WORD.findall(document[span]) == _WORD.findall(targets[0].phrase):
+                        done = first + length
+                        yield paragraph, span, targets
+                        break
+
+
+def _unlinked(store: CogStore, page: Page, phrases: Iterator[tuple[Paragraph, Span, list[_Target]]]) -> Iterator[Fault]:
+    document = page.document
+    linked = {
+        (place.path, loose_title(split_target(link)[1].partition(" (")[0]))
+        for link, place in resolved_links(store, page)
+    }
+    settled: set[_Target] = set()
+
+    def is_linked(target: _Target) -> bool:
+        return paths.is_within(page.path, target.scope) or any(
+            paths.is_within(path, target.scope) and (not target.heading or heading in ("", loose_title(target.heading)))
+            for path, heading in linked
+        )
+
+    for paragraph, span, targets in phrases:
+        target = min(targets, key=lambda other: paths.parent(other.path) != paths.parent(page.path))
+        if target not in settled and not any(map(is_linked, targets)):
+            end = min(document.line_at(span.end).end, paragraph.end)
+            if any(enclosing(spans, end) for spans in (code_spans(document), comments(document), links(document))):
+                end = paragraph.end
+            end = span.end + len(document.text[span.end : end].rstrip(" \t\\"))
+            link = store.link_to(target.path, target.heading)
+            fix = Fix(HOUSEKEEPING, f"add {quote(link)}", (Edit(page.path, Span(end, end), f" {link}"),))
+            message = f"the {target.noun} {quote(target.phrase, 60)} is named without a link"
+            yield Fault(page.path, span, message, target.phrase, fix, related=(Related(target.path, None, "its file"),))
+            linked.add((target.path, loose_title(target.heading)))
+        settled.add(target)

@@ -1,0 +1,84 @@
+"""Directory trees that no longer show the tree."""
+
+from collections.abc import Iterator
+
+from memlint.layouts.openclaw import MEMORY, OpenClawStore
+from memlint.layouts.store import Page, Store
+from memlint.parse.absence import remark_says_absent, says_absent
+from memlint.parse.drawings import Drawing, Entry, drawings
+from memlint.parse.mentions import has_extension, is_placeholder
+from memlint.parse.quoting import quote
+from memlint.rules.base import HOUSEKEEPING, WARNING, Example, Fault, Step, rule
+from memlint.rules.openclaw_edits import redraw
+from memlint.tree import paths
+from memlint.tree.base import Presence
+
+_DRAWING = "```text\nsrc/\n├── clay.py\n├── glaze.py\n└── {}\n```\n"
+
+
+@rule(
+    "stale-tree",
+    WARNING,
+    fixes=(HOUSEKEEPING,),
+    step=Step.REDRAW,
+    help="Remove the entry from the drawing, or correct it.",
+    example=Example(
+        bad={
+            "CLAUDE.md": _DRAWING.format("oven.py"),
+            **dict.fromkeys(("src/clay.py", "src/glaze.py", "src/kiln.py"), ""),
+        },
+        good={"CLAUDE.md": _DRAWING.format("kiln.py")},
+    ),
+)
+def stale_tree(store: Store) -> Iterator[Fault]:
+    """A directory tree drawn in a code block has an entry that does not exist.
+
+    Only a drawing of which most exists is judged, since any other is a sketch. A missing folder is one finding,
+    whatever it holds. In an OpenClaw `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go
+    to the archive.
+    """
+    for page in store.live:
+        for drawing in drawings(page.document):
+            missing = _missing_entries(store, page, drawing)
+            can_redraw = missing and isinstance(store, OpenClawStore) and page.name == MEMORY
+            fix = redraw(store, page, drawing, missing) if can_redraw else None
+            for entry in missing:
+                yield Fault(
+                    page.path, entry.name, f"the tree shows {quote(entry.path)}, which does not exist", entry.path, fix
+                )
+
+
+def _missing_entries(store: Store, page: Page, drawing: Drawing) -> list[Entry]:
+    tree, document = store.project.tree, page.document
+    entries = [entry for entry in drawing.entries if entry.path and not is_placeholder(entry.path)]
+
+    def hits(base: str) -> int:
+        return sum(tree.look_up(paths.join(base, entry.path)).is_found for entry in entries)
+
+    base = max(_possible_tops(store, page, drawing.top), key=hits)
+    places = {entry: tree.locate(paths.join(base, entry.path)) for entry in entries}
+    judged = sum(place.presence is not Presence.UNKNOWN for place in places.values())
+    if hits(base) < 2 or 2 * hits(base) <= judged or says_absent(document, drawing.entries[0].name):
+        return []
+    missing: list[Entry] = []
+    for entry, place in places.items():
+        name = document[entry.name]
+        is_a_name = (
+            has_extension(name) or name.endswith("/") or store.project.history.spelling(place.path)
+            if place.is_missing
+            else False
+        )
+        if not is_a_name or set(name) & set(" ,([") or (missing and paths.is_within(entry.path, missing[-1].path)):
+            continue
+        if not remark_says_absent(document.text[entry.name.end : entry.line.end]):
+            missing.append(entry)
+    return missing
+
+
+def _possible_tops(store: Store, page: Page, top: str) -> list[str]:
+    """The name above a drawing may be a folder here, or what its author calls the checkout."""
+    bases = list(dict.fromkeys((paths.parent(page.path), store.root, "")))
+    name = paths.join("", top.lstrip("/"))
+    named = [paths.join(base, name) for base in bases] + paths.with_tail(store.project.tree.by_basename, name)[:20]
+    mapped = store.map_absolute(f"{top.rstrip('/')}/")
+    return [*([] if mapped is None else [mapped]), *named, *bases]

@@ -1,0 +1,197 @@
+"""The files around a Nemp store, and whether they agree with it."""
+
+from collections.abc import Collection, Iterator
+from datetime import timedelta
+
+from memlint.layouts.nemp import CLAUDE_MD, CONFIG, INDEX, LOG, MEMORIES, NempStore
+from memlint.layouts.nemp_files import SECTION_TITLE, index_rows, index_table, log_lines, nemp_section
+from memlint.parse.quoting import count, quote, quote_all
+from memlint.rules.base import ERROR, HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.rules.nemp_edits import WIDEST_ZONE, add_section, by_listed_key, sync_index, sync_section
+from memlint.rules.samples import nemp_store
+
+_SECTION = f"## {SECTION_TITLE}\n\n> Last updated: {{}}\n\n| Key | Value |\n|---|---|\n| **{{}}** | K2 |\n"
+_IN_SYNC = {"CLAUDE.md": _SECTION.format("2026-06-01 09:00", "kiln-model")}
+_EXPORT = "Run `/nemp:export`, or `memlint fix`."
+
+
+def _missing(store: NempStore, name: str) -> Fault:
+    return Fault(store.anchor, None, f"{quote(store.path_of(name))} does not exist", name)
+
+
+@rule(
+    "nemp-missing-store",
+    ERROR,
+    on=NempStore,
+    hides=("nemp-*",),
+    help="Restore the file from a backup or from git, or start afresh with `/nemp:init`.",
+    example=Example(bad={".nemp/config.json": "{}\n"}, good=nemp_store()),
+)
+def missing_store(store: NempStore) -> Iterator[Fault]:
+    """`.nemp/` has no `memories.json`, or a folder read with `--layout nemp` has no `.nemp/`.
+
+    Every other file is derived from that one.
+    """
+    if store.lacks(MEMORIES):
+        yield _missing(store, MEMORIES)
+
+
+@rule(
+    "nemp-missing-section",
+    WARNING,
+    on=NempStore,
+    fixes=(HOUSEKEEPING,),
+    step=Step.INDEX,
+    help="Run `/nemp:export`, or `memlint fix --housekeeping`.",
+    example=Example(bad={**nemp_store(), "CLAUDE.md": "# Kiln\n"}, good=_IN_SYNC),
+)
+def missing_section(store: NempStore) -> Iterator[Fault]:
+    """There is no `CLAUDE.md` beside `.nemp/`, or it has no Nemp section.
+
+    That section is how the memories reach the agent. The fix appends it.
+    """
+    page = store.claude_md
+    if store.exists and (nemp_section(page.document) is None if page else store.lacks(CLAUDE_MD)):
+        fault = (
+            Fault(page.path, None, f"`CLAUDE.md` has no section `{SECTION_TITLE}`")
+            if page
+            else _missing(store, CLAUDE_MD)
+        )
+        yield fault._replace(subject=CLAUDE_MD, fix=add_section(store) if store.is_readable else None)
+
+
+@rule(
+    "nemp-stale-section",
+    WARNING,
+    on=NempStore,
+    fixes=(SAFE,),
+    step=Step.INDEX,
+    is_advisory=True,
+    help=_EXPORT,
+    example=Example(
+        bad={**nemp_store(), "CLAUDE.md": _SECTION.format("2026-05-01 09:00", "kiln-model")}, good=_IN_SYNC
+    ),
+)
+def stale_section(store: NempStore, *, max_lag_hours: int = WIDEST_ZONE // timedelta(hours=1)) -> Iterator[Fault]:
+    """A memory changed after the section in `CLAUDE.md` was written.
+
+    A stamp without a time zone may lag by `max-lag-hours`. The fix updates the entries, and stamps the newest `updated`
+    in UTC.
+    """
+    page = store.claude_md
+    section = page and nemp_section(page.document)
+    if not (page and section and section.stamp and store.newest_update):
+        return
+    stamp = section.stamp
+    if stamp.moment is None:
+        message = f"the section's stamp {quote(page.document[stamp.span])} is not a time of the form YYYY-MM-DD HH:MM"
+    else:
+        gap = store.newest_update - stamp.moment
+        if (gap - stamp.resolution).total_seconds() < (0 if stamp.has_zone else max_lag_hours * 3600):
+            return
+        message = f"the section was written {_duration(gap)} before the newest memory changed"
+    yield Fault(page.path, stamp.span, message, "stamp", sync_section(store, page, section))
+
+
+def _duration(gap: timedelta) -> str:
+    if gap.days >= 2:
+        return count(gap.days, "day")
+    minutes = int(gap.total_seconds()) // 60
+    return count(minutes // 60, "hour") if minutes >= 60 else count(max(minutes, 1), "minute")
+
+
+def _difference(required: Collection[str], allowed: Collection[str], listed: Collection[str]) -> str:
+    missing, extra = [key for key in required if key not in listed], [key for key in listed if key not in allowed]
+    parts = [f"lacks {quote_all(missing, 20)}"] * bool(missing)
+    return " and ".join(parts + [f"lists {quote_all(extra, 20)}, which the store does not have"] * bool(extra))
+
+
+@rule(
+    "nemp-section-drift",
+    WARNING,
+    on=NempStore,
+    fixes=(SAFE,),
+    step=Step.INDEX,
+    is_advisory=True,
+    help=_EXPORT,
+    example=Example(bad={**nemp_store(), "CLAUDE.md": _SECTION.format("2026-06-01 09:00", "old-kiln")}, good=_IN_SYNC),
+)
+def section_drift(store: NempStore) -> Iterator[Fault]:
+    """The section in `CLAUDE.md` and the store have different keys.
+
+    Extinct memories may be absent. The fix adds what is missing, and never removes a key that is only in the section.
+    """
+    page = store.claude_md
+    if page and (section := nemp_section(page.document)) and store.is_readable:
+        memories = by_listed_key(store)
+        alive = [key for key, memory in memories.items() if memory.state != "extinct"]
+        if difference := _difference(alive, memories, dict.fromkeys(listed.key for listed in section.entries)):
+            yield Fault(
+                page.path, section.heading, f"the section {difference}", "keys", sync_section(store, page, section)
+            )
+
+
+@rule(
+    "nemp-index-drift",
+    WARNING,
+    on=NempStore,
+    fixes=(SAFE,),
+    step=Step.INDEX,
+    is_advisory=True,
+    help="Run `/nemp:list`, or `memlint fix`.",
+    example=Example(bad=nemp_store(), good={".nemp/MEMORY.md": "| Key | Preview |\n|---|---|\n| kiln-model | K2 |\n"}),
+)
+def index_drift(store: NempStore) -> Iterator[Fault]:
+    """`.nemp/MEMORY.md` is missing, or its keys differ from the store's.
+
+    The fix adds what is missing, and never removes a key that is only in the index.
+    """
+    if store.exists and store.lacks(INDEX):
+        yield _missing(store, INDEX)._replace(fix=sync_index(store) if store.is_readable else None)
+    elif (page := store.page(INDEX)) and store.is_readable:
+        keys = by_listed_key(store)
+        if difference := _difference(keys, keys, index_rows(page.document)):
+            table = index_table(page.document)
+            yield Fault(page.path, table and table.header.span, f"the index {difference}", INDEX, sync_index(store))
+
+
+@rule(
+    "nemp-access-log",
+    WARNING,
+    on=NempStore,
+    is_advisory=True,
+    help="Mend or remove a malformed line. The next `/nemp:save` starts a missing log.",
+    example=Example(
+        bad={**nemp_store(), ".nemp/access.log": "[] WRITE key=kiln-model\n"},
+        good={".nemp/access.log": "[2026-06-01T09:00:00Z] WRITE key=kiln-model\n"},
+    ),
+)
+def access_log(store: NempStore) -> Iterator[Fault]:
+    """`access.log` is missing, or a line lacks a valid timestamp and an action.
+
+    The log is the only record of which agent changed what.
+    """
+    if store.exists and store.lacks(LOG):
+        yield _missing(store, LOG)
+    elif page := store.page(LOG):
+        for line in log_lines(page.document):
+            if line.moment is None or not line.has_action:
+                text = page.document[line.span]
+                lack = "no action" if line.moment else "no valid timestamp"
+                yield Fault(page.path, line.span, f"the line {quote(text, 50)} has {lack}", normalised(text))
+
+
+@rule(
+    "nemp-missing-config",
+    NOTICE,
+    on=NempStore,
+    help="Run `/nemp:auto-sync on` to keep `CLAUDE.md` current.",
+    example=Example(bad=nemp_store(), good={".nemp/config.json": '{"autoSync": true}\n'}),
+)
+def missing_config(store: NempStore) -> Iterator[Fault]:
+    """`.nemp/` has no `config.json`.
+
+    Auto-sync is then off, and the section in `CLAUDE.md` falls behind.
+    """
+    if store.exists and store.lacks(CONFIG):
+        yield _missing(store, CONFIG)

@@ -1,0 +1,77 @@
+"""OpenClaw's cron jobs."""
+
+import re
+from collections.abc import Iterator
+
+from memlint.layouts.cron import Job, paths_to_read
+from memlint.layouts.openclaw import OpenClawStore
+from memlint.parse.mentions import has_extension, is_placeholder
+from memlint.parse.quoting import quote
+from memlint.rules.base import WARNING, Example, Fault, rule
+from memlint.rules.samples import WORKSPACE
+from memlint.tree import paths
+
+_JOBS = '{{"jobs": [\n  {{"name": "digest", "payload": {{"message": "Read {}"}}, "state": {{"lastRunStatus": "{}"}}}}\n]}}\n'
+_WORKING = {**WORKSPACE, "projects/plan.md": "# Plan\n", "cron/jobs.json": _JOBS.format("projects/plan.md", "ok")}
+_CHANGES_FOLDER = re.compile(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
+
+
+@rule(
+    "openclaw-cron-path",
+    WARNING,
+    on=OpenClawStore,
+    help="Correct the path in the job's prompt, or disable the job.",
+    example=Example(
+        bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/budget.md", "ok")},
+        good={"cron/jobs.json": _WORKING["cron/jobs.json"]},
+    ),
+)
+def cron_path(store: OpenClawStore) -> Iterator[Fault]:
+    """An enabled job's prompt names a workspace file that is missing.
+
+    The job runs unattended and improvises without it. An absolute or `~/` path through `.openclaw/workspace/` counts.
+    Date patterns, files that the job is told to write, and files that it reads only if they exist do not.
+    """
+    for job in store.jobs:
+        for written in paths_to_read(job.prompt) if job.is_enabled else ():
+            if has_extension(written) and not is_placeholder(written) and _is_missing(store, job, written):
+                message = f"job {quote(job.name)} names {quote(written)}, which does not exist"
+                yield Fault(job.path, job.span, message, f"{job.id} {written}", label=written)
+
+
+def _is_missing(store: OpenClawStore, job: Job, written: str) -> bool:
+    tree = store.project.tree
+    if written.startswith(("/", "~")):
+        mapped = store.map_absolute(written)
+        return mapped is not None and tree.locate(mapped).is_missing
+    name = paths.join("", written)
+    if paths.leaves_root(name) or not store.runs_here(job) or _CHANGES_FOLDER.search(job.prompt):
+        return False
+    first, slash, _ = name.partition("/")
+    is_ours = first in ("memory", "projects") or not store.lacks(first) if slash else name.endswith(".md")
+    return is_ours and store.lacks(name) and not paths.with_tail(tree.by_basename, name)
+
+
+@rule(
+    "openclaw-cron-error",
+    WARNING,
+    on=OpenClawStore,
+    is_advisory=True,
+    help="Find the cause with `openclaw cron runs`, or disable the job.",
+    example=Example(
+        bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/plan.md", "error")},
+        good={"cron/jobs.json": _WORKING["cron/jobs.json"]},
+    ),
+)
+def cron_error(store: OpenClawStore) -> Iterator[Fault]:
+    """The last run of an enabled job failed.
+
+    The state comes from the job itself, or from `jobs-state.json` beside it.
+    """
+    for job in store.jobs:
+        if job.has_failed:
+            streak, error = job.state.get("consecutiveErrors"), job.state.get("lastError")
+            runs = f"its last {streak} runs" if isinstance(streak, int) and streak > 1 else "its last run"
+            yield Fault(
+                job.path, job.span, f"job {quote(job.name)} failed {runs}{f': {quote(error)}' if error else ''}", job.id
+            )

@@ -1,0 +1,134 @@
+"""Files and entries that belong in another of OpenClaw's tiers."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from memlint.layouts.openclaw import ARCHIVE, MEMORY, OpenClawStore
+from memlint.layouts.references import referenced_files, spell_target
+from memlint.layouts.store import Page
+from memlint.parse.drawings import drawings
+from memlint.parse.frontmatter import text_value
+from memlint.parse.markdown import code_blocks, headings, is_open_task, items, visible
+from memlint.parse.quoting import quote
+from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Example, Fault, Fix, Step, normalised, rule
+from memlint.rules.edits import as_text, carry, cut, move
+from memlint.rules.samples import WORKSPACE
+from memlint.tree import paths
+
+_POND = {**WORKSPACE, "memory/pond.md": "# Pond\n\nSkim it weekly.\n"}
+_POINTER = "- [Pond](memory/pond.md)\n"
+
+
+def _idle_days(store: OpenClawStore, page: Page) -> int:
+    return store.project.days_since(store.graph.last_changed.get(page.path, store.project.today))
+
+
+@rule(
+    "openclaw-promote",
+    NOTICE,
+    on=OpenClawStore,
+    fixes=(HOUSEKEEPING,),
+    step=Step.PROMOTE,
+    help="Give the file a line in `MEMORY.md`.",
+    example=Example(
+        bad={**_POND, **{f"memory/2026-06-{day}.md": "- Skimmed the [pond](pond.md)\n" for day in (12, 13, 14)}},
+        good={"MEMORY.md": _POINTER},
+    ),
+)
+def promote(store: OpenClawStore, *, min_notes: int = 3, within_days: int = 7) -> Iterator[Fault]:
+    """Recent daily notes keep referring to a WARM file that `MEMORY.md` does not mention.
+
+    The fix adds a line with the file's title and description.
+    """
+    graph, memory = store.graph, store.page(MEMORY)
+    if memory is None and not store.lacks(MEMORY):
+        return
+    notes = graph.recent_notes(within_days)
+    uses = Counter(path for note in notes for path in {reference.path for reference in graph.spontaneous(note)})
+    for path, page in store.warm.items():
+        if uses[path] >= max(min_notes, 1) and not (memory and path in graph.targets(memory)):
+            why = f"{uses[path]} daily notes of the last {within_days} days refer to {quote(page.name)}"
+            line = Append(store.path_of(MEMORY), (_summary_line(store, page),), "# Memory\n")
+            yield Fault(path, None, f"{why}, and `{MEMORY}` does not", fix=Fix(HOUSEKEEPING, why, (line,), line.path))
+
+
+def _summary_line(store: OpenClawStore, page: Page) -> str:
+    document = page.document
+    title = next((heading.text for heading in headings(document)), paths.stem(page.name))
+    summary = text_value(document, "description") or text_value(document, "summary")
+    link = f"[{as_text(title)}]({spell_target(page.path, paths.parent(store.path_of(MEMORY)))})"
+    return f"- {link}{f' — {as_text(summary)}' if summary else ''}\n"
+
+
+@rule(
+    "openclaw-demote",
+    NOTICE,
+    on=OpenClawStore,
+    fixes=(HOUSEKEEPING,),
+    step=Step.DEMOTE,
+    needs_history=True,
+    help="Move the item into the file that it points to.",
+    example=Example(earlier=_POND, bad={"MEMORY.md": f"# Memory\n\n{_POINTER}"}, good={"MEMORY.md": "# Memory\n"}),
+)
+def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
+    """An item of `MEMORY.md` points to one WARM file that lies idle.
+
+    For over `max-age-days` the file has not changed, and no daily note or cron job has named it. Open tasks stay. The
+    fix moves the item to the end of that file.
+    """
+    graph, memory = store.graph, store.page(MEMORY)
+    if memory is None or not store.warm:
+        return
+    document, references = memory.document, referenced_files(store, memory)
+    in_use = graph.named_by_notes(max_age_days) | graph.named_by_jobs
+    for item in items(document):
+        inside = (
+            [reference for reference in references if item.span.holds(reference.span.start)] if item.parent < 0 else []
+        )
+        page = store.warm.get(inside[0].path) if len({reference.path for reference in inside}) == 1 else None
+        if page is None or not item.text_span.holds(inside[0].span.start) or is_open_task(document, item):
+            continue
+        if page.path not in in_use and (days := _idle_days(store, page)) > max_age_days:
+            why = f"{quote(page.name)} has not changed or been named for {days} days"
+            changes = (Append(page.path, (carry(store, memory, item.span, page.path),)), cut(memory, item.span))
+            subject = normalised(visible(document, item.text_span))
+            yield Fault(memory.path, item.text_span, why, subject, Fix(HOUSEKEEPING, why, changes, page.path))
+
+
+@rule(
+    "openclaw-cold-file",
+    NOTICE,
+    on=OpenClawStore,
+    fixes=(HOUSEKEEPING,),
+    step=Step.ARCHIVE,
+    replaces=("orphan-file",),
+    needs_history=True,
+    help="Move the file to `memory/archive/`, or refer to it from a live file.",
+    example=Example(earlier=_POND, bad={"MEMORY.md": "# Memory\n"}, good={"TODO.md": _POINTER}),
+)
+def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
+    """A live file of `memory/` has been neither changed nor referred to for a long time.
+
+    No live file, cron job or daily note of the last `max-age-days` refers to it or to its subfolder. The fix moves it to
+    the archive, unless a command in a code block names it.
+    """
+    graph = store.graph
+    idle = [p for p in store.warm.values() if p.name.startswith("memory/") and _idle_days(store, p) > max_age_days]
+    recent = graph.named_by_notes(max_age_days) if idle else set()
+    code = _code_of(store) if idle else ""
+    for page in idle:
+        if not (graph.covers(recent, page) or graph.is_named(page, by_live_files_only=True)):
+            why = f"{quote(page.name)} has not changed for {_idle_days(store, page)} days, and nothing current refers to it"
+            destination = paths.join(store.root, f"{ARCHIVE}/{page.name.removeprefix('memory/')}")
+            moved = None if paths.basename(page.name) in code else move(store, page, destination)
+            yield Fault(page.path, None, why, fix=moved and Fix(HOUSEKEEPING, why, (moved,), destination))
+
+
+def _code_of(store: OpenClawStore) -> str:
+    """The code blocks of live files, drawn trees excepted."""
+    return "\n".join(
+        page.document[block.span]
+        for page in store.live
+        for block in code_blocks(page.document)
+        if not any(block.span.holds(drawing.entries[0].line.start) for drawing in drawings(page.document))
+    )
