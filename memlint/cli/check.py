@@ -31,9 +31,7 @@ def check(session: Session, arguments: Namespace) -> int:
     if arguments.sarif:
         write_output(_render(session, session.all_findings(), "sarif", to_terminal=False), arguments.sarif)
     if len(shown) < len(findings):
-        tell(
-            f"… and {count(len(findings) - len(shown), 'more notice')}; `memlint check --staged --since HEAD` lists them."
-        )
+        tell(f"… and {count(len(findings) - len(shown), 'more notice')}; `memlint check` lists them.")
     if findings or not is_commit:
         tell_notes(session)
         checked = [store for run in session.runs for store in run.checked_stores]

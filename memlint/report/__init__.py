@@ -1,1 +1,31 @@
 """Audit reports: views of the same findings as `check`."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from memlint.engine.findings import Finding
+from memlint.layouts.store import Store
+from memlint.report import claude, cog, general, nemp, openclaw, vault
+from memlint.report.parts import Audit, Change, Report
+from memlint.rules.base import Severity
+
+_WRITERS: dict[str, Callable[[Any, Audit], Report]] = {
+    "claude": claude.report,
+    "cog": cog.report,
+    "instructions": general.report,
+    "nemp": nemp.report,
+    "notes": general.report,
+    "openclaw": openclaw.report,
+    "vault": vault.report,
+}
+
+
+def report_on(
+    store: Store, findings: Sequence[Finding], changes: Sequence[Change] = (), *, with_global: bool = False
+) -> Report:
+    """`findings` may be those of every store. `changes` are what `fix` has just done to this one."""
+    own = sorted((finding for finding in findings if finding.store is store), key=lambda finding: finding.severity.rank)
+    report = _WRITERS[store.layout](store, Audit(store, own, changes, with_global))
+    counts = Counter(finding.severity for finding in own)
+    return report._replace(figures={f"{severity}s": counts[severity] for severity in Severity} | report.figures)

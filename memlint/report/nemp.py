@@ -1,0 +1,147 @@
+"""Nemp's health check."""
+
+import os
+from typing import NamedTuple
+
+from memlint.engine.findings import Finding
+from memlint.errors import UnreadableError
+from memlint.layouts.nemp import CONFIG, FOLDER, LOG, MEMORIES, OPTIONAL_FILES, NempStore
+from memlint.layouts.nemp_files import log_lines, read_memories
+from memlint.parse.document import Document
+from memlint.parse.json_data import strict_json
+from memlint.parse.quoting import count, quote
+from memlint.report.parts import Audit, Report, blocks, section, table
+from memlint.rules import RULES
+from memlint.tree.disk import read_file
+
+BANDS = ((72, "🟢", "HEALTHY"), (56, "🟡", "NEEDS ATTENTION"), (40, "🟠", "DEGRADED"), (0, "🔴", "CRITICAL"))
+_COMMANDS = {
+    "nemp-missing-store": "/nemp:init",
+    "nemp-key-format": "/nemp:save <kebab-case-key> <value>; /nemp:forget {key}",
+    "nemp-long-value": "/nemp:save {key} <shorter value>",
+    "nemp-empty-value": "/nemp:forget {key}",
+    "nemp-duplicate-key": "/nemp:forget {key}",
+    "nemp-bad-timestamp": "/nemp:save {key} <value>",
+    "nemp-missing-field": "/nemp:save {key} <value>",
+    "nemp-dangling-key": "/nemp:save {key} <value>",
+    "nemp-fading-memory": "/nemp:recall {key}",
+    "nemp-missing-section": "/nemp:export",
+    "nemp-stale-section": "/nemp:export",
+    "nemp-section-drift": "/nemp:export",
+    "nemp-index-drift": "/nemp:list",
+    "nemp-missing-config": "/nemp:auto-sync on",
+}
+
+
+class Check(NamedTuple):
+    name: str
+    weight: int
+    lost: int
+    detail: str
+
+    @property
+    def points(self) -> int:
+        return max(self.weight - self.lost, 0)
+
+
+def report(store: NempStore, audit: Audit) -> Report:
+    global_count = _count_global_memories() if audit.with_global else None
+    checks = _checks(store, global_count, is_global_read=audit.with_global)
+    score, total = sum(check.points for check in checks), sum(check.weight for check in checks)
+    light, band = next((light, band) for least, light, band in BANDS if score >= least)
+    present = [name for name in OPTIONAL_FILES if name in store.members.values()]
+    rows = [
+        ("❌" if not c.points else "⚠️" if c.lost else "✅", c.name, f"{c.points}/{c.weight}", c.detail) for c in checks
+    ]
+    markdown = blocks(
+        f"# Nemp health check: {audit.folder}",
+        f"Score: **{score}/{total}** {light} {band}",
+        table(("", "Check", "Points", "Detail"), rows),
+        f"Cortex, episode and archive files: {', '.join(map(quote, present)) or 'none'}.",
+        section(f"Issues found: {len(audit.findings)}", audit.lines(audit.findings), "Every check passed."),
+        section("Quick fixes", list(dict.fromkeys(filter(None, map(_quick_fix, audit.findings))))),
+        section("Changes", audit.take_changes("*")),
+    )
+    figures = {
+        "score": score,
+        "band": band,
+        "entries": len(store.memories),
+        "checks": [{"name": check.name, "points": check.points, "weight": check.weight} for check in checks],
+        "auto_sync": store.settings.get("autoSync") is True,
+        "global_entries": global_count if isinstance(global_count, int) else None,
+        "optional_files": present,
+    }
+    return Report(markdown, figures)
+
+
+def _checks(store: NempStore, global_count: int | UnreadableError | None, *, is_global_read: bool) -> list[Check]:
+    """The rules are asked directly, so that neither selection nor suppression changes the score."""
+
+    def of_entries(name: str, weight: int, cost: int, *rule_ids: str) -> Check:
+        if not store.is_readable:
+            return Check(name, weight, weight, "needs a readable store")
+        # A field that is repeated inside an entry has no label, and no row.
+        faults = [f for id in rule_ids for f in RULES[id].run(store) if f.label or id != "nemp-duplicate-key"]
+        return Check(name, weight, cost * len(faults), count(len(faults), "finding") if faults else "")
+
+    def of_file(name: str, weight: int, is_there: bool, detail: str) -> Check:
+        return Check(name, weight, 0 if is_there else weight, detail)
+
+    entries = count(len(store.memories), "memory", "memories")
+    auto_sync = f"autoSync is {'on' if store.settings.get('autoSync') is True else 'off'}"
+    if isinstance(global_count, int):
+        about_global = count(global_count, "memory", "memories")
+    else:
+        about_global = (
+            f"it {global_count}" if global_count else "none" if is_global_read else "not read without --global"
+        )
+    return [
+        of_file("`.nemp/` exists", 10, store.exists, ""),
+        of_file(
+            "`memories.json` is valid", 18, store.is_readable, entries if store.is_readable else "missing or corrupt"
+        ),
+        of_entries("No empty values", 7, 4, "nemp-empty-value"),
+        of_entries("Values are short", 5, 1, "nemp-long-value"),
+        of_entries("Timestamps are valid", 5, 1, "nemp-bad-timestamp"),
+        of_entries(
+            "`CLAUDE.md` is in sync", 10, 10, "nemp-missing-section", "nemp-stale-section", "nemp-section-drift"
+        ),
+        of_file("Access log exists", 5, store.exists and not store.lacks(LOG), _about_log(store)),
+        of_file("Config exists", 5, store.exists and not store.lacks(CONFIG), auto_sync),
+        of_entries("`MEMORY.md` is in sync", 5, 5, "nemp-index-drift"),
+        of_entries("No duplicate keys", 5, 2, "nemp-duplicate-key"),
+        of_file("Global memories are valid", 5, not isinstance(global_count, UnreadableError), about_global),
+    ]
+
+
+def _about_log(store: NempStore) -> str:
+    page = store.page(LOG)
+    lines = list(log_lines(page.document)) if page else []
+    days = sorted(line.moment.date() for line in lines if line.moment)
+    return count(len(lines), "entry", "entries") + (f", {days[0]} to {days[-1]}" if days else "") if page else ""
+
+
+def _count_global_memories() -> int | UnreadableError | None:
+    location = os.path.join(os.path.expanduser("~"), FOLDER, MEMORIES)
+    if not os.path.exists(location):
+        return None
+    try:
+        document = Document(read_file(location), is_markdown=False)
+        root, error = strict_json(document)
+    except UnreadableError as unreadable:
+        return unreadable
+    if error:
+        return UnreadableError(f"is not valid JSON, at line {document.position(error.offset)[0]}")
+    if root and not isinstance(root.value, list | dict):
+        return UnreadableError("is neither a list nor a mapping")
+    return len(read_memories(root))
+
+
+def _quick_fix(finding: Finding) -> str:
+    if finding.rule.id == "invalid-json":
+        return f"Restore {quote(finding.fault.path)} from a backup or from git."
+    key = finding.redacted(finding.fault.label) or "<key>"
+    commands = _COMMANDS.get(finding.rule.id, "").split("; ")
+    return ", then ".join(
+        quote(command.format(key=f'"{key}"' if " " in key else key)) for command in commands if command
+    )
