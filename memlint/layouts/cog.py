@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from memlint.layouts.cog_entries import unreadable_dates, without_trailing_links
 from memlint.layouts.listing import Listing
+from memlint.layouts.references import tail_of
 from memlint.layouts.store import Page, Role, Store
 from memlint.parse.data import as_mapping, as_text
 from memlint.parse.document import Span
@@ -62,19 +63,24 @@ class CogStore(Store):
         role = super().role(name)
         return Role.JOURNAL if role is Role.LIVE and file in _JOURNALS else role
 
+    def _meanings(self, page: Page, name: str) -> list[str]:
+        """From the memory root, never by bare name. One that climbs out of it often miscounts its `../`."""
+        from_root = paths.join(self.root, name)
+        if not name.startswith(("./", "../")):
+            return [from_root]
+        return [
+            paths.join(paths.parent(page.path), name),
+            from_root,
+            paths.join(paths.parent(self.root), tail_of(name)),
+        ]
+
     def resolve_wikilink(self, page: Page, name: str) -> Place:
-        """From the memory root, never by bare name. One that climbs may count from its own file instead."""
-        from_root = self._locate_note(paths.join(self.root, name))
-        if name.startswith(("./", "../")) and not from_root.is_found:
-            return self._locate_note(paths.join(paths.parent(page.path), name))
-        return from_root
+        places = [self._locate_note(path) for path in self._meanings(page, name)]
+        return next((place for place in places if place.is_found), places[-1 if self.root else 0])
 
     def former_wikilink_targets(self, page: Page, name: str) -> list[str]:
-        bases = (self.root, paths.parent(page.path)) if name.startswith(("./", "../")) else (self.root,)
-        spellings = (
-            self.project.history.spelling(paths.join(base, name.removesuffix(".md") + ".md")) for base in bases
-        )
-        return list(filter(None, spellings))
+        files = (path.removesuffix(".md") + ".md" for path in self._meanings(page, name))
+        return list(filter(None, map(self.project.history.spelling, files)))
 
     def wikilink_name(self, path: str, old_name: str) -> str:
         name = self.members.get(path) or paths.relative(path, self.root)

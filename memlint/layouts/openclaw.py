@@ -104,6 +104,9 @@ class OpenClawStore(Store):
     def is_affected_by(self, path: str) -> bool:
         return paths.is_within(path, self.root) or path in self._cron_files
 
+    def comes_and_goes(self, written: str) -> bool:
+        return paths.basename(written) in ("BOOTSTRAP.md", "heartbeat-state.json")
+
     def generated_spans(self, page: Page) -> list[Span]:
         return _dreams(page.document)
 

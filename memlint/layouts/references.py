@@ -15,7 +15,10 @@ from memlint.tree.base import UNKNOWN, Place, Presence, Tree
 _NOT_RELATIVE = re.compile(
     r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)"
 )
-_STAND_IN = re.compile(r"(?i)(?:[a-z]+[-_])?(?:url|uri|link|href|path|target|todo|tbd)(?:[-_]?(?:here|\d))?")
+_STAND_IN = re.compile(
+    r"(?i)(?:(?:wiki|image|img|doc|file|page|repo|pr|issue|source|article)[-_ ]?)?"
+    r"(?:url|uri|link|href|path|target|todo|tbd|链接|地址|リンク|enlace|lien|ссылка)(?:s|[-_]?here|[-_]?\d)?"
+)
 _LINE_SUFFIX = re.compile(r":\d[\d:-]*+$")
 
 
@@ -53,7 +56,9 @@ def resolve_link(store: Store, page: Page, link: Link) -> Place:
         return UNKNOWN
     if link.kind == "wiki":
         place = store.resolve_wikilink(page, name)
-        return UNKNOWN if place.is_missing and is_placeholder(name.rstrip("?")) else place
+        return (
+            UNKNOWN if place.is_missing and (is_placeholder(name.rstrip("?")) or _STAND_IN.fullmatch(name)) else place
+        )
     tree, folder = store.project.tree, paths.parent(page.path)
     place = tree.locate(paths.join(folder, name))
     if not place.is_missing or link.kind == "import":
@@ -62,7 +67,10 @@ def resolve_link(store: Store, page: Page, link: Link) -> Place:
         if (other := tree.look_up(paths.join(folder, spelling))).is_found:
             return other
     is_call = "/" not in name and not has_extension(name) and page.document.text[link.start - 1 : link.start].isalnum()
-    if is_call or is_placeholder(name) or _STAND_IN.fullmatch(name):  # `handlers[kind](event)`, `[title](url)`
+    is_stand_in = (
+        is_call or is_placeholder(name) or _STAND_IN.fullmatch(name)
+    )  # `handlers[kind](event)`, `[title](url)`
+    if is_stand_in and place.presence is Presence.MISSING and not store.project.history.spelling(place.path):
         return UNKNOWN
     return store.resolve_loose_link(page, name) or place
 
@@ -97,7 +105,7 @@ def missing_paths(store: Store, page: Page) -> list[Mention]:
         store.missing_paths[page.path] = [
             mention
             for mention in mentions(page.document)
-            if resolve_path(store, page, mention.path).is_missing and not is_placeholder(mention.path)
+            if resolve_path(store, page, mention.path).is_missing and not store.comes_and_goes(mention.path)
         ]
     return store.missing_paths[page.path]
 

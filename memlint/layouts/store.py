@@ -156,6 +156,10 @@ class Store:
         """False where paths are copied from elsewhere, or speak of another repository."""
         return not self.is_generated_at(page, offset)
 
+    def comes_and_goes(self, written: str) -> bool:
+        """Whether a path names a file that the memory system itself creates and removes."""
+        return False
+
     def json_error(self, page: Page) -> tuple[str, int] | None:
         """The problem and its offset."""
         return json_error(page.document) if page.path.endswith(".json") else None

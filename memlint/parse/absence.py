@@ -38,6 +38,7 @@ _ADJACENT = re.compile(
     rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
     rf"(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
     rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the)\b)|[原旧] ?{NAME}"
+    rf"|\b(?:if|whether|when) {NAME} (?:exists|is present|is there)"
 )
 _IS_DESTINATION = re.compile(rf"\b(?:(?:moved|renamed)(?: @)? (?:in)?to|(?:replaced|superseded) (?:by|with)) {NAME}")
 # A remark in parentheses speaks of what stands right before it.
@@ -46,6 +47,8 @@ _INTRODUCTION = re.compile(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
+_OPENS_WITH_DATE = re.compile(r"[*_\[(]{0,4}+\d{4}-\d\d-\d\d")
+_SKETCH = re.compile(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
 
@@ -63,7 +66,7 @@ def _plain(text: str) -> str:
 
 
 def says_absent(document: Document, name: Span) -> bool:
-    if enclosing(struck(document), name.start):
+    if enclosing(struck(document), name.start) or _is_in_a_log_entry(document, name):
         return True
     text = _wording(document)
     paragraph = enclosing(paragraphs(document), name.start)
@@ -76,6 +79,21 @@ def says_absent(document: Document, name: Span) -> bool:
     if _IN_SENTENCE.search(_REMARK_ON_SOMETHING_ELSE.sub("", sentence)) or _ADJACENT.search(sentence):
         return True
     return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
+
+
+def _is_in_a_log_entry(document: Document, name: Span) -> bool:
+    """What starts with a date tells of that day."""
+    heading, paragraph = heading_above(document, name.start), enclosing(paragraphs(document), name.start)
+    item = items(document)[paragraph.item] if paragraph and paragraph.item >= 0 else None
+    while item and item.parent >= 0:
+        item = items(document)[item.parent]
+    opening = document.text[item.text_start : item.text_start + 40] if item else ""
+    return bool(_OPENS_WITH_DATE.match(opening) or (heading and _OPENS_WITH_DATE.match(heading.text)))
+
+
+def is_sketch(file_name: str) -> bool:
+    """A plan or a template names files that have yet to exist."""
+    return bool(_SKETCH.search(file_name.rpartition("/")[2]))
 
 
 def _introductions(document: Document, name: Span) -> list[Span]:
@@ -103,6 +121,4 @@ def _list_starts(document: Document) -> dict[int, int]:
 def remark_says_absent(remark: str) -> bool:
     """For the comment beside an entry of a drawn tree, or a command."""
     lowered = remark.lower()
-    return bool(
-        _IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created|local)\b", lowered)
-    )
+    return bool(_IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created)\b", lowered))

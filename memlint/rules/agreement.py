@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.layouts.openclaw import OpenClawStore
-from memlint.layouts.store import Page, Store
+from memlint.layouts.store import Page, Role, Store
 from memlint.parse.document import Document, Span, fact
 from memlint.parse.markdown import items, paragraphs, visible
 from memlint.parse.quoting import count, quote, quote_all
@@ -16,7 +16,9 @@ from memlint.rules.openclaw_edits import drop_copies
 
 MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
+MAX_FINDINGS_PER_JOURNAL = 3
 _IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_LONE_SYMBOL = re.compile(r" [^\w ]++(?= )")
 _TIP = "- Order spare elements before the busy season starts\n"
 
 
@@ -25,8 +27,12 @@ def _passages(document: Document) -> tuple[list[int], list[int]]:
     """For each paragraph, a hash of its text and its length in words."""
     texts = [visible(document, paragraph.span).casefold() for paragraph in paragraphs(document)]
     hashes = [int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) for text in texts]
-    lengths = [text.count(" ") + 1 + (0 if text.isascii() else len(_IDEOGRAPH.findall(text)) // 2) for text in texts]
-    return hashes, lengths
+    return hashes, [_length_in_words(text) for text in texts]
+
+
+def _length_in_words(text: str) -> int:
+    words = text.count(" ") + 1 - len(_LONE_SYMBOL.findall(f" {text} "))
+    return words if text.isascii() else words + len(_IDEOGRAPH.findall(text)) // 2
 
 
 class Copy(NamedTuple):
@@ -52,8 +58,8 @@ class Copy(NamedTuple):
 def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     """A paragraph or list item stands twice in one store.
 
-    Case and spacing are ignored. The finding is on the later copy, and copies that run together are one finding.
-    Instruction files that no agent loads together may repeat each other. The fix is for an OpenClaw `memory/`.
+    Case and spacing are ignored. The finding is on the later copy, and copies that run together are one finding, as
+    are all those of a journal that has many. Instruction files that no agent loads together may repeat each other. The fix is for an OpenClaw `memory/`.
     """
     seen: dict[int, list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -76,6 +82,8 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
                 if not runs or not _runs_on(runs[-1][-1], (copy, first)):
                     runs.append([])
                 runs[-1].append((copy, first))
+        if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:  # A saved conversation repeats a lot.
+            runs = [[pair for run in runs for pair in run]]
         yield from (_duplicate(store, run) for run in runs)
 
 
@@ -91,12 +99,12 @@ def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
     page = copy.page
     where = f"{quote(first.page.name)}, line {first.page.document.position(first.span.start)[0]}"
     text = visible(page.document, copy.span)
-    more = f" and {count(len(run) - 1, 'more passage')} also stand" if len(run) > 1 else " also stands"
+    more = f", and {count(len(run) - 1, 'more passage')} after it {'is' if len(run) == 2 else 'are'} repeated too"
     pairs = [(later.span, earlier.page.document[earlier.span]) for later, earlier in run]
     return Fault(
         page.path,
         Span(copy.span.start, run[-1][0].span.end),
-        f"{quote(text, 50)}{more} in {where}",
+        f"{quote(text, 50)} also stands in {where}{more if run[1:] else ''}",
         text.casefold(),
         drop_copies(store, page, pairs, first.page) if isinstance(store, OpenClawStore) else None,
         related=(Related(first.page.path, first.span, "the first copy"),),

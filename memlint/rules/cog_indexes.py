@@ -71,7 +71,9 @@ def _glacier_index(store: CogStore) -> _Index:
 
     def is_right(key: str, cells: Cells) -> bool:
         compared = [column for column in ("entries", "date range", "summary") if column in cells]
-        return key in entries and all(_same(cells[c], entries[key][c]) or not entries[key][c] for c in compared)
+        if key not in entries:
+            return not store.lacks(f"{GLACIER}/{key}.md")
+        return all(_same(cells[c], entries[key][c]) or not entries[key][c] for c in compared)
 
     return _Index(GLACIER_INDEX, generated_header(store, "Glacier Index"), _GLACIER_COLUMNS, entries, is_right)
 

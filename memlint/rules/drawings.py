@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlint.layouts.openclaw import MEMORY, OpenClawStore
 from memlint.layouts.store import Page, Store
-from memlint.parse.absence import remark_says_absent, says_absent
+from memlint.parse.absence import is_sketch, remark_says_absent, says_absent
 from memlint.parse.drawings import Drawing, Entry, drawings
 from memlint.parse.mentions import has_extension, is_placeholder
 from memlint.parse.quoting import quote
@@ -21,6 +21,7 @@ _DRAWING = "```text\nsrc/\n├── clay.py\n├── glaze.py\n└── {}\n
     WARNING,
     fixes=(HOUSEKEEPING,),
     step=Step.REDRAW,
+    needs_history=True,
     help="Remove the entry from the drawing, or correct it.",
     example=Example(
         bad={
@@ -33,8 +34,8 @@ _DRAWING = "```text\nsrc/\n├── clay.py\n├── glaze.py\n└── {}\n
 def stale_tree(store: Store) -> Iterator[Fault]:
     """A directory tree drawn in a code block has an entry that does not exist.
 
-    Only a drawing of which most exists is judged, since any other is a sketch. A missing folder is one finding,
-    whatever it holds. In an OpenClaw `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go
+    Only a drawing of which most exists is judged, since any other is a sketch, and in a file named as a plan or
+    a template only entries that once existed. A missing folder is one finding, whatever it holds. In an OpenClaw `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go
     to the archive.
     """
     for page in store.live:
@@ -63,12 +64,14 @@ def _missing_entries(store: Store, page: Page, drawing: Drawing) -> list[Entry]:
     missing: list[Entry] = []
     for entry, place in places.items():
         name = document[entry.name]
-        is_a_name = (
-            has_extension(name) or name.endswith("/") or store.project.history.spelling(place.path)
-            if place.is_missing
-            else False
-        )
-        if not is_a_name or set(name) & set(" ,([") or (missing and paths.is_within(entry.path, missing[-1].path)):
+        if (
+            not place.is_missing
+            or set(name) & set(" ,([")
+            or (missing and paths.is_within(entry.path, missing[-1].path))
+        ):
+            continue
+        is_a_claim = (has_extension(name) or name.endswith("/")) and not is_sketch(page.name)
+        if not (is_a_claim or store.project.history.spelling(place.path)) or store.comes_and_goes(name):
             continue
         if not remark_says_absent(document.text[entry.name.end : entry.line.end]):
             missing.append(entry)

@@ -118,7 +118,9 @@ def dead_wikilink(store: Store) -> Iterator[Fault]:
                 homes = {place.path}
             new = homes.pop() if len(homes) == 1 else None
             message = f"wiki-link {quote(name)} leads to no note" + (f"; it is now {quote(new)}" if new else "")
-            yield Fault(page.path, link.span, message, name, _repoint(store, page, link, new), severity)
+            can_be_linked = not severity or new in store.members  # Claude looks for a note only in its own store.
+            fix = _repoint(store, page, link, new) if can_be_linked else None
+            yield Fault(page.path, link.span, message, name, fix, severity)
 
 
 def _repoint(store: Store, page: Page, link: Link, new: str | None) -> Fix | None:

@@ -34,7 +34,11 @@ def cron_path(store: OpenClawStore) -> Iterator[Fault]:
     """
     for job in store.jobs:
         for written in paths_to_read(job.prompt) if job.is_enabled else ():
-            if has_extension(written) and not is_placeholder(written) and _is_missing(store, job, written):
+            if (
+                has_extension(written)
+                and not (is_placeholder(written) or store.comes_and_goes(written))
+                and _is_missing(store, job, written)
+            ):
                 message = f"job {quote(job.name)} names {quote(written)}, which does not exist"
                 yield Fault(job.path, job.span, message, f"{job.id} {written}", label=written)
 

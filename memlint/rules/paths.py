@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from memlint.layouts.references import candidate_paths, missing_paths, resolve_path, respell_path, tail_of
 from memlint.layouts.store import Page, Store
-from memlint.parse.absence import says_absent
+from memlint.parse.absence import is_sketch, says_absent
 from memlint.parse.document import Span
 from memlint.parse.markdown import links, starting_in, tables, unmarked
-from memlint.parse.mentions import Mention, has_extension, mentions
+from memlint.parse.mentions import Mention, has_extension, is_placeholder, mentions
 from memlint.parse.quoting import quote
 from memlint.rules.base import NOTICE, SAFE, WARNING, Example, Fault, Related, rule
 from memlint.rules.edits import safe_edit
@@ -21,6 +21,8 @@ _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), 
 def _former_paths(store: Store, page: Page, mention: Mention) -> list[str]:
     """What the mention named while it still resolved."""
     history, written = store.project.history, mention.path
+    if "*" in written:
+        return []
     is_file = has_extension(written)
     if not (is_file or mention.is_code or written.endswith("/")):
         return []
@@ -56,8 +58,8 @@ def stale_path(store: Store) -> Iterator[Fault]:
 
     A path resolves from the root, from the file's folder or its store, as the tail of a deeper path, or through a
     symlinked folder, once `:12` or `::name` is stripped. The rule is silent where the sentence, its heading or the line
-    that leads into its list says that the path was removed, renamed or is only planned, and for paths that git ignores.
-    The fix follows a git rename.
+    that leads into its list says that the path was removed, renamed or is only planned. So it is in an entry or a
+    section that starts with a date, which records that day, and for paths that git ignores. The fix follows a git rename.
     """
     tree = store.project.tree
     for page in store.live:
@@ -120,14 +122,14 @@ def unknown_path(store: Store) -> Iterator[Fault]:
 
 
 def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
-    """Not ignored, not built from a source of the same name, and not said to be absent."""
+    """Not made up, not ignored, not built from a source of the same name, and not said to be absent."""
     tree = store.project.tree
     candidates = candidate_paths(store, page, mention.path)
     plausible = [path for path in candidates if paths.parent(path) in tree.folders] or candidates[-1:]
     stem, dot, suffix = mention.path.rpartition(".")
     sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
     return (
-        not tree.is_ignored(plausible[-1])
+        not (is_placeholder(mention.path) or is_sketch(page.name) or tree.is_ignored(plausible[-1]))
         and all(resolve_path(store, page, source).is_missing for source in sources)
         and _is_claimed(store, page, mention)
     )

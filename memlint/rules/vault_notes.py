@@ -15,7 +15,7 @@ from memlint.rules.samples import vault_context
 from memlint.tree import paths
 
 _TEARDOWN_LINE = re.compile(r"(?im)^[-*> ]*+[*_]*+teardown(?: date)?[*_]*+:[*_ ]*+([^\n]++)")
-_NOT_NOTES = (CONTEXT, "NEXT.md", "README.md")
+_NOT_NOTES = (CONTEXT, "NEXT.md", "README.md", "INDEX.md", "_index.md")
 _DRAFT = "---\nstatus: {}\nupdated: 2026-03-01\n---\nSee [[Glazes]].\n"
 _EXPERIMENT = "---\ntype: experiment-context\nteardown: {}\n---\n"
 
@@ -76,7 +76,7 @@ def stale_draft(store: VaultStore, *, max_age_days: int = 30) -> Iterator[Fault]
 def unlinked_note(store: VaultStore) -> Iterator[Fault]:
     """A note has no link in or out.
 
-    `_context.md`, `NEXT.md`, `README.md`, `_meta/`, the inbox and hubs are not judged.
+    `_context.md`, `NEXT.md`, `README.md`, indexes, `_meta/`, the inbox and hubs are not judged.
     """
     for page in store.current:
         is_exempt = (
