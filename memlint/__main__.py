@@ -1,4 +1,4 @@
-from memlint.cli import main
+from memlint.cli import run_and_exit
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run_and_exit()

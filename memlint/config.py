@@ -7,7 +7,7 @@ from typing import Any
 
 from memlint.errors import MemlintError, UnreadableError
 from memlint.parse.data import as_mapping
-from memlint.parse.document import Document, fact
+from memlint.parse.document import Document, rare_fact
 from memlint.parse.library import Library
 from memlint.parse.quoting import quote
 from memlint.parse.schema import explain, validator
@@ -76,12 +76,12 @@ def _config(document: Document, source: str) -> Config:
     return Config(table, source)
 
 
-@fact
+@rare_fact
 def _own_table(document: Document) -> tuple[dict[str, Any], str]:
     return _validated(document, ())
 
 
-@fact
+@rare_fact
 def _pyproject_table(document: Document) -> tuple[dict[str, Any], str]:
     return _validated(document, ("tool", "memlint"))
 

@@ -1,5 +1,6 @@
 """The command line. Each command's module is imported only when it runs, because start-up time is most of a hook's."""
 
+import gc
 import io
 import os
 import sys
@@ -12,10 +13,13 @@ from memlint.errors import MemlintError
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+YOUNG_OBJECTS_PER_COLLECTION = 300_000
+"""Nearly all that a run allocates lives to its end, so frequent collections are wasted."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """The one place where an error becomes a message and an exit code."""
+    gc.set_threshold(YOUNG_OBJECTS_PER_COLLECTION)
     words = list(sys.argv[1:] if argv is None else argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -36,6 +40,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         # To Claude Code, 2 from a hook means "keep working".
         return 1 if words[:1] == ["agent-hook"] else COULD_NOT_RUN
     return status
+
+
+def run_and_exit() -> None:
+    status = main()
+    gc.freeze()  # Spares the interpreter a last walk over every object.
+    sys.exit(status)
 
 
 def _complain(error: Exception) -> None:

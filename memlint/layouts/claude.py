@@ -1,6 +1,5 @@
 """Claude Code's memory: a `MEMORY.md` index and topic files."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -14,6 +13,7 @@ from memlint.parse.frontmatter import text_value, values
 from memlint.parse.markdown import links
 from memlint.parse.mentions import mentions
 from memlint.parse.schema import Violation, frontmatter_violations
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence
 
@@ -24,9 +24,9 @@ INDEX = "MEMORY.md"
 TOPIC_TYPES = ("user", "feedback", "project", "reference")
 AGENT_FOLDERS = ("agent-memory", "agent-memory-local")
 SHARED_FOLDER = "engineering-leaders"
-STORE_FOLDER = re.compile(r"/\.claude/(?:agent-memory(?:-local)?(?:/[^/]+(?=/))?|memory|projects/[^/]+/memory)(?=/)")
-_TYPE_PREFIX = re.compile(rf"^(?:{'|'.join(TOPIC_TYPES)})-")
-_topic_violations = frontmatter_violations("claude-topic")
+STORE_FOLDER = regex(r"/\.claude/(?:agent-memory(?:-local)?(?:/[^/]+(?=/))?|memory|projects/[^/]+/memory)(?=/)")
+_TYPE_PREFIX = regex(rf"^(?:{'|'.join(TOPIC_TYPES)})-")
+_topic_violations = frontmatter_violations("claude-topic", is_rare=False)
 
 
 def topic_key(name: str) -> str:

@@ -31,12 +31,13 @@ from memlint.parse.markdown import (
     unmarked,
     visible,
 )
+from memlint.patterns import regex
 
-_L0 = re.compile(r"<!--\s*+L0:(.*)-->", re.DOTALL)
-_TAGS = re.compile(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
-_TASK_DATE = re.compile(rf"(?i)\b(added|done|due)[: ] ?({DATE})")
-_TASK_FIELDS = re.compile(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
-_DETAIL_LINK = re.compile(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
+_L0 = regex(r"<!--\s*+L0:(.*)-->", re.DOTALL)
+_TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
+_TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE})")
+_TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
+_DETAIL_LINK = regex(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
 _BIRTHDAY = rf"(?i)\b(?:birthday|born)[*_]{{0,2}}:?[*_]{{0,2}} (?:on )?({DATE}|{MONTH_NAME} {DAY_OF_MONTH}\b|{DAY_OF_MONTH} {MONTH_NAME})"
 PRUNED_TAG = "pruned"
 

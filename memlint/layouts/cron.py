@@ -7,17 +7,18 @@ from typing import Any, NamedTuple
 from memlint.parse.data import Node, as_mapping, as_text
 from memlint.parse.document import Span
 from memlint.parse.mentions import find_paths
+from memlint.patterns import regex
 
 JOBS, STATE = "jobs.json", "jobs-state.json"
 LOOKBACK = 200
-_VERB = re.compile(
+_VERB = regex(
     r"(?i)\b(?:(?P<writes>creat\w*+|writ\w*+|overwrite|sav\w*+|append\w*+|output|store|record|generate|log (?:\w++ ){0,6}?(?:to|in))"
     r"|read|open|load|run|execute|follow|check|review|summari[sz]e|use|using|see|from|per|of)\b|(?P<redirect>>)"
 )
-_OPTIONAL = re.compile(
+_OPTIONAL = regex(
     r"(?i)\bif (?:\S++ ){0,3}?(?:exists?|present|available|missing|absent|needed)\b|\bcreate (?:it|the file)\b"
 )
-_SENTENCE_END = re.compile(r"[.!?]\s|(?<!:)\n")
+_SENTENCE_END = regex(r"[.!?]\s|(?<!:)\n")
 
 
 class Job(NamedTuple):

@@ -1,6 +1,5 @@
 """CLAUDE.md, AGENTS.md and their kin."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -9,6 +8,7 @@ from memlint.layouts.nemp_files import nemp_section
 from memlint.layouts.store import Page, Role, Store
 from memlint.parse.document import Span
 from memlint.parse.schema import Violation, frontmatter_violations
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place
 
@@ -16,7 +16,7 @@ CODEX_NAMES = ("AGENTS.override.md", "AGENTS.md")
 FILE_NAMES = frozenset(
     {*CODEX_NAMES, "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md", ".cursorrules", ".clinerules"},
 )
-_IN_TOOL_FOLDER = re.compile(
+_IN_TOOL_FOLDER = regex(
     r"/(?:\.claude/rules/|\.cursor/rules/|\.clinerules/|\.github/instructions/|\.github/copilot-instructions\.md$)"
 )
 _READERS = (

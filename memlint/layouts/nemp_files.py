@@ -10,18 +10,19 @@ from memlint.parse.data import Node, as_mapping, as_text
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.document import Document, Span, view
 from memlint.parse.markdown import Row, Table, headings, prose, tables
+from memlint.patterns import regex
 
 SECTION_TITLE = "Project Context (via Nemp Memory)"
-_SECTION_END = re.compile(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
-_STAMP = re.compile(r"(?i)last updated[*_]{0,2}:[*_ ]*+([^\n*_]*+)")
-_SECTION_LINE = re.compile(
+_SECTION_END = regex(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
+_STAMP = regex(r"(?i)last updated[*_]{0,2}:[*_ ]*+([^\n*_]*+)")
+_SECTION_LINE = regex(
     r"^(?:### (?P<group>[^\n]*+)"
     r"|\| *+\*\*(?P<row>[^\n]{1,200}?)\*\* *+\|[^\n]*+"
     r"|\*\*(?P<label>[^\n]{1,200}?)(?::\*\*|\*\*:)[^\n]*+(?:\n *+[-*] [^\n]*+)*+)",
     re.MULTILINE,
 )
 _GROUPS_OF_OTHER_THINGS = ("cortex status", "global")
-_LOG_LINE = re.compile(r"\[([^\]]*+)\] *+([A-Za-z][\w-]*+(?!=))?")
+_LOG_LINE = regex(r"\[([^\]]*+)\] *+([A-Za-z][\w-]*+(?!=))?")
 _STATE_BY_SCORE = ((50, "active"), (20, "fading"), (1, "dormant"))
 
 

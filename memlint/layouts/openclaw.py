@@ -19,6 +19,7 @@ from memlint.parse.document import Document, Span, view
 from memlint.parse.json_data import relaxed_json
 from memlint.parse.library import parse
 from memlint.parse.schema import Violation, violations
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place
 from memlint.tree.cron_database import is_database, jobs_as_json
@@ -35,15 +36,15 @@ PACKAGE_MANIFESTS = frozenset(
 )
 _NEVER_READ = frozenset({"skills", "node_modules"})
 _MANAGED = ("DREAMS.md", "memory/heartbeat-state.json", "memory/.dreams/", "memory/dreaming/", "memory/imports/")
-_DAILY_NOTE = re.compile(
+_DAILY_NOTE = regex(
     r"memory/(?:archive/)?(?P<date>(?P<year>(?:19|20)\d\d)(?:([-_. ])\d\d?\3\d\d?|\d{4})|\d\d?([-_.])\d\d?\4\d{4})"
     r"(?P<rest>(?!\d)[^/]*\.md)"
 )
-_DATED = re.compile(r"(?<!\d)20\d\d(?:[-_](?:[01]\d|W\d\d)|[01]\d[0-3]\d)(?!\d)")
-_WORKSPACE_PATH = re.compile(r"/\.(?:openclaw|clawdbot|moltbot)(?:-[\w-]+)?/(workspace(?:-[\w-]+)?)/(.*)")
-_REPLY_DIRECTIVE = re.compile(r"reply_to|audio_as_voice$|/?tts\b|[a-z_]+:")
-_DREAMING = re.compile(r"<!-- openclaw:dreaming:\w++:(start|end) -->")
-_DREAM_HEADING = re.compile(r"^## [^\n]*+\n\s*+\Z", re.MULTILINE)
+_DATED = regex(r"(?<!\d)20\d\d(?:[-_](?:[01]\d|W\d\d)|[01]\d[0-3]\d)(?!\d)")
+_WORKSPACE_PATH = regex(r"/\.(?:openclaw|clawdbot|moltbot)(?:-[\w-]+)?/(workspace(?:-[\w-]+)?)/(.*)")
+_REPLY_DIRECTIVE = regex(r"reply_to|audio_as_voice$|/?tts\b|[a-z_]+:")
+_DREAMING = regex(r"<!-- openclaw:dreaming:\w++:(start|end) -->")
+_DREAM_HEADING = regex(r"^## [^\n]*+\n\s*+\Z", re.MULTILINE)
 
 
 class NoteName(NamedTuple):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from memlint.layouts.cron import Job
 from memlint.layouts.references import Reference, referenced_files, resolve_path
 from memlint.layouts.store import Page, Role
-from memlint.parse.document import Document, fact
+from memlint.parse.document import Document, rare_fact
 from memlint.parse.globs import literal_prefix
 from memlint.parse.markdown import headings, links, section, starting_in
 from memlint.parse.mentions import find_paths, is_placeholder, mentions
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from memlint.layouts.openclaw import OpenClawStore
 
 
-@fact
+@rare_fact
 def _markdown_paths_in_json(document: Document) -> list[str]:
     """Data files run to megabytes, so only the text around each `.md` is read."""
     text = document.text.replace("\\/", "/").replace("\\n", "  ").replace('\\"', "  ")

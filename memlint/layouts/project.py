@@ -12,11 +12,9 @@ from memlint.layouts.instructions import has_imports
 from memlint.layouts.listing import Listing
 from memlint.layouts.store import Store
 from memlint.parse.document import Document
-from memlint.parse.frontmatter import values
 from memlint.parse.library import Library, Loaded
 from memlint.parse.manifests import Manifest, read_manifest, runner_of
 from memlint.parse.markdown import Link
-from memlint.parse.mentions import mentions
 from memlint.tree import paths
 from memlint.tree.ages import Ages
 from memlint.tree.base import Place, Tree
@@ -63,7 +61,7 @@ class Project:
     def load(self, wanted: Iterable[str]) -> dict[str, Loaded]:
         wanted = list(wanted)
         if new := [path for path in wanted if path not in self._loaded]:
-            self._loaded |= self.setting.library.load(self.tree, new, facts=(mentions, values))
+            self._loaded |= self.setting.library.load(self.tree, new)
         return {path: self._loaded[path] for path in wanted}
 
     def add_outside_file(self, path: str, loaded: Loaded) -> None:

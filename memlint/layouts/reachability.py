@@ -1,6 +1,5 @@
 """Which of a Claude store's topics an agent can find from the index."""
 
-import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
@@ -8,12 +7,11 @@ from memlint.layouts.claude import ClaudeStore, topic_key
 from memlint.layouts.references import linked_files, mentioned_files
 from memlint.layouts.store import Page
 from memlint.parse.markdown import code_spans, enclosing, prose
+from memlint.patterns import regex
 from memlint.tree import paths
 
-_NAME = re.compile(r"(?<![\w/.*-])[\w*][\w.*-]*+(?!/)")
-_RANGE = re.compile(
-    r"`([\w-]{0,40}?)(\d{1,3})([\w.*-]{0,60}+)` ?(?:…|\.\.\.?|–|-|to|through) ?`\1(\d{1,3})([\w.*-]*+)`"
-)
+_NAME = regex(r"(?<![\w/.*-])[\w*][\w.*-]*+(?!/)")
+_RANGE = regex(r"`([\w-]{0,40}?)(\d{1,3})([\w.*-]{0,60}+)` ?(?:…|\.\.\.?|–|-|to|through) ?`\1(\d{1,3})([\w.*-]*+)`")
 MIN_LITERAL_LETTERS = 2
 
 

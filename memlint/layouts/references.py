@@ -9,17 +9,16 @@ from memlint.layouts.store import Page, Store
 from memlint.parse.document import Span
 from memlint.parse.markdown import Link, links
 from memlint.parse.mentions import MAX_PATH_LENGTH, Mention, has_extension, is_placeholder, mentions
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place, Presence, Tree
 
-_NOT_RELATIVE = re.compile(
-    r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)"
-)
-_STAND_IN = re.compile(
+_NOT_RELATIVE = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)")
+_STAND_IN = regex(
     r"(?i)(?:(?:wiki|image|img|doc|file|page|repo|pr|issue|source|article)[-_ ]?)?"
     r"(?:url|uri|link|href|path|target|todo|tbd|链接|地址|リンク|enlace|lien|ссылка)(?:s|[-_]?here|[-_]?\d)?"
 )
-_LINE_SUFFIX = re.compile(r":\d[\d:-]*+$")
+_LINE_SUFFIX = regex(r":\d[\d:-]*+$")
 
 
 class Reference(NamedTuple):
@@ -49,6 +48,16 @@ def resolved_links(store: Store, page: Page) -> list[tuple[Link, Place]]:
 
 
 def resolve_link(store: Store, page: Page, link: Link) -> Place:
+    key = (paths.parent(page.path), link.kind, link.target)
+    if key not in store.found_targets:
+        place = _resolve_link(store, page, link)
+        if not place.is_found or place.path == page.path:  # Such an answer may depend on where the link stands.
+            return place
+        store.found_targets[key] = place
+    return store.found_targets[key]
+
+
+def _resolve_link(store: Store, page: Page, link: Link) -> Place:
     name, _ = split_target(link)
     if not name:
         return Place(Presence.FOUND, page.path)
@@ -86,6 +95,13 @@ def candidate_paths(store: Store, page: Page, written: str) -> list[str]:
 
 def resolve_path(store: Store, page: Page, written: str) -> Place:
     """A plain path, from the file's folder, its store or the root, or as the tail of a deeper path."""
+    key = (paths.parent(page.path), written)
+    if key not in store.resolved_paths:
+        store.resolved_paths[key] = _resolve_path(store, page, written)
+    return store.resolved_paths[key]
+
+
+def _resolve_path(store: Store, page: Page, written: str) -> Place:
     tree = store.project.tree
     places = []
     for path in candidate_paths(store, page, written):

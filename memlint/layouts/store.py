@@ -50,7 +50,9 @@ class Store:
         self.root = root
         self.members: dict[str, str] = {}
         """The name of each file in the store, by path."""
-        # What `references.py` has worked out, by path.
+        # What `references.py` has worked out.
+        self.found_targets: dict[tuple[str, str, str], Place] = {}
+        self.resolved_paths: dict[tuple[str, str], Place] = {}
         self.resolved_links: dict[str, list[tuple[Link, Place]]] = {}
         self.missing_paths: dict[str, list[Mention]] = {}
 

@@ -1,6 +1,5 @@
 """An Obsidian vault in the manner of Memento OS."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -14,6 +13,7 @@ from memlint.parse.document import Span
 from memlint.parse.frontmatter import body_start
 from memlint.parse.markdown import enclosing, heading_above, links
 from memlint.parse.schema import Violation, frontmatter_violations
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place
 
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 CONTEXT, PROJECTS, INBOX = "_context.md", "Projects", "_inbox"
 EVICTED = "Evicted artifacts.md"
 PLACEHOLDER_HUB = "MOC — relevant hub"
-_BESIDE_A_LONE_CONTEXT = re.compile(r"(?i)_context\.md|next\.md|(?:decisions|sessions|notes|research|experiments)/.*")
-_PROPERTY_LINK = re.compile(r"\[\[([^\[\]|#\n]++)")
+_BESIDE_A_LONE_CONTEXT = regex(r"(?i)_context\.md|next\.md|(?:decisions|sessions|notes|research|experiments)/.*")
+_PROPERTY_LINK = regex(r"\[\[([^\[\]|#\n]++)")
 _note_violations = frontmatter_violations("vault-note")
 
 

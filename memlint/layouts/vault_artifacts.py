@@ -10,13 +10,14 @@ from memlint.parse.dates import DATE, DATE_PLACEHOLDER, parse_date
 from memlint.parse.document import Document, Span, view
 from memlint.parse.expiry import expiries
 from memlint.parse.markdown import Heading, Row, Table, headings, prose, section, starting_in, tables, unmarked
+from memlint.patterns import regex
 
 TITLE = "Active Reasoning Artifacts"
 AGEING = ("critical", "volatile", "settled")
 DEAD = ("noise", "superseded", "resolved")
 PRIORITIES = (*AGEING, *DEAD, "embedded")
-_BRACKETED_PRIORITY = re.compile(rf"(?i)\[({'|'.join(PRIORITIES)})\]")
-_ROW = re.compile(r"^\|(?![ :|-]*+$)[^\n]++", re.MULTILINE)
+_BRACKETED_PRIORITY = regex(rf"(?i)\[({'|'.join(PRIORITIES)})\]")
+_ROW = regex(r"^\|(?![ :|-]*+$)[^\n]++", re.MULTILINE)
 
 
 class Artifact(NamedTuple):

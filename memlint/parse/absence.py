@@ -5,6 +5,7 @@ import re
 from memlint.parse.document import MASK, Document, Span, masked, view
 from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, struck, words
 from memlint.parse.mentions import has_extension, mentions
+from memlint.patterns import regex
 
 NEARBY = 110
 NAME = "§"
@@ -28,28 +29,28 @@ _NEVER = (
 _OTHER_LANGUAGES = (
     r"删除|已删|移除|废弃|退役|改名|重命名|迁入|迁出|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
 )
-_IN_SENTENCE = re.compile(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
+_IN_SENTENCE = regex(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
 _BEFORE = (
     r"old|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
     r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate"
     r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted) (?:from|out of)"
 )
-_ADJACENT = re.compile(
+_ADJACENT = regex(
     rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
     rf"(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
     rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the)\b)|[原旧] ?{NAME}"
     rf"|\b(?:if|whether|when) {NAME} (?:exists|is present|is there)"
 )
-_IS_DESTINATION = re.compile(rf"\b(?:(?:moved|renamed)(?: @)? (?:in)?to|(?:replaced|superseded) (?:by|with)) {NAME}")
+_IS_DESTINATION = regex(rf"\b(?:(?:moved|renamed)(?: @)? (?:in)?to|(?:replaced|superseded) (?:by|with)) {NAME}")
 # A remark in parentheses speaks of what stands right before it.
-_REMARK_ON_SOMETHING_ELSE = re.compile(rf"(?<!{NAME})(?<!{NAME} )\([^(){NAME}]*+\)")
-_INTRODUCTION = re.compile(
+_REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\([^(){NAME}]*+\)")
+_INTRODUCTION = regex(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
-_OPENS_WITH_DATE = re.compile(r"[*_\[(]{0,4}+\d{4}-\d\d-\d\d")
-_SKETCH = re.compile(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
+_OPENS_WITH_DATE = regex(r"[*_\[(]{0,4}+\d{4}-\d\d-\d\d")
+_SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
+_SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
 
 @view

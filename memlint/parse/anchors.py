@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 
-from memlint.parse.document import Document, fact, view
+from memlint.parse.document import Document, rare_fact, view
 from memlint.parse.markdown import headings, prose
+from memlint.patterns import regex
 
-_HTML_ANCHOR = re.compile(r"""\s(?:id|name)=["']?([^\s"'<>]++)|\{:? ?#([\w.-]++) ?\}""")
-_BLOCK_ID = re.compile(r"(?<!\S)\^[\w-]++(?=[ \t]*+$)", re.MULTILINE)
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_HTML_ANCHOR = regex(r"""\s(?:id|name)=["']?([^\s"'<>]++)|\{:? ?#([\w.-]++) ?\}""")
+_BLOCK_ID = regex(r"(?<!\S)\^[\w-]++(?=[ \t]*+$)", re.MULTILINE)
+_NOT_ALPHANUMERIC = regex(r"[\W_]+")
 _VARIATION_SELECTOR = "\ufe0f"
 
 
@@ -24,7 +25,7 @@ def loose_title(text: str) -> str:
     return _NOT_ALPHANUMERIC.sub(" ", unicodedata.normalize("NFC", text).casefold()).strip()
 
 
-@fact
+@rare_fact
 def heading_texts(document: Document) -> list[str]:
     from memlint.parse.inline import rendered_text
 

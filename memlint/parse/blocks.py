@@ -11,9 +11,10 @@ from memlint.parse.cells import split_cells
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import body_start, frontmatter
 from memlint.parse.inline import InlineScanner, destination
+from memlint.patterns import regex
 
-_CONTAINER_PREFIX = re.compile(r"(?:[ \t>]++|[-*+][ \t]|\d{1,9}[.)][ \t])*+")
-_OPAQUE_HTML = re.compile(r"<!--|<(?:pre|script|style)(?:[\s>]|$)", re.IGNORECASE)
+_CONTAINER_PREFIX = regex(r"(?:[ \t>]++|[-*+][ \t]|\d{1,9}[.)][ \t])*+")
+_OPAQUE_HTML = regex(r"<!--|<(?:pre|script|style)(?:[\s>]|$)", re.IGNORECASE)
 
 
 def _opaque_html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -1,11 +1,10 @@
 """The cells of a table row."""
 
-import re
-
 from memlint.parse.document import Span
+from memlint.patterns import regex
 
 # GitHub splits at a pipe inside backticks or a wiki-link. An agent reads the source and does not.
-_PIPE_OR_PROTECTED = re.compile(r"\\.|``[^`]*+``|`[^`]*+`|\[\[[^\[\]]*+\]\]|\|")
+_PIPE_OR_PROTECTED = regex(r"\\.|``[^`]*+``|`[^`]*+`|\[\[[^\[\]]*+\]\]|\|")
 
 
 def split_cells(text: str, row: Span) -> list[Span]:

@@ -1,22 +1,22 @@
 """Commands that name a script, target or recipe."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import code_blocks, code_spans
+from memlint.patterns import regex
 
 SHELL_LANGUAGES = frozenset(
     {"sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "powershell", "pwsh", ""}
 )
-_COMMAND = re.compile(
+_COMMAND = regex(
     r"(?:^|&&|\|\||;)[ \t]{0,16}+(?:[$>] )?(?:[A-Z_]{1,40}+=\S{0,80}+ ){0,8}+"
     r"(?P<tool>(?:npm|pnpm|yarn|bun)(?= run )|make|just)(?: run(?<!make run)(?<!just run))?+ ++"
     r"(?P<name>\w[\w:.-]{0,80}+)(?![^\s;&|])(?P<rest>[^#;&|]{0,200}+)"
 )
-_ELSEWHERE = re.compile(r"\b(?:cd|pushd) ++[\"']?(?:[/~$<]|\.\.)|\b(?:ssh|git clone) ")
-_OTHER_MANIFEST = re.compile(r"(?:^| )(?:-[Cf]|--(?:directory|file|justfile|prefix|if-present))")
+_ELSEWHERE = regex(r"\b(?:cd|pushd) ++[\"']?(?:[/~$<]|\.\.)|\b(?:ssh|git clone) ")
+_OTHER_MANIFEST = regex(r"(?:^| )(?:-[Cf]|--(?:directory|file|justfile|prefix|if-present))")
 _NOT_A_NAME = """
     a an the it this that these those them sure use changes no one some any your all-of like in for to as works
     x y z foo bar name target targets script command cmd recipe task something

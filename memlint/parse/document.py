@@ -7,6 +7,7 @@ from functools import cached_property, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from memlint.errors import UnreadableError
+from memlint.patterns import regex
 
 T = TypeVar("T")
 Record = TypeVar("Record", bound=tuple[Any, ...])
@@ -100,7 +101,7 @@ class Document:
         return [Span(*found.span()) for found in _NON_EMPTY_LINE.finditer(self.text, start, end)]
 
 
-_NON_EMPTY_LINE = re.compile(r"[^\n]+")
+_NON_EMPTY_LINE = regex(r"[^\n]+")
 
 
 def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
@@ -119,9 +120,23 @@ def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join(pieces) + text[done:]
 
 
+COMMON_FACTS: dict[str, Callable[[Document], object]] = {}
+"""What a check asks of nearly every Markdown file, by name. A large run works these out on all cores."""
+
+
 def fact(compute: Callable[[Document], T]) -> Callable[[Document], T]:
     """Remember a pure function of a document, between runs too. The result passes through JSON."""
-    name = f"{compute.__module__.rpartition('.')[2]}.{compute.__name__}"
+    remembered = COMMON_FACTS[_name_of(compute)] = rare_fact(compute)
+    return remembered
+
+
+def _name_of(compute: Callable[[Document], object]) -> str:
+    return f"{compute.__module__}:{compute.__name__}"
+
+
+def rare_fact(compute: Callable[[Document], T]) -> Callable[[Document], T]:
+    """A `fact` that is worked out only when someone asks."""
+    name = _name_of(compute).removeprefix("memlint.")
 
     @wraps(compute)
     def remembered(document: Document) -> T:
@@ -145,12 +160,12 @@ def view(compute: Callable[[Document], T]) -> Callable[[Document], T]:
 
 
 def records(
-    kind: Callable[..., Record],
+    kind: Callable[..., Record], *, is_rare: bool = False
 ) -> Callable[[Callable[[Document], Iterable[Record]]], Callable[[Document], list[Record]]]:
     """A `fact` that is a list of flat named tuples."""
 
     def decorate(compute: Callable[[Document], Iterable[Record]]) -> Callable[[Document], list[Record]]:
-        rows = fact(wraps(compute)(lambda document: list(compute(document))))
+        rows = (rare_fact if is_rare else fact)(wraps(compute)(lambda document: list(compute(document))))
         return view(wraps(compute)(lambda document: [kind(*row) for row in rows(document)]))
 
     return decorate

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from memlint.parse.document import Document, Span, view
 from memlint.parse.markdown import CodeBlock, code_blocks
+from memlint.patterns import regex
 
-_BRANCH = re.compile(r"([ \t\xa0│|]*+)([├└]─++|[|`+\\]--++)[ \xa0]*+")
-_REMARK = re.compile(r"[ \t](?:[ \t]|[#←<(—–→-]|//)")
+_BRANCH = regex(r"([ \t\xa0│|]*+)([├└]─++|[|`+\\]--++)[ \xa0]*+")
+_REMARK = regex(r"[ \t](?:[ \t]|[#←<(—–→-]|//)")
 
 
 class Entry(NamedTuple):

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 from memlint.parse.data import DataSyntaxError, Node, as_mapping
 from memlint.parse.document import Document, Span, fact, view
 from memlint.parse.yaml_data import parse_yaml, plain_value
+from memlint.patterns import regex
 
 # Cog puts its one-line summary even above the frontmatter.
-_OPENING = re.compile(r"(?:<!-- ?L0:[^\n]*+\n++)?(---)[ \t]*+\n")
-_FIRST_KEY = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]++[\"']?[ \t]*+:(?:\s|\Z)")
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE)
-_UNTIL_BLANK_LINE = re.compile(r"(?:[^\n]++\n?)*+")
-_KEY_LINE = re.compile(r"^([ \t]*+)([\w-]++):(?:[ \t]++([^\n]*+))?$|^[ \t]*+- ++([^\n]++)$", re.MULTILINE)
+_OPENING = regex(r"(?:<!-- ?L0:[^\n]*+\n++)?(---)[ \t]*+\n")
+_FIRST_KEY = regex(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]++[\"']?[ \t]*+:(?:\s|\Z)")
+_CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE)
+_UNTIL_BLANK_LINE = regex(r"(?:[^\n]++\n?)*+")
+_KEY_LINE = regex(r"^([ \t]*+)([\w-]++):(?:[ \t]++([^\n]*+))?$|^[ \t]*+- ++([^\n]++)$", re.MULTILINE)
 
 
 class Frontmatter(NamedTuple):

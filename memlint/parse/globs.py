@@ -4,8 +4,10 @@ import re
 from fnmatch import fnmatchcase
 from glob import has_magic
 
+from memlint.patterns import regex
+
 MAX_EXPANSIONS = 1000
-_INNERMOST_BRACES = re.compile(r"\{([^{}]*+)\}")
+_INNERMOST_BRACES = regex(r"\{([^{}]*+)\}")
 
 
 def split_patterns(text: str) -> list[str]:

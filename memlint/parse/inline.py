@@ -4,18 +4,19 @@ markdown-it-py gives inline tokens no position. So its inline rules are asked di
 on a source whose offsets are the document's.
 """
 
-import re
 from typing import Any
 
 from markdown_it import MarkdownIt, rules_inline
 from markdown_it.common.utils import normalizeReference
 from markdown_it.rules_inline import StateInline
 
-_NEXT_MARK = re.compile(r"[`\[<\\]|!\[")
-_WIKILINK = re.compile(
+from memlint.patterns import regex
+
+_NEXT_MARK = regex(r"[`\[<\\]|!\[")
+_WIKILINK = regex(
     r"!?\[\[(?![\s:\"']|\.\.\.)([^\[\]\n`]++)\]\](?!\([^\s)./:#]{0,200}+[./:#])"
 )  # `[[1]](a.md)` is a link
-_BLANKS = re.compile(r"\s*+")
+_BLANKS = regex(r"\s*+")
 _PARSER = MarkdownIt("commonmark")
 
 

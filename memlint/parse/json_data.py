@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from memlint.parse.data import DataSyntaxError, Node, Parsed, check_depth
-from memlint.parse.document import Document, Span, fact, view
+from memlint.parse.document import Document, Span, rare_fact, view
+from memlint.patterns import regex
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""
     (?P<comment>//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))
     | "(?:[^"\\\n]++|\\.)*+"? | '(?:[^'\\\n]++|\\.)*+'?
@@ -42,7 +43,7 @@ def relaxed_json(document: Document) -> Parsed:
     return Parsed(root)
 
 
-@fact
+@rare_fact
 def json_error(document: Document) -> tuple[str, int] | None:
     """The problem and its offset. Raises `UnreadableError` for nesting beyond the limit."""
     depth = 0

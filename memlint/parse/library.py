@@ -2,25 +2,26 @@
 
 import hashlib
 import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from memlint.cache import Cache
 from memlint.errors import UnreadableError
-from memlint.parse.document import Document, is_markdown
+from memlint.parse.document import COMMON_FACTS, Document, is_markdown
 from memlint.parse.frontmatter import values
 from memlint.parse.json_data import json_error
-from memlint.parse.markdown import check_complexity, packed_structure
+from memlint.parse.markdown import check_complexity
 from memlint.parse.secrets import secret_values, secrets
 from memlint.parse.yaml_data import yaml_file
 from memlint.tree.base import Tree
 
-PARALLEL_ABOVE_BYTES = 750_000
+PARALLEL_ABOVE_BYTES = 300_000
 FILES_PER_TASK = 40
 
 Loaded = Document | UnreadableError
-Fact = Callable[[Document], object]
 Progress = Callable[[int, int], None]
 
 
@@ -31,8 +32,7 @@ class Library:
         self._documents: dict[str, Loaded] = {}
         self._facts_when_loaded: dict[str, int] = {}
 
-    def load(self, tree: Tree, wanted: Sequence[str], facts: Sequence[Fact] = ()) -> dict[str, Loaded]:
-        """`facts` are those that the caller is going to ask of Markdown. A large batch works them out on all cores."""
+    def load(self, tree: Tree, wanted: Sequence[str]) -> dict[str, Loaded]:
         keys: dict[str, str] = {}
         loaded: dict[str, Loaded] = {}
         new: dict[str, tuple[str, bytes]] = {}
@@ -49,22 +49,20 @@ class Library:
         self._facts_when_loaded |= {key: len(known.get(key, ())) for key in new}
         unknown = [key for key in new if key not in known]
         if sum(len(new[key][1]) for key in unknown) > PARALLEL_ABOVE_BYTES and len(unknown) > FILES_PER_TASK:
-            known |= dict(zip(unknown, self._prepare_in_parallel([new[key] for key in unknown], facts), strict=False))
+            known |= dict(zip(unknown, self._prepare_in_parallel([new[key] for key in unknown]), strict=False))
         for key, (path, content) in new.items():
             self._documents[key] = parse(path, content, known.get(key))
         return loaded | {path: self._documents[key] for path, key in keys.items()}
 
-    def _prepare_in_parallel(self, files: list[tuple[str, bytes]], facts: Sequence[Fact]) -> Iterator[dict[str, Any]]:
+    def _prepare_in_parallel(self, files: list[tuple[str, bytes]]) -> Iterator[dict[str, Any]]:
         """Stops early where processes cannot be started, and leaves the rest to the caller."""
-        import signal
         from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from functools import partial
 
         with suppress(OSError, NotImplementedError, BrokenExecutor):
             workers = min(os.cpu_count() or 1, 8)
-            pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+            pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(list(COMMON_FACTS),))
             try:
-                for done, prepared in enumerate(pool.map(partial(_prepare, facts), files, chunksize=FILES_PER_TASK), 1):
+                for done, prepared in enumerate(pool.map(_prepare, files, chunksize=FILES_PER_TASK), 1):
                     if self._progress:
                         self._progress(done, len(files))
                     yield prepared
@@ -78,9 +76,9 @@ class Library:
     def save(self) -> None:
         if self.cache.enabled:
             for key, document in self._documents.items():
-                is_richer = isinstance(document, Document) and len(document.facts) > self._facts_when_loaded[key]
-                # Facts quote their document, so one with a secret stays out of the cache.
-                if is_richer and isinstance(document, Document) and not secrets(document):
+                if isinstance(document, UnreadableError) or len(document.facts) == self._facts_when_loaded[key]:
+                    continue
+                if not secrets(document):  # Facts quote their document.
                     self.cache.put(key, document.facts)
             self.cache.save()
 
@@ -103,11 +101,17 @@ def parse(path: str, content: bytes, facts: dict[str, Any] | None = None) -> Loa
     return document
 
 
-def _prepare(facts: Sequence[Fact], file: tuple[str, bytes]) -> dict[str, Any]:
+def _start_worker(fact_names: list[str]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    for name in fact_names:  # Where workers are not forked, importing a module declares its facts.
+        import_module(name.partition(":")[0])
+
+
+def _prepare(file: tuple[str, bytes]) -> dict[str, Any]:
     document = parse(*file)
     if isinstance(document, UnreadableError):
         return {}
-    for compute in (secrets, packed_structure, *facts) if document.is_markdown else (secrets,):
+    for compute in COMMON_FACTS.values() if document.is_markdown else (secrets,):
         compute(document)
     return document.facts
 

@@ -6,12 +6,13 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from memlint.parse.data import as_mapping
+from memlint.patterns import regex
 
-_MAKE_RULE = re.compile(r"^(?![\t#])([^\n:=#]++)::?+(?!=)", re.MULTILINE)
-_MAKE_INCLUDE = re.compile(r"^ *+[-s]?include[ \t]++([^\n#]++)", re.MULTILINE)
-_MAKE_VARIABLE = re.compile(r"\$[({][^$(){}]*+[)}]|%")
-_JUST_RECIPE = re.compile(r"^(?:alias ++([\w-]++)|mod\?? ++([\w-]++)|@?([\w-]++)[^\n:]*+:)", re.MULTILINE)
-_JUST_IMPORT = re.compile(r"""^import\?? ++['"]([^'"\n]++)""", re.MULTILINE)
+_MAKE_RULE = regex(r"^(?![\t#])([^\n:=#]++)::?+(?!=)", re.MULTILINE)
+_MAKE_INCLUDE = regex(r"^ *+[-s]?include[ \t]++([^\n#]++)", re.MULTILINE)
+_MAKE_VARIABLE = regex(r"\$[({][^$(){}]*+[)}]|%")
+_JUST_RECIPE = regex(r"^(?:alias ++([\w-]++)|mod\?? ++([\w-]++)|@?([\w-]++)[^\n:]*+:)", re.MULTILINE)
+_JUST_IMPORT = regex(r"""^import\?? ++['"]([^'"\n]++)""", re.MULTILINE)
 ANYTHING = "*"
 
 

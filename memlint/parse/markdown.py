@@ -11,10 +11,11 @@ from memlint.errors import UnreadableError
 from memlint.parse.cells import split_cells
 from memlint.parse.document import MASK, Document, Span, fact, masked, records, view
 from memlint.parse.frontmatter import body_start
+from memlint.patterns import regex
 
 MAX_MARKS = 200_000
 """Lines, brackets, backticks and pipes each cost the parser microseconds, and 4 MiB can hold millions."""
-_AFTER_A_STRIKE = re.compile(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
+_AFTER_A_STRIKE = regex(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
 
 Spanned = TypeVar("Spanned", bound=tuple[Any, ...])
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memlint.parse.document import MASK, Document, Span, masked, records
 from memlint.parse.markdown import Link, code_spans, enclosing, links, prose, words
+from memlint.patterns import regex
 
 _EXTENSIONS = """
     md markdown mdx mdc rst txt adoc org tex pdf docx xlsx pptx csv tsv log lock ipynb canvas
@@ -19,13 +20,13 @@ _EXTENSIONS = """
 EXTENSIONS = frozenset(_EXTENSIONS.split())
 
 _SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）「」【】！？"
-_PATH_LIKE = re.compile(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+[./][^{_SEPARATORS}]++")
-_LOCATION = re.compile(r"::|:[0-9A-Za-z_~]|#")
-_PLACEHOLDER = re.compile(
+_PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+[./][^{_SEPARATORS}]++")
+_LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
+_PLACEHOLDER = regex(
     r"[<>{}$*?…\\]|\.\.\.|%[A-Z_]+%|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"
     r"|(?i:(?<![a-z0-9])(?:foo|bar|baz|path/to|your|my)(?=[-_./])|-name\.)"
 )
-_IMPORT = re.compile(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
+_IMPORT = regex(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
 _CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
 MAX_PATH_LENGTH = 400
 
@@ -99,7 +100,7 @@ def _is_one_path_with_spaces(code: str) -> bool:
     return bool(space) and "/" in first and has_extension(rest) and not (is_command or others_are_paths or MASK in code)
 
 
-@records(Link)
+@records(Link, is_rare=True)
 def import_candidates(document: Document) -> Iterator[Link]:
     """Each `@name`. Whether it is an import depends on the file that holds it and on the tree."""
     for found in _IMPORT.finditer(words(document)) if "@" in document.text else ():

@@ -1,13 +1,13 @@
 """Putting users' text into memlint's own sentences."""
 
-import re
 from collections.abc import Iterable
 
 from memlint.parse.secrets import redact
+from memlint.patterns import regex
 
 QUOTE_LENGTH = 120
 # Controls, line separators, bidirectional controls, surrogates and tag characters.
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = regex(
     "[\0-\x08\n-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
 )
 

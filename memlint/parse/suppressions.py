@@ -1,14 +1,14 @@
 """`<!-- memlint: ignore[...] -->` comments."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.parse.document import Document, Span, masked, view
 from memlint.parse.markdown import comments
+from memlint.patterns import regex
 
-_DIRECTIVE = re.compile(r"<!--\s*+memlint:\s*+ignore(-file)?\s*+(?:\[([^\]]*+)\])?")
-_NOT_BLANK = re.compile(r"[^\s\0]")
+_DIRECTIVE = regex(r"<!--\s*+memlint:\s*+ignore(-file)?\s*+(?:\[([^\]]*+)\])?")
+_NOT_BLANK = regex(r"[^\s\0]")
 
 
 class Suppression(NamedTuple):

@@ -1,16 +1,16 @@
 """YAML with positions, read as the agents' own loaders read it: by YAML 1.2, with dates left as text."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
 from memlint.errors import UnreadableError
 from memlint.parse.data import DataSyntaxError, Node, Parsed, check_depth
 from memlint.parse.document import Document, Span, view
+from memlint.patterns import regex
 
 MAX_ALIASED_VALUES = 100_000
 _WORDS = {"": None, "~": None, "null": None, "true": True, "false": False}
-_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30})?")
+_NUMBER = regex(r"[-+]?[0-9]{1,30}(\.[0-9]{1,30})?")
 
 
 @view

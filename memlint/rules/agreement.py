@@ -1,7 +1,6 @@
 """Text that stands twice, and lists that have grown apart."""
 
 import hashlib
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,14 +10,15 @@ from memlint.layouts.store import Page, Role, Store
 from memlint.parse.document import Document, Span, fact
 from memlint.parse.markdown import items, paragraphs, visible
 from memlint.parse.quoting import count, quote, quote_all
+from memlint.patterns import regex
 from memlint.rules.base import HOUSEKEEPING, NOTICE, Example, Fault, Related, Step, rule
 from memlint.rules.openclaw_edits import drop_copies
 
 MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
 MAX_FINDINGS_PER_JOURNAL = 3
-_IDEOGRAPH = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
-_LONE_SYMBOL = re.compile(r" [^\w ]++(?= )")
+_IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
+_LONE_SYMBOL = regex(r" [^\w ]++(?= )")
 _TIP = "- Order spare elements before the busy season starts\n"
 
 

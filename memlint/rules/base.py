@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum, StrEnum, auto
-from inspect import cleandoc
 from types import MappingProxyType
 from typing import NamedTuple, TypedDict, Unpack
 
@@ -144,11 +143,11 @@ class Rule(NamedTuple):
 
     @property
     def summary(self) -> str:
-        return cleandoc(self.check.__doc__ or self.id).partition("\n")[0]
+        return (self.check.__doc__ or self.id).partition("\n")[0]
 
     @property
     def explanation(self) -> str:
-        return cleandoc(self.check.__doc__ or "").partition("\n")[2].strip()
+        return " ".join((self.check.__doc__ or "").partition("\n")[2].split())
 
     @property
     def defaults(self) -> dict[str, int]:

@@ -1,6 +1,5 @@
 """Action items and domains that have been left alone."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -10,10 +9,11 @@ from memlint.layouts.cog_entries import PRUNED_TAG, Action, actions, observation
 from memlint.layouts.store import Page
 from memlint.parse.dates import months_before
 from memlint.parse.quoting import quote
+from memlint.patterns import regex
 from memlint.rules.base import NOTICE, WARNING, Example, Fault, normalised, rule
 from memlint.rules.samples import cog_files
 
-_HEALTH = re.compile(r"(?i)\b(?:health|medical)")
+_HEALTH = regex(r"(?i)\b(?:health|medical)")
 _ACTION = "- [ ] Book the sweep (added {})\n"
 _RECENT = {"memory/home/action-items.md": _ACTION.format("2026-06-10")}
 

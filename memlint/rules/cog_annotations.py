@@ -25,6 +25,7 @@ from memlint.parse.markdown import (
 )
 from memlint.parse.quoting import printable, quote, shorten
 from memlint.parse.secrets import redact
+from memlint.patterns import regex
 from memlint.rules.base import HOUSEKEEPING, NOTICE, Edit, Example, Fault, Fix, Related, Step, rule
 from memlint.rules.cog_hot import hot_length
 from memlint.rules.edits import insert_lines
@@ -34,7 +35,7 @@ from memlint.tree import paths
 GENERATION_FIVE_L0_LENGTH = 100
 MIN_TASK_WORDS = 3
 MAX_PHRASE_WORDS = 30
-_WORD = re.compile(r"\w+")
+_WORD = regex(r"\w+")
 _PEOPLE = "### North Apiary (supplier)\nstatus: active | last: 2026-06-01\n"
 
 

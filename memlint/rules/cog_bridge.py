@@ -13,6 +13,7 @@ from memlint.parse.document import Span
 from memlint.parse.markdown import links, starting_in
 from memlint.parse.quoting import count, quote
 from memlint.parse.secrets import redact
+from memlint.patterns import regex
 from memlint.rules.base import (
     HOUSEKEEPING,
     NOTICE,
@@ -43,7 +44,7 @@ from memlint.tree import paths
 
 BIRTHDAY_NOTICE_DAYS = 14
 GROUP_AFTER_DAYS = 28
-_STAMP = re.compile(r"<!-- Last updated:[^\n>]*+>")
+_STAMP = regex(r"<!-- Last updated:[^\n>]*+>")
 
 
 @rule(

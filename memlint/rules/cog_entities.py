@@ -1,6 +1,5 @@
 """Cog's registry of people, places and things."""
 
-import re
 from collections.abc import Iterator
 
 from memlint.layouts.cog import ENTITIES, CogStore
@@ -12,15 +11,16 @@ from memlint.parse.expiry import Expiry, expiries
 from memlint.parse.markdown import enclosing, is_struck, paragraphs, starting_in
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.suppressions import covering
+from memlint.patterns import regex
 from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Edit, Example, Fault, Fix, Step, normalised, rule
 from memlint.rules.cog_glacier import ENTITIES_KIND, glacier_path, to_glacier
 from memlint.rules.edits import carry, insert_lines, safe_edit
 from memlint.rules.samples import cog_files
 from memlint.tree import paths
 
-_LIST_MARKER = re.compile(r"[ \t]*+(?:[-*+] ++)?")
-_MUST_STAY = re.compile(r"(?i)\b(?:status|last)[*_]*:|(?:→|->) ?\[\[")
-_SHOULD_STAY = re.compile(r"(?i)\b(?:birthday|born|interests)\b")
+_LIST_MARKER = regex(r"[ \t]*+(?:[-*+] ++)?")
+_MUST_STAY = regex(r"(?i)\b(?:status|last)[*_]*:|(?:→|->) ?\[\[")
+_SHOULD_STAY = regex(r"(?i)\b(?:birthday|born|interests)\b")
 _ENTRY = "### The beekeeper (neighbour)\n{}status: {} | last: 2026-06-01\n"
 _TIDY = {"memory/home/entities.md": _ENTRY.format("Keeps six hives\n", "active")}
 

@@ -22,6 +22,7 @@ from memlint.parse.markdown import (
 )
 from memlint.parse.quoting import count, quote
 from memlint.parse.suppressions import covering
+from memlint.patterns import regex
 from memlint.rules.base import (
     HOUSEKEEPING,
     NOTICE,
@@ -42,12 +43,12 @@ from memlint.rules.samples import cog_files, numbered
 from memlint.tree import paths
 
 MIN_DUPLICATE_WORDS = 3
-_RESOLVED = re.compile(r"(?<!NOT )(?<!not )\b(?:DONE|RESOLVED)\b")
-_STAMP_WORD = re.compile(
+_RESOLVED = regex(r"(?<!NOT )(?<!not )\b(?:DONE|RESOLVED)\b")
+_STAMP_WORD = regex(
     r"(?i)\b(?:added|since|updated|as of|created|started|noted|last|born|birthday|set ?up|joined|confirmed|verified)"
     r"\b[\w :*_]{0,12}$"
 )
-_MARKER = re.compile(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
+_MARKER = regex(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 _PRUNE = "Move it to the domain's `observations.md`."
 _FRESH = {"memory/home/hot-memory.md": "- Repainting the porch\n"}
 

@@ -12,14 +12,15 @@ from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import text_value, values
 from memlint.parse.markdown import Table, headings, section, tables
 from memlint.parse.quoting import count, quote, quote_all
+from memlint.patterns import regex
 from memlint.rules.base import NOTICE, SAFE, Append, Change, Edit, Example, Fault, Fix, Step, normalised, rule
 from memlint.rules.edits import as_cell, insert_lines, new_table, row_of, table_row
 from memlint.rules.samples import cog_files
 from memlint.tree import paths
 
 _GLACIER_COLUMNS = ("File", "Domain", "Type", "Tags", "Date Range", "Entries", "Summary")
-_STAMP = re.compile(r"<!-- Last updated: ([^\n>]*?) -->")
-_FILE_COUNT = re.compile(r"<!-- L0: [^\n>]{0,200}? — (\d++ files?) -->")
+_STAMP = regex(r"<!-- Last updated: ([^\n>]*?) -->")
+_FILE_COUNT = regex(r"<!-- L0: [^\n>]{0,200}? — (\d++ files?) -->")
 
 Cells = dict[str, str]
 

@@ -9,22 +9,23 @@ from memlint.parse.document import Document, Span, fact
 from memlint.parse.markdown import code_blocks, enclosing, prose, words
 from memlint.parse.quoting import count, quote
 from memlint.parse.secrets import secrets
+from memlint.patterns import regex
 from memlint.rules.base import ERROR, NOTICE, SAFE, WARNING, Example, Fault, normalised, rule
 from memlint.rules.edits import safe_edit
 
-_MARKER = re.compile(r"^(?:<{7}|={7}|>{7})(?: [^\n]*+)?$", re.MULTILINE)
-_TOOL_TAG = re.compile(r"</(?:\w++:)?(content|invoke|parameter|function_calls|write_to_file|file_text|tool_use)>")
+_MARKER = regex(r"^(?:<{7}|={7}|>{7})(?: [^\n]*+)?$", re.MULTILINE)
+_TOOL_TAG = regex(r"</(?:\w++:)?(content|invoke|parameter|function_calls|write_to_file|file_text|tool_use)>")
 _ELLIPSIS = r"(?:\.\.\.|…)"
-_OMISSION = re.compile(
+_OMISSION = regex(
     r"(?:rest|remainder|remaining|existing|other|previous|same|everything)\b[\w ,'-]{0,60}"
     r"\b(?:unchanged|omitted|the same|as before|as above|truncated)"
     r"|(?:the )?(?:rest|remainder) of (?:the )?(?:file|document|content|memory|section)s?(?: here)?"
     r"|(?:existing|previous) (?:content|sections?|text|entries)(?: here)?"
     r"|(?:\d++ |content |sections? )?(?:lines? )?(?:unchanged|omitted|truncated)(?: for brevity)?"
 )
-_OMISSION_LINE = re.compile(rf"^[ \t*_]*+(?:\[|\(? ?{_ELLIPSIS}|\(rest)[^\n]{{5,120}}$", re.MULTILINE)
+_OMISSION_LINE = regex(rf"^[ \t*_]*+(?:\[|\(? ?{_ELLIPSIS}|\(rest)[^\n]{{5,120}}$", re.MULTILINE)
 # A flag is a black flag, a region code in tag letters and digits, and the cancel tag.
-_HIDDEN = re.compile(
+_HIDDEN = regex(
     "(\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f)|[\U000e0000-\U000e007f]+|[\u202d\u202e]+"
 )
 

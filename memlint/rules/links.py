@@ -1,6 +1,5 @@
 """Links, wiki-links and imports that lead nowhere."""
 
-import re
 from collections.abc import Iterator
 
 from memlint.layouts.claude import ClaudeStore
@@ -9,13 +8,14 @@ from memlint.layouts.store import Page, Store
 from memlint.parse.anchors import has_fragment, has_title
 from memlint.parse.markdown import Link
 from memlint.parse.quoting import quote
+from memlint.patterns import regex
 from memlint.rules.base import ERROR, NOTICE, SAFE, WARNING, Example, Fault, Fix, Related, rule
 from memlint.rules.edits import safe_edit
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence
 
 _NOUNS = {"image": "image", "import": "import"}
-_VIEWER_FRAGMENT = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
+_VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
 
 
 @rule(

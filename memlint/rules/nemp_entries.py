@@ -8,10 +8,11 @@ from memlint.layouts.nemp_files import Memory
 from memlint.parse.data import as_mapping
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.quoting import quote, quote_all
+from memlint.patterns import regex
 from memlint.rules.base import ERROR, NOTICE, WARNING, Example, Fault, Related, rule
 from memlint.rules.samples import nemp_store
 
-_KEBAB_CASE = re.compile(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
+_KEBAB_CASE = regex(r"[a-z0-9]++(?:-[a-z0-9]++)*+")
 _LINK_FIELDS = ("conflicts", "causal", "supersedes", "superseded_by")
 
 

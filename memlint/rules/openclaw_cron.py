@@ -1,19 +1,19 @@
 """OpenClaw's cron jobs."""
 
-import re
 from collections.abc import Iterator
 
 from memlint.layouts.cron import Job, paths_to_read
 from memlint.layouts.openclaw import OpenClawStore
 from memlint.parse.mentions import has_extension, is_placeholder
 from memlint.parse.quoting import quote
+from memlint.patterns import regex
 from memlint.rules.base import WARNING, Example, Fault, rule
 from memlint.rules.samples import WORKSPACE
 from memlint.tree import paths
 
 _JOBS = '{{"jobs": [\n  {{"name": "digest", "payload": {{"message": "Read {}"}}, "state": {{"lastRunStatus": "{}"}}}}\n]}}\n'
 _WORKING = {**WORKSPACE, "projects/plan.md": "# Plan\n", "cron/jobs.json": _JOBS.format("projects/plan.md", "ok")}
-_CHANGES_FOLDER = re.compile(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
+_CHANGES_FOLDER = regex(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
 
 
 @rule(

@@ -8,23 +8,24 @@ from memlint.parse.document import Document, Span, fact, masked
 from memlint.parse.markdown import links, prose, tables, words
 from memlint.parse.mentions import has_extension, mentions
 from memlint.parse.quoting import quote, quote_all
+from memlint.patterns import regex
 from memlint.rules.base import NOTICE, Example, Fault, Related, rule
 from memlint.rules.samples import AGENT
 
 INDEX = f"{AGENT}/MEMORY.md"
 TO_TRACKER = "Move it to the issue tracker or a dated document, or remove it if it no longer holds."
 
-_DATED = re.compile(
+_DATED = regex(
     r"\b(?:as\s++of|(?:last|this)\s++(?:quarter|month|sprint)|current\s++(?:sprint|phase)|in\s++progress"
     r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w-])"
 )
-_STRATEGY = re.compile(
+_STRATEGY = regex(
     r"\b(?:invariants?\b|principles?\b|routing rules?\b|routing:|polic(?:y|ies)\b|definition(?::| of\b)|why\b)"
 )
-_WHY_LABEL = re.compile(r"(?:#++ |(?:[-*>] )?[*_]{2}+)why\b|[^\n]{0,200}\bwhy[*_]{0,2}+:")
-_LINE_OPENING = re.compile(r"[\s>|]*+(?:[-*+]\s|\d++[.)]\s)?(?:\[[ xX]\] )?[\s*_`]*+")
-_NUMBER_SUFFIX = re.compile(r"-\d{1,6}+(?![\w/-]|\.\w)")
-_TRACKER_PREFIX = re.compile(r"(?<![\w/.#-])(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
+_WHY_LABEL = regex(r"(?:#++ |(?:[-*>] )?[*_]{2}+)why\b|[^\n]{0,200}\bwhy[*_]{0,2}+:")
+_LINE_OPENING = regex(r"[\s>|]*+(?:[-*+]\s|\d++[.)]\s)?(?:\[[ xX]\] )?[\s*_`]*+")
+_NUMBER_SUFFIX = regex(r"-\d{1,6}+(?![\w/-]|\.\w)")
+_TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
 _NOT_TRACKERS = """
     adr rfc utf ucs sha md aes rsa des crc hmac iso iec ieee ansi ecma es pep cve cwe cip bip eip erc jsr jep nist fips
     sp tls ssl http ipv wcag soc pci gpl lgpl agpl bsd mit apache cc gpt gemini claude llama opus sonnet haiku python
@@ -36,7 +37,7 @@ _NOT_TRACKERS = """
 """
 _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
 MAX_LOWER_CASE_PREFIX = 3
-_WORK_ITEM_WORD = re.compile(r"\b(?:owner|due|(?<!http )status(?! code)|assignee|priority|eta)\b")
+_WORK_ITEM_WORD = regex(r"\b(?:owner|due|(?<!http )status(?! code)|assignee|priority|eta)\b")
 
 
 def _lowered(text: str) -> str:

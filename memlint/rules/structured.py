@@ -8,6 +8,7 @@ from memlint.parse.document import Document, Span, fact
 from memlint.parse.frontmatter import KeyLine, fields, frontmatter, key_lines
 from memlint.parse.quoting import quote
 from memlint.parse.yaml_data import parse_yaml, yaml_file
+from memlint.patterns import regex
 from memlint.rules.base import ERROR, SAFE, WARNING, Edit, Example, Fault, Fix, Related, rule
 from memlint.rules.edits import apply_edits, safe_edit, yaml_string
 from memlint.rules.samples import AGENT, TOPIC, WORKSPACE
@@ -16,7 +17,7 @@ _INDEXED = {f"{AGENT}/MEMORY.md": "- [Clay](clay.md)\n"}
 _CLAY = f"{AGENT}/clay.md"
 _DESCRIPTION = "Which clay suits which pot"
 _PROSE_KEYS = ("name", "description", "summary")
-_BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}(?: +#.*)?")
+_BLOCK_SCALAR = regex(r"[|>][-+\d]{0,2}(?: +#.*)?")
 
 
 @fact

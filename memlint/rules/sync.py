@@ -1,6 +1,5 @@
 """Files and sections that are declared equal."""
 
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -12,11 +11,12 @@ from memlint.parse.markdown import code_spans, headings, items, section, startin
 from memlint.parse.mentions import has_extension, is_placeholder
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import redact, secret_values
+from memlint.patterns import regex
 from memlint.rules.base import WARNING, Example, Fault, rule
 from memlint.tree import paths
 
 OVERRIDES = "local-overrides.md"
-_OVERRIDES_FOLDER = re.compile(r"|references|skills/[^/]+/references")
+_OVERRIDES_FOLDER = regex(r"|references|skills/[^/]+/references")
 
 
 @rule(

@@ -10,11 +10,12 @@ from memlint.parse.document import Span
 from memlint.parse.frontmatter import fields, text_value
 from memlint.parse.markdown import prose
 from memlint.parse.quoting import count, quote
+from memlint.patterns import regex
 from memlint.rules.base import NOTICE, WARNING, Example, Fault, rule
 from memlint.rules.samples import vault_context
 from memlint.tree import paths
 
-_TEARDOWN_LINE = re.compile(r"(?im)^[-*> ]*+[*_]*+teardown(?: date)?[*_]*+:[*_ ]*+([^\n]++)")
+_TEARDOWN_LINE = regex(r"(?im)^[-*> ]*+[*_]*+teardown(?: date)?[*_]*+:[*_ ]*+([^\n]++)")
 _NOT_NOTES = (CONTEXT, "NEXT.md", "README.md", "INDEX.md", "_index.md")
 _DRAFT = "---\nstatus: {}\nupdated: 2026-03-01\n---\nSee [[Glazes]].\n"
 _EXPERIMENT = "---\ntype: experiment-context\nteardown: {}\n---\n"

@@ -23,6 +23,9 @@ class Presence(Enum):
     """Outside the root, in a submodule or ignored by git, so never missing."""
 
 
+_MISSING = (Presence.MISSING, Presence.OTHER_CASE)
+
+
 class Place(NamedTuple):
     presence: Presence
     path: str = ""
@@ -33,7 +36,7 @@ class Place(NamedTuple):
 
     @property
     def is_missing(self) -> bool:
-        return self.presence in (Presence.MISSING, Presence.OTHER_CASE)
+        return self.presence in _MISSING
 
 
 UNKNOWN = Place(Presence.UNKNOWN)

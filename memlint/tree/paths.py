@@ -58,7 +58,7 @@ def folders_of(paths: Iterable[str]) -> set[str]:
 
 
 def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", text)
 
 
 def folded(text: str) -> str:

@@ -1,0 +1,68 @@
+"""A generated repository of Claude stores in which every reference holds."""
+
+import random
+import subprocess
+from pathlib import Path
+
+NOTE_BYTES = 3000
+SOURCE_FILES = 200
+NOTES_PER_HUB = 100
+VOCABULARY = """
+    the a of to and in for with when before after because unless every each only never always retry queue cache worker
+    request response schema table index column migration handler service client server token session timeout limit batch
+    record event stream buffer release deploy review branch build check test fixture value field order cart invoice user
+    reads writes keeps drops sends holds returns starts stops waits fails passes slow fast empty stale fresh local shared
+"""
+WORDS = VOCABULARY.split()
+
+
+def sentence(rng: random.Random) -> str:
+    return " ".join(rng.choices(WORDS, k=rng.randint(8, 18))).capitalize() + "."
+
+
+def note(rng: random.Random, number: int, notes: int) -> str:
+    """With nine references: three links, three wiki-links and three source paths."""
+    references = [f"See [the {rng.choice(WORDS)} note](note-{rng.randrange(notes)}.md)." for _ in range(3)]
+    references += [f"Related: [[note-{rng.randrange(notes)}]]." for _ in range(3)]
+    references += [f"It lives in `src/module_{rng.randrange(SOURCE_FILES)}.py`." for _ in range(3)]
+    text = f"---\nname: note-{number}\ndescription: {sentence(rng)}\nmetadata:\n  type: project\n---\n\n"
+    text += f"# Note {number}\n\n**Why:** {sentence(rng)}\n\n## Details\n\n"
+    text += "".join(f"- {sentence(rng)}\n  {reference}\n" for reference in references)
+    while len(text) < NOTE_BYTES - 100:
+        text += f"\n{sentence(rng)}\n{sentence(rng)} Use `{rng.choice(WORDS)}`.\n"
+    return text
+
+
+def pointers(names: list[str]) -> str:
+    return "# Index\n\n" + "".join(f"- [{name}]({name}.md)\n" for name in names)
+
+
+def write_store(folder: Path, rng: random.Random, notes: int) -> None:
+    folder.mkdir(parents=True)
+    names = [f"note-{number}" for number in range(notes)]
+    for number, name in enumerate(names):
+        (folder / f"{name}.md").write_text(note(rng, number, notes))
+    if notes > NOTES_PER_HUB:
+        hubs = {f"hub-{first}": names[first : first + NOTES_PER_HUB] for first in range(0, notes, NOTES_PER_HUB)}
+        for hub, listed in hubs.items():
+            (folder / f"{hub}.md").write_text(pointers(listed))
+        names = list(hubs)
+    (folder / "MEMORY.md").write_text(pointers(names).removeprefix("# Index\n\n"))
+
+
+def git(root: Path, *args: str) -> None:
+    identity = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0")
+    subprocess.run(["git", *identity, *args], cwd=root, check=True, capture_output=True)
+
+
+def generate(root: Path, stores: int, notes: int) -> Path:
+    rng = random.Random(0)
+    (root / "src").mkdir(parents=True)
+    for number in range(SOURCE_FILES):
+        (root / f"src/module_{number}.py").write_text(f"NUMBER = {number}\n")
+    for number in range(stores):
+        write_store(root / f".claude/agent-memory/agent-{number}", rng, notes)
+    git(root, "init", "-q")
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Generate")
+    return root
