@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import Any
 
 from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes, wants_colour, write_output
 from memlint.engine.findings import Finding
@@ -14,12 +15,15 @@ from memlint.rules.base import NOTICE, Severity
 NOTICES_AT_A_COMMIT = 10
 
 
-def run(arguments: Namespace) -> int:
-    with open_session(arguments) as session:
-        return check(session, arguments)
+def run(arguments: Namespace, **scope: Any) -> int:
+    if arguments.sarif:  # First and by itself, so that a comparison that cannot be made still leaves it.
+        with open_session(arguments, **scope | {"since": None, "since_parents": False}) as session:
+            write_output(_render(session, session.findings(), "sarif", to_terminal=False), arguments.sarif)
+    with open_session(arguments, **scope) as session:
+        return _check(session, arguments)
 
 
-def check(session: Session, arguments: Namespace) -> int:
+def _check(session: Session, arguments: Namespace) -> int:
     request = session.request
     findings = session.findings()
     is_commit = request.since_parents
@@ -28,8 +32,6 @@ def check(session: Session, arguments: Namespace) -> int:
         surplus = set([finding for finding in findings if finding.severity is NOTICE][NOTICES_AT_A_COMMIT:])
         shown = [finding for finding in findings if finding not in surplus]
     write_output(_render(session, shown, arguments.format, to_terminal=not arguments.output), arguments.output)
-    if arguments.sarif:
-        write_output(_render(session, session.all_findings(), "sarif", to_terminal=False), arguments.sarif)
     if len(shown) < len(findings):
         tell(f"… and {count(len(findings) - len(shown), 'more notice')}; `memlint check` lists them.")
     if findings or not is_commit:

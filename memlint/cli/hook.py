@@ -17,15 +17,13 @@ def run(arguments: Namespace) -> int:
     elif start and end:
         scope = {"rev": end, "since": start}
 
-    from memlint.cli.check import check
-    from memlint.cli.console import open_session
-
     if arguments.fix:
-        from memlint.cli.fix import fix_for_hook
+        from memlint.cli import fix
 
-        return fix_for_hook(arguments, scope)
-    with open_session(arguments, **scope) as session:
-        return check(session, arguments)
+        return fix.fix_for_hook(arguments, scope)
+    from memlint.cli import check
+
+    return check.run(arguments, **scope)
 
 
 def _can_pass_unread(arguments: Namespace) -> bool:

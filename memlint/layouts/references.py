@@ -89,7 +89,9 @@ def candidate_paths(store: Store, page: Page, written: str) -> list[str]:
     if written.startswith(("/", "~")):
         mapped = store.map_absolute(written)
         return [] if mapped is None else [mapped]
-    candidates = (paths.join(base, written) for base in dict.fromkeys((paths.parent(page.path), store.root, "")))
+    owner = page.path.partition("/.claude/")[0] if "/.claude/" in page.path else ""  # Where the agent was started
+    bases = dict.fromkeys((paths.parent(page.path), store.root, owner, ""))
+    candidates = (paths.join(base, written) for base in bases)
     return [path for path in candidates if not paths.leaves_root(path)]
 
 

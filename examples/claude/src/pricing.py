@@ -1,0 +1,1 @@
+CENTS_PER_HOUR = 350

@@ -1,0 +1,5 @@
+domains:
+  - id: home
+    path: home
+    type: personal
+    label: "House and garden"
