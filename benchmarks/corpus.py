@@ -9,9 +9,9 @@ SOURCE_FILES = 200
 NOTES_PER_HUB = 100
 VOCABULARY = """
     the a of to and in for with when before after because unless every each only never always retry queue cache worker
-    request response schema table index column migration handler service client server token session timeout limit batch
-    record event stream buffer release deploy review branch build check test fixture value field order cart invoice user
-    reads writes keeps drops sends holds returns starts stops waits fails passes slow fast empty stale fresh local shared
+    request response schema table index column migration handler service client server token session timeout limit
+    batch record event stream buffer release deploy review branch build check test fixture value field order cart user
+    reads writes keeps drops sends holds returns starts stops waits fails passes slow fast empty stale fresh shared
 """
 WORDS = VOCABULARY.split()
 

@@ -38,7 +38,10 @@ _TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
 _TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE})")
 _TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
 _DETAIL_LINK = regex(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
-_BIRTHDAY = rf"(?i)\b(?:birthday|born)[*_]{{0,2}}:?[*_]{{0,2}} (?:on )?({DATE}|{MONTH_NAME} {DAY_OF_MONTH}\b|{DAY_OF_MONTH} {MONTH_NAME})"
+_BIRTHDAY = (
+    rf"(?i)\b(?:birthday|born)[*_]{{0,2}}:?[*_]{{0,2}} (?:on )?({DATE}|"
+    rf"{MONTH_NAME} {DAY_OF_MONTH}\b|{DAY_OF_MONTH} {MONTH_NAME})"
+)
 PRUNED_TAG = "pruned"
 
 

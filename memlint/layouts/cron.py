@@ -12,7 +12,8 @@ from memlint.patterns import regex
 JOBS, STATE = "jobs.json", "jobs-state.json"
 LOOKBACK = 200
 _VERB = regex(
-    r"(?i)\b(?:(?P<writes>creat\w*+|writ\w*+|overwrite|sav\w*+|append\w*+|output|store|record|generate|log (?:\w++ ){0,6}?(?:to|in))"
+    r"(?i)\b(?:(?P<writes>creat\w*+|writ\w*+|overwrite|sav\w*+|append\w*+|"
+    r"output|store|record|generate|log (?:\w++ ){0,6}?(?:to|in))"
     r"|read|open|load|run|execute|follow|check|review|summari[sz]e|use|using|see|from|per|of)\b|(?P<redirect>>)"
 )
 _OPTIONAL = regex(

@@ -100,7 +100,8 @@ def as_dot(graph: ReferenceGraph) -> str:
 
     picture = _picture(graph)
     lines = [
-        f'graph [rankdir=LR, nodesep=0.1, ranksep=0.6, fontname="Helvetica", color="#cccccc", label="{picture.caption}"];',
+        'graph [rankdir=LR, nodesep=0.1, ranksep=0.6, fontname="Helvetica", '
+        f'color="#cccccc", label="{picture.caption}"];',
         'node [shape=box, style="filled,rounded", fontname="Helvetica", fontsize=11, height=0.25];',
         'edge [color="#88888899", arrowsize=0.6];',
     ]

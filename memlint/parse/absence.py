@@ -14,7 +14,7 @@ NAME = "§"
 _GONE = (
     r"removed|deleted|renamed|retired|dropped|replaced|superseded|relocated|archived|purged|eliminated|dissolved|gone"
     r"|obsolete|defunct|deprecated|moved|merged into|folded into|split into|ported|consolidated|no longer"
-    r"|formerly|previously|used to|lived"
+    r"|formerly|previously|used to|lived|deletions?|extracted to"
 )
 _PLANNED = (
     r"planned|proposed|reserved|not yet|to be (?:created|added|written|built)|will (?:be|live|go|hold|contain)"
@@ -76,7 +76,7 @@ def says_absent(document: Document, name: Span) -> bool:
     after = _SENTENCE_END.split(text[name.end : min(block.end, name.end + NEARBY)])[0]
     sentence = _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
     if destination := _IS_DESTINATION.search(sentence):
-        sentence = sentence[: destination.start()] + sentence[destination.end() - 1 :]
+        sentence = sentence[destination.end() - len(NAME) :]
     if _IN_SENTENCE.search(_REMARK_ON_SOMETHING_ELSE.sub("", sentence)) or _ADJACENT.search(sentence):
         return True
     return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))

@@ -7,7 +7,7 @@ from memlint.parse.document import Document, Span, view
 from memlint.parse.markdown import CodeBlock, code_blocks
 from memlint.patterns import regex
 
-_BRANCH = regex(r"([ \t\xa0│|]*+)([├└]─++|[|`+\\]--++)[ \xa0]*+")
+_BRANCH = regex(r"((?:[ \t\xa0│]|\|(?!--))*+)([├└]─++|[|`+\\]--++)[ \xa0]*+")
 _REMARK = regex(r"[ \t](?:[ \t]|[#←<(—–→-]|//)")
 
 

@@ -10,8 +10,8 @@ from memlint.patterns import regex
 
 _EXTENSIONS = """
     md markdown mdx mdc rst txt adoc org tex pdf docx xlsx pptx csv tsv log lock ipynb canvas
-    json jsonc json5 jsonl ndjson yml yaml toml ini cfg conf env xml plist properties gradle proto graphql gql prisma sql
-    py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro html htm css scss sass less
+    json jsonc json5 jsonl ndjson yml yaml toml ini cfg conf env xml plist properties gradle proto graphql gql
+    prisma sql py pyi pyx js jsx mjs cjs ts tsx mts cts vue svelte astro html htm css scss sass less
     j2 jinja tmpl tpl hbs erb
     go mod rs c h cc cpp cxx hpp cs csproj sln java kt kts scala swift m mm rb php pl lua r jl dart ex exs erl hs ml clj
     zig nim sol tf hcl nix sh bash zsh fish ps1 bat cmd mk cmake service patch diff snap def
@@ -20,7 +20,7 @@ _EXTENSIONS = """
 EXTENSIONS = frozenset(_EXTENSIONS.split())
 
 _SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）「」【】！？"
-_PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+[./][^{_SEPARATORS}]++")
+_PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARATORS}])[^{_SEPARATORS}]*+")
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(
     r"[<>{}$*?…\\]|\.\.\.|%[A-Z_]+%|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from memlint.errors import UnreadableError
-from memlint.parse.data import DataSyntaxError, Node, Parsed, check_depth
+from memlint.parse.data import MAX_DEPTH, DataSyntaxError, Node, Parsed, check_depth
 from memlint.parse.document import Document, Span, view
 from memlint.patterns import regex
 
@@ -39,6 +39,8 @@ def parse_yaml(text: str, offset: int = 0) -> Parsed:
             elif isinstance(event, yaml.CollectionEndEvent):
                 builder.close(end if end > start else None)
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in (error.problem or ""):  # libyaml scans ahead, and may meet its own limit first.
+            check_depth(MAX_DEPTH + 1, "YAML")
         # A scanner notices an unfinished value only on a later line; its context is where the value began.
         is_unfinished = isinstance(error, yaml.scanner.ScannerError) and error.context_mark
         mark = error.context_mark if is_unfinished else error.problem_mark

@@ -58,8 +58,9 @@ class Copy(NamedTuple):
 def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     """A paragraph or list item stands twice in one store.
 
-    Case and spacing are ignored. The finding is on the later copy, and copies that run together are one finding, as
-    are all those of a journal that has many. Instruction files that no agent loads together may repeat each other. The fix is for an OpenClaw `memory/`.
+    Case and spacing are ignored. The finding is on the later copy, and copies that run together are one finding, as are
+    all those of a journal that has many. Instruction files that no agent loads together may repeat each other. In an
+    OpenClaw `memory/` the fix removes the later copy, unless that is in a live file and the first is only in a journal.
     """
     seen: dict[int, list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -100,7 +101,9 @@ def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
     where = f"{quote(first.page.name)}, line {first.page.document.position(first.span.start)[0]}"
     text = visible(page.document, copy.span)
     more = f", and {count(len(run) - 1, 'more passage')} after it {'is' if len(run) == 2 else 'are'} repeated too"
-    pairs = [(later.span, earlier.page.document[earlier.span]) for later, earlier in run]
+    # A journal is on its way to the archive, and must not take a live file's only copy along.
+    spare = (pair for pair in run if page.role is not Role.LIVE or pair[1].page.role is Role.LIVE)
+    pairs = [(later.span, earlier.page.document[earlier.span]) for later, earlier in spare]
     return Fault(
         page.path,
         Span(copy.span.start, run[-1][0].span.end),

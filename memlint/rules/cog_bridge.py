@@ -105,7 +105,10 @@ def _stale_lines(store: CogStore, stale: list[OpenAction]) -> Iterator[str]:
     for domain, group in older.items():
         sources = " ".join(dict.fromkeys(store.link_to(found.page.path) for found in group))
         oldest = min(found.opened for found in group)
-        yield f"{_text(domain.id)} — {count(len(group), 'item')} open for over four weeks, the oldest since {oldest} {sources}"
+        yield (
+            f"{_text(domain.id)} — {count(len(group), 'item')} open for over "
+            f"four weeks, the oldest since {oldest} {sources}"
+        )
 
 
 def _sections(store: CogStore) -> dict[str, list[str]]:
@@ -122,12 +125,14 @@ def _sections(store: CogStore) -> dict[str, list[str]]:
             for day, page, entity in birthdays(store)
         ],
         "Dormant Domains": [
-            f"{_text(domain.id)} — last activity: {day} — take it up again, shelve it or close it {store.link_to(page.path)}"
+            f"{_text(domain.id)} — last activity: {day} — take it up again, "
+            f"shelve it or close it {store.link_to(page.path)}"
             for domain, (day, page) in last_activity(store).items()
             if age(day) > dormant_domain.options(store)["max_age_days"]
         ],
         "Health Escalation": [
-            f"{_text(found.action.text)} — open since {found.opened} — urgency: {found.urgency} {store.link_to(found.page.path)}"
+            f"{_text(found.action.text)} — open since {found.opened} — urgency: "
+            f"{found.urgency} {store.link_to(found.page.path)}"
             for found in every
             if found.opened < escalation
         ],

@@ -137,7 +137,8 @@ def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix | 
 def entity_fields(store: CogStore) -> Iterator[Fault]:
     """An entity has no `status:` or no `last:`.
 
-    Without them it can never be found inactive. Stubs and pointers need neither, and the redesigned Cog has no `status:`.
+    Without them it can never be found inactive. Stubs and pointers need neither, and the redesigned Cog has no
+    `status:`.
     """
     expected = ("last",) if store.is_generation_five else ("status", "last")
     for page, entity in _entities(store):

@@ -34,9 +34,9 @@ _DRAWING = "```text\nsrc/\n├── clay.py\n├── glaze.py\n└── {}\n
 def stale_tree(store: Store) -> Iterator[Fault]:
     """A directory tree drawn in a code block has an entry that does not exist.
 
-    Only a drawing of which most exists is judged, since any other is a sketch, and in a file named as a plan or
-    a template only entries that once existed. A missing folder is one finding, whatever it holds. In an OpenClaw `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go
-    to the archive.
+    Only a drawing of which most exists is judged, since any other is a sketch, and in a file named as a plan or a
+    template only entries that once existed. A missing folder is one finding, whatever it holds. In an OpenClaw
+    `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go to the archive.
     """
     for page in store.live:
         for drawing in drawings(page.document):

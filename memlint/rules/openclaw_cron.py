@@ -11,7 +11,10 @@ from memlint.rules.base import WARNING, Example, Fault, rule
 from memlint.rules.samples import WORKSPACE
 from memlint.tree import paths
 
-_JOBS = '{{"jobs": [\n  {{"name": "digest", "payload": {{"message": "Read {}"}}, "state": {{"lastRunStatus": "{}"}}}}\n]}}\n'
+_JOBS = (
+    '{{"jobs": [\n  {{"name": "digest", "payload": {{"message": "Read '
+    '{}"}}, "state": {{"lastRunStatus": "{}"}}}}\n]}}\n'
+)
 _WORKING = {**WORKSPACE, "projects/plan.md": "# Plan\n", "cron/jobs.json": _JOBS.format("projects/plan.md", "ok")}
 _CHANGES_FOLDER = regex(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
 

@@ -47,7 +47,7 @@ def prune(store: Store, page: Page, entry: Span | None, why: str) -> Fix | None:
 
 
 def drop_copies(store: Store, page: Page, copies: Sequence[tuple[Span, str]], first: Page) -> Fix | None:
-    """`copies` pairs each paragraph with the text of its first copy. One that is not the same to the letter is archived."""
+    """`copies` has each paragraph with the text of its first copy. One that differs in any letter is archived."""
     if not page.name.startswith("memory/"):
         return None
     document = page.document

@@ -109,8 +109,8 @@ def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
 def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """A live file of `memory/` has been neither changed nor referred to for a long time.
 
-    No live file, cron job or daily note of the last `max-age-days` refers to it or to its subfolder. The fix moves it to
-    the archive, unless a command in a code block names it.
+    No live file, cron job or daily note of the last `max-age-days` refers to it or to its subfolder. The fix moves it
+    to the archive, unless a command in a code block names it.
     """
     graph = store.graph
     idle = [p for p in store.warm.values() if p.name.startswith("memory/") and _idle_days(store, p) > max_age_days]
@@ -118,7 +118,10 @@ def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault
     code = _code_of(store) if idle else ""
     for page in idle:
         if not (graph.covers(recent, page) or graph.is_named(page, by_live_files_only=True)):
-            why = f"{quote(page.name)} has not changed for {_idle_days(store, page)} days, and nothing current refers to it"
+            why = (
+                f"{quote(page.name)} has not changed for {_idle_days(store, page)} "
+                "days, and nothing current refers to it"
+            )
             destination = paths.join(store.root, f"{ARCHIVE}/{page.name.removeprefix('memory/')}")
             moved = None if paths.basename(page.name) in code else move(store, page, destination)
             yield Fault(page.path, None, why, fix=moved and Fix(HOUSEKEEPING, why, (moved,), destination))

@@ -59,7 +59,8 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the root, from the file's folder or its store, as the tail of a deeper path, or through a
     symlinked folder, once `:12` or `::name` is stripped. The rule is silent where the sentence, its heading or the line
     that leads into its list says that the path was removed, renamed or is only planned. So it is in an entry or a
-    section that starts with a date, which records that day, and for paths that git ignores. The fix follows a git rename.
+    section that starts with a date, which records that day, and for paths that git ignores. The fix follows a git
+    rename.
     """
     tree = store.project.tree
     for page in store.live:

@@ -36,7 +36,8 @@ def sync_mismatch(store: Store) -> Iterator[Fault]:
     """Two files or sections that are declared equal differ, or one is missing.
 
     Declare them with `[[sync]]` in the config, or with a list item that has two backticked `path#Heading` values in a
-    `local-overrides.md` at the store's root or under `skills/*/references/`. Blank lines and trailing space are ignored.
+    `local-overrides.md` at the store's root or under `skills/*/references/`. Blank lines and trailing space are
+    ignored.
     """
     project = store.project
     for group in project.config.sync:
@@ -91,5 +92,8 @@ def _problem(project: Project, base: str, first: str, second: str) -> str | None
     for ours, theirs in zip_longest(*sides):
         if not (ours and theirs) or ours[0] != theirs[0]:
             line, document = theirs or ours
-            return f"{quote(first)} and {quote(second)} differ, first at {quote(redact(line, secret_values(document)), 60)}"
+            return (
+                f"{quote(first)} and {quote(second)} differ, first at "
+                f"{quote(redact(line, secret_values(document)), 60)}"
+            )
     return None

@@ -108,7 +108,8 @@ def _judged_by_age(store: VaultStore) -> Iterator[tuple[Page, Artifact]]:
 
 def _fault(page: Page, artifact: Artifact, problem: str, fix: Fix | None = None) -> Fault:
     message = f"{quote(artifact.text, 60)} {problem}"
-    return Fault(page.path, artifact.span, message, normalised(artifact.text), fix, label=artifact.priority or "")
+    subject = normalised(" ".join([artifact.written_date, *artifact.text.split()[:4]]))  # Rewording leaves it old.
+    return Fault(page.path, artifact.span, message, subject, fix, label=artifact.priority or "")
 
 
 def _evict(store: VaultStore, page: Page, artifact: Artifact) -> Fix:
@@ -167,8 +168,8 @@ def stale_artifact(
 ) -> Iterator[Fault]:
     """An artifact is older than its priority allows.
 
-    A row with `expires:` is left to `expired-entry`. Seeds, `embedded` rows and tables without a Priority column are not
-    judged. The fix moves settled rows to `Decisions/Evicted artifacts.md`.
+    A row with `expires:` is left to `expired-entry`. Seeds, `embedded` rows and tables without a Priority column are
+    not judged. The fix moves settled rows to `Decisions/Evicted artifacts.md`.
     """
     limits = dict(zip(AGEING, (critical_max_age_days, volatile_max_age_days, settled_max_age_days), strict=True))
     for page, artifact in _judged_by_age(store):
@@ -193,8 +194,8 @@ def stale_artifact(
 def dead_artifact(store: VaultStore) -> Iterator[Fault]:
     """A noise, superseded or resolved row is still in the table.
 
-    It is loaded with every session, whatever its age. The fix moves it to `Decisions/Evicted artifacts.md`, unless it is
-    a seed.
+    It is loaded with every session, whatever its age. The fix moves it to `Decisions/Evicted artifacts.md`, unless it
+    is a seed.
     """
     for page, artifact in _rows(store):
         if artifact.priority in DEAD:

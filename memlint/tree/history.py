@@ -9,12 +9,12 @@ from memlint.cache import Cache
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
-from memlint.tree.git import Git, split_raw_diff
+from memlint.tree.git import Git
+from memlint.tree.renames import OPTIONS, proven_renames
 
 UNCOMMITTED = ""
 REMEMBERED_TIPS = 6
 MAX_RENAME_HOPS = 20
-RENAME_OPTIONS = ("-M", "--raw", "-z", "--no-abbrev", "--diff-filter=R", "--no-ext-diff", "--no-textconv")
 
 
 class Log:
@@ -73,9 +73,7 @@ class Log:
         return found
 
     def renames(self, command: str, *args: str) -> dict[str, str]:
-        empty_blob = self.git.object_id("blob", b"")  # Any two empty files look like a rename.
-        changes = split_raw_diff(self.ask(command, *RENAME_OPTIONS, *args, "--"))
-        return {old: new for details, (old, new) in changes if details[2] != empty_blob}
+        return proven_renames(self.ask(command, *OPTIONS, *args, "--"), self.git.object_id("blob", b""))
 
     def renames_since(self, base: Tree, tree: Tree) -> dict[str, str]:
         assert base.commit

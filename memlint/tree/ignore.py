@@ -22,7 +22,12 @@ class Patterns:
 
     def verdict(self, path: str) -> bool | None:
         """False where a `!` pattern decides, and None where no pattern does."""
-        return self._spec.check_file(path).include if self._spec else None
+        if self._spec is None:
+            return None
+        if not path.endswith("/"):
+            return self._spec.check_file(path).include
+        # `check_file` ranks a pattern for files over one for folders, and so would never let `!*/` follow `*`.
+        return next((pattern.include for pattern in reversed(self._spec.patterns) if pattern.match_file(path)), None)
 
     def match(self, path: str) -> bool:
         return bool(self.verdict(path))

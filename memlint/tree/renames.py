@@ -1,0 +1,39 @@
+"""Which of git's renames are proof. Git pairs files by likeness, and boilerplate is alike everywhere."""
+
+from itertools import takewhile
+
+from memlint.tree import paths
+from memlint.tree.git import split_raw_diff
+
+OPTIONS = ("-M", "--raw", "-z", "--no-abbrev", "--diff-filter=AR", "--no-ext-diff", "--no-textconv")
+IDENTICAL = 100
+LIKENESS_OF_STRANGERS = 80
+"""The least, in percent, for two files that share neither a name nor a folder."""
+
+
+def proven_renames(raw_diff: str, empty_blob: str) -> dict[str, str]:
+    changes = split_raw_diff(raw_diff)
+    arrivals = paths.by_basename(names[-1] for _, names in changes)
+    proven = {}
+    for (_, _, old_blob, _, status), names in changes:
+        if status.startswith("R") and old_blob != empty_blob:
+            old, new = names
+            rivals = [path for path in arrivals.get(paths.composed(paths.basename(old)), ()) if path != new]
+            if _is_proof(old, new, int(status[1:]), rivals):
+                proven[old] = new
+    return proven
+
+
+def _is_proof(old: str, new: str, likeness: int, rivals: list[str]) -> bool:
+    """`rivals` are the other files of the old name that the same change added."""
+    if paths.parent(old) == paths.parent(new):
+        return True
+    shared, best_rival = _shared_tail(old, new), max((_shared_tail(old, rival) for rival in rivals), default=0)
+    if shared != best_rival:
+        return shared > best_rival
+    return likeness >= (IDENTICAL if rivals else LIKENESS_OF_STRANGERS)
+
+
+def _shared_tail(one: str, other: str) -> int:
+    pairs = zip(reversed(one.split("/")), reversed(other.split("/")), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
