@@ -1,0 +1,61 @@
+"""What is too long to load."""
+
+import json
+import re
+
+from scratch import brief, bullets
+from stores import AGENTS, messages, sized
+
+
+def test_an_index_is_cut_after_200_lines_not_counting_frontmatter_and_comments(repo):
+    unloaded = "---\nname: index\ndescription: Shelves\n---\n<!-- keep\nsorted -->\n"
+    indexes = {"a": bullets(200), "b": bullets(201), "c": unloaded + bullets(200), "d": unloaded + bullets(237)}
+    repo.write({f"{AGENTS}/{name}/MEMORY.md": text for name, text in indexes.items()} | {"CLAUDE.md": bullets(300)})
+    found = repo.findings()
+    assert brief(found, "truncated-memory") == [
+        f"{AGENTS}/b/MEMORY.md:201 error truncated-memory",
+        f"{AGENTS}/d/MEMORY.md:207 error truncated-memory",
+    ]
+    assert re.search(r"\b37\b", messages(found, "truncated-memory"))
+
+
+def test_an_index_is_cut_after_25000_utf16_units(repo):
+    indexes = {
+        "at": sized(25_000),
+        "cjk": f"- {'森' * 97}\n" * 100,
+        "emoji": f"- {'🌲' * 148}\n" * 100,
+        "over": sized(25_001),
+    }
+    repo.write({f"{AGENTS}/{name}/MEMORY.md": text for name, text in indexes.items()})
+    assert repo.at("truncated-memory") == [f"{AGENTS}/emoji/MEMORY.md:84", f"{AGENTS}/over/MEMORY.md:126"]
+
+
+def test_an_agents_md_chain_shares_32768_bytes(repo):
+    repo.write({"AGENTS.md": sized(20_000), "at/AGENTS.md": sized(12_768), "over/AGENTS.md": sized(12_769)})
+    assert brief(repo.findings(), "truncated-memory") == ["over/AGENTS.md:64 warning truncated-memory"]
+
+
+def test_a_file_is_large_over_4000_tokens(repo):
+    repo.write({"memory-bank/at.md": sized(16_003), "memory-bank/over.md": sized(16_004)})
+    assert brief(repo.findings(), "large-file") == ["memory-bank/over.md:1 notice large-file"]
+
+
+def test_a_store_is_large_over_10000_tokens_rounded_down_per_file(repo):
+    for name, last in (("at", 13_603), ("over", 13_604)):
+        repo.write(
+            {
+                f"{AGENTS}/{name}/{file}": sized(size)
+                for file, size in (("MEMORY.md", 13_203), ("a.md", 13_203), ("b.md", last))
+            }
+        )
+    result = json.loads(repo.run("check", "--format", "json").stdout)
+    assert sorted((s["root"], s["files"], s["tokens"]) for s in result["stores"]) == [
+        (f"{AGENTS}/at", 3, 10_000),
+        (f"{AGENTS}/over", 3, 10_001),
+    ]
+    large = [
+        (f["path"].rpartition("/")[0], f["line"], f["severity"])
+        for f in result["findings"]
+        if f["rule"] == "large-store"
+    ]
+    assert large == [(f"{AGENTS}/over", 1, "notice")]

@@ -1,0 +1,162 @@
+"""Plain paths, drawn trees and commands: what is a claim about the tree, and what only looks like one."""
+
+import pytest
+
+from scratch import CODE, QA
+
+
+@pytest.fixture
+def without_oven(repo):
+    repo.commit({"src/oven.py": CODE, "src/kept.py": "pass\n"})
+    repo.commit({"src/oven.py": None})
+    return repo
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The legacy `src/oven.py` does the firing.",
+        "- `src/oven.py` — firing (parts superseded by the controller)",
+        "The timer was moved to `src/oven.py`.",
+        "The fan was removed. Firing starts in **src/oven.py**.",
+        "Firing (see src/oven.py:12-40) is slow.",
+        "`src/removed/old.py` calls `src/oven.py`.",
+        "Run `python ./src/oven.py --hot`.",
+        "見る：`src/oven.py`。",
+    ],
+)
+def test_a_claim_is_stale(without_oven, text):
+    without_oven.write({"CLAUDE.md": f"{text}\n"})
+    assert len(without_oven.at("stale-path")) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`src/oven.py` (deleted in spring) did the firing.",
+        "`src/oven.py` → `src/kept.py`",
+        "`src/kept.py` was extracted from `src/oven.py`.",
+        "Use `src/kept.py`, not `src/oven.py`.",
+        "If `src/oven.py` exists, read it.",
+        "~~Firing starts in `src/oven.py`.~~",
+        "## Removed modules\n\n- `src/oven.py`",
+        "These are planned:\n\n- `src/oven.py`",
+        "- **2026-03-14** — wrote `src/oven.py`",
+        "## 2026-03-14\n\nWrote `src/oven.py`.",
+        "`src/oven.py` 已删除。",
+        "See `src/oven.py` in the upstream repo.",
+        "https://example.com/src/oven.py",
+    ],
+)
+def test_text_that_makes_no_claim_is_not(without_oven, text):
+    without_oven.write({"CLAUDE.md": f"{text}\n"})
+    assert without_oven.findings() == []
+
+
+def test_a_rename_is_followed_through_several_commits_and_for_a_whole_folder(repo):
+    repo.commit({"lib/oven.py": CODE, "lib/tax.py": "RATE = 7\n", "CLAUDE.md": "`lib/oven.py` is in `lib/`.\n"})
+    for old, new in (("lib", "core"), ("core", "src")):
+        repo.git("mv", old, new)
+        repo.commit()
+    repo.fix()
+    assert repo.read("CLAUDE.md") == "`src/oven.py` is in `src/`.\n"
+
+
+def test_the_fix_keeps_a_tail_a_tail_and_leaves_longer_paths_alone(repo):
+    text = "`shop/{}.py`, `apps/shop/{}.py:3` and `apps/shop/cart.py.bak`.\n"
+    repo.commit({"apps/shop/cart.py": CODE, f"{QA}/MEMORY.md": text.format("cart", "cart")})
+    repo.git("mv", "apps/shop/cart.py", "apps/shop/basket.py")
+    repo.fix()
+    assert repo.read(f"{QA}/MEMORY.md") == text.format("basket", "basket")
+
+
+def test_a_move_without_git_mv_is_followed_but_empty_files_prove_nothing(repo):
+    repo.commit({"a/kiln.py": CODE, "a/__init__.py": "", "CLAUDE.md": "`a/kiln.py` and `a/__init__.py`\n"})
+    repo.write({"a/kiln.py": None, "a/__init__.py": None, "b/kiln.py": CODE, "c/__init__.py": ""})
+    assert repo.said("stale-path") == ["`a/kiln.py` moved to `b/kiln.py`", "`a/__init__.py` was removed"]
+
+
+def test_a_path_with_spaces_or_router_brackets_is_one_path(repo):
+    names = ["docs/My Plan.md", "app/(auth)/[id]/page.tsx"]
+    repo.commit({names[0]: "a", names[1]: "b", "CLAUDE.md": "".join(f"- `{name}`\n" for name in names)})
+    repo.commit(dict.fromkeys(names))
+    assert repo.at("stale-path") == ["CLAUDE.md:1", "CLAUDE.md:2"]
+
+
+def test_unknown_paths_that_are_built_made_up_or_in_a_plan(repo):
+    repo.write(
+        {"src/kiln.ts": "", "CLAUDE.md": "`src/kiln.js`, `src/module-name.ts`, `src/foo.ts` and `src/Kiln.ts`\n"}
+    )
+    repo.write({"memory-bank/glazePlan.md": "`src/glaze.ts`\n"})
+    assert repo.said("unknown-path") == ["`src/Kiln.ts` does not exist; the file is spelled `src/kiln.ts`"]
+
+
+def test_a_path_counts_from_the_folder_that_holds_the_agents_claude_folder(repo):
+    repo.write({"web/src/kiln.ts": "", f"web/{QA}/MEMORY.md": "`src/kiln.ts` and `src/kilm.ts`\n"})
+    assert repo.said("unknown-path") == ["`src/kilm.ts` does not exist"]
+
+
+def test_a_deleted_file_in_a_table_of_files_is_one_finding_with_its_commit(without_oven):
+    without_oven.write({"a.py": "", "CLAUDE.md": "| File |\n|---|\n| `src/kept.py` |\n| `a.py` |\n| `src/oven.py` |\n"})
+    assert [f["rule"] for f in without_oven.findings()] == ["stale-path"]
+
+
+def test_a_drawn_tree_in_ascii_with_icons_remarks_and_a_missing_folder(repo):
+    drawing = """
+        ```
+        shop/
+        |-- src/          # code
+        |   |-- 📄 kiln.py - fires
+        |   |-- clay.py
+        |   |-- ...
+        |   `-- cache.json  # generated
+        |-- dist/
+        |-- a.md
+        `-- docs/
+            `-- guide.md
+        ```
+        """
+    repo.write(
+        {"CLAUDE.md": drawing, ".gitignore": "dist/\n", **dict.fromkeys(("src/kiln.py", "src/clay.py", "a.md"), "")}
+    )
+    assert repo.said("stale-tree") == ["the tree shows `docs`, which does not exist"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`bun run <script>` and `npm run $TASK` and `npm run test:*`",
+        "`bun run index.ts`, `yarn run tsc` and `yarn run vitest`",
+        "`make -C docs html`, `make html -C docs` and `make V=1 all`",
+        "`make sure` and `make test-unit`",
+        "There is no `npm run lint`.",
+        "```sh\ncd ../other\nmake docs\n```",
+        "```\nmake every module small and plain\n```",
+        "```python\nmake = 1\n```",
+    ],
+)
+def test_what_only_looks_like_a_stale_command(repo, text):
+    package = '{"scripts": {}, "devDependencies": {"vitest": "1"}}'
+    repo.write({"package.json": package, "Makefile": "all:\n\ttrue\ntest-%:\n\ttrue\n", "CLAUDE.md": f"{text}\n"})
+    assert repo.findings() == []
+
+
+def test_a_makefile_that_includes_an_unseen_file_may_define_anything(repo):
+    repo.write({"Makefile": "include build/tools.mk\nall:\n", "CLAUDE.md": "`CI=1 make docs && make all`\n"})
+    assert repo.findings() == []
+    repo.write({"build/tools.mk": "lint fmt: all\n"})
+    assert repo.said("stale-command") == ["`make docs` is defined in no `Makefile`"]
+
+
+def test_boilerplate_that_git_pairs_with_a_stranger_is_no_proof(repo):
+    manifest = "".join(f"line {n}\n" for n in range(20))
+    repo.commit({"old/cart/package.json": manifest, "CLAUDE.md": "See `old/cart/package.json`.\n"})
+    repo.commit(
+        {
+            "old/cart/package.json": None,
+            "new/cart/package.json": "rewritten\n",
+            "new/tax/package.json": manifest + "tax\n",
+        }
+    )
+    assert "R" in repo.git("show", "--name-status", "--format=").stdout
+    assert [(f["rule"], f["fix"]) for f in repo.findings()] == [("stale-path", None)]
