@@ -80,7 +80,7 @@ class Finding:
 
     def redacted(self, text: str) -> str:
         values = secret_values(self.document) if self.document else ()
-        return redact(text, {*values, *(value.casefold() for value in values)}) if values else text
+        return redact(text, values) if values else text
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from memlint.fix.writes import Write
 from memlint.parse.quoting import printable
@@ -18,7 +18,7 @@ def net_changes(writes: Sequence[Write]) -> list[Write]:
     ]
 
 
-def unified_diff(writes: Sequence[Write], shown: Callable[[str], str], secrets: Collection[str]) -> Iterator[str]:
+def unified_diff(writes: Sequence[Write], shown: Callable[[str], str], secrets: Sequence[str]) -> Iterator[str]:
     """It applies as a patch, unless a secret or a control character had to be masked."""
     for path, before, after, _ in net_changes(writes):
         tab = "\t" if " " in shown(path) else ""  # Tells `patch` where such a name ends.

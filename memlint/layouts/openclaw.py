@@ -221,8 +221,9 @@ class OpenClawStore(Store):
 
     def runs_here(self, job: Job) -> bool:
         """False for the job of an agent whose workspace is not in the tree."""
-        is_the_only_agent = len(self._workspaces) == 1 and all(other.agent == job.agent for other in self.jobs)
-        return job.agent in ("", "main") or self._workspace_of(job) is self or is_the_only_agent
+        if job.agent in ("", "main") or self._workspace_of(job) is self:
+            return True
+        return len(self._workspaces) == 1 and all(other.agent == job.agent for other in self.jobs)
 
     def json_error(self, page: Page) -> tuple[str, int] | None:
         if page.path not in self._cron_files:

@@ -10,7 +10,7 @@ from memlint.layouts.references import Reference, referenced_files, resolve_path
 from memlint.layouts.store import Page, Role
 from memlint.parse.document import Document, rare_fact
 from memlint.parse.globs import literal_prefix
-from memlint.parse.markdown import headings, links, section, starting_in
+from memlint.parse.markdown import enclosing, headings, links, section, starting_in
 from memlint.parse.mentions import find_paths, is_placeholder, mentions
 from memlint.tree import paths
 
@@ -75,17 +75,15 @@ class Graph:
         """A daily note's references, without those that dreaming or a merge wrote."""
         document = note.document
         stubs = [
-            section(document, heading)
+            body
             for number, heading in enumerate(headings(document))
-            if heading.level > 1
-            and is_link_only(document, number)
-            and f"[{heading.text}](" in document[section(document, heading)].replace("\\", "")
+            if is_link_only(document, number)
+            and f"[{heading.text}](" in document[body := section(document, heading)].replace("\\", "").lstrip()[:300]
         ]
         return [
             reference
             for reference in referenced_files(self._store, note)
-            if not any(stub.holds(reference.span.start) for stub in stubs)
-            and not self._store.is_generated_at(note, reference.span.start)
+            if not (enclosing(stubs, reference.start) or self._store.is_generated_at(note, reference.start))
         ]
 
     def recent_notes(self, days: int) -> list[Page]:

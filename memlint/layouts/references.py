@@ -22,7 +22,8 @@ _LINE_SUFFIX = regex(r":\d[\d:-]*+$")
 
 
 class Reference(NamedTuple):
-    span: Span
+    start: int
+    end: int
     path: str
 
 
@@ -38,7 +39,7 @@ def split_target(link: Link) -> tuple[str, str]:
 
 def all_links(store: Store, page: Page) -> list[Link]:
     imports = store.project.imports.get(page.path)
-    return [*links(page.document), *(link for link, _ in imports)] if imports else links(page.document)
+    return sorted([*links(page.document), *(link for link, _ in imports)]) if imports else links(page.document)
 
 
 def resolved_links(store: Store, page: Page) -> list[tuple[Link, Place]]:
@@ -140,14 +141,14 @@ def _with_tail(tree: Tree, store: Store, tail: str) -> list[str]:
 def linked_files(store: Store, page: Page) -> Iterator[Reference]:
     for link, place in resolved_links(store, page):
         if place.presence in (Presence.FOUND, Presence.OTHER_CASE) and place.path != page.path:
-            yield Reference(link.span, place.path)
+            yield Reference(*link.span, place.path)
 
 
 def mentioned_files(store: Store, page: Page) -> Iterator[Reference]:
     for mention in mentions(page.document):
         place = resolve_path(store, page, mention.path)
         if place.is_found and place.path != page.path:
-            yield Reference(mention.span, place.path)
+            yield Reference(*mention.span, place.path)
 
 
 def referenced_files(store: Store, page: Page) -> list[Reference]:

@@ -8,8 +8,7 @@ from memlint.layouts.instructions import FILE_NAMES
 from memlint.layouts.listing import NO_STORE_FOLDERS, Listing
 from memlint.layouts.references import linked_files
 from memlint.layouts.store import ARCHIVE_FOLDERS, Page, Role, Store
-from memlint.layouts.vault_artifacts import artifact_tables, artifacts
-from memlint.parse.document import Span
+from memlint.layouts.vault_artifacts import artifact_rows, artifact_tables
 from memlint.parse.frontmatter import body_start
 from memlint.parse.markdown import enclosing, heading_above, links
 from memlint.parse.schema import Violation, frontmatter_violations
@@ -76,8 +75,7 @@ class VaultStore(Store):
         return not (page.name.startswith("_meta/") or (heading and "repo knowledge map" in heading.text.lower()))
 
     def holds_entries_in_code(self, page: Page, offset: int) -> bool:
-        rows: list[Span] = [artifact.span for artifact in artifacts(page.document)]
-        return paths.basename(page.name) == CONTEXT and enclosing(rows, offset) is not None
+        return paths.basename(page.name) == CONTEXT and enclosing(artifact_rows(page.document), offset) is not None
 
     def schema_violations(self, page: Page) -> Iterable[Violation]:
         return _note_violations(page.document)

@@ -54,6 +54,11 @@ def artifacts(document: Document) -> list[Artifact]:
     return [artifact for table, row in rows if (artifact := _artifact(document, table, row))]
 
 
+@view
+def artifact_rows(document: Document) -> list[Span]:
+    return [artifact.span for artifact in artifacts(document)]
+
+
 def _rows(document: Document, table: Table, end: int) -> Iterator[Row]:
     """A blank line or a comment ends a table for Markdown, but not for whoever adds the next row."""
     yield from table.rows

@@ -8,6 +8,8 @@ from pathlib import PurePath
 
 from memlint.engine.findings import Finding
 from memlint.layouts.store import Store
+from memlint.parse.document import Span
+from memlint.parse.markdown import enclosing, starting_in
 from memlint.parse.quoting import count, printable
 from memlint.parse.secrets import secrets
 from memlint.rules.base import ERROR, HOUSEKEEPING, NOTICE, SAFE, WARNING, Severity
@@ -50,7 +52,9 @@ def _excerpt(finding: Finding, gutter: str) -> list[str]:
     start = line.start if span.start - line.start < EXCERPT_WIDTH * 2 // 3 else span.start - EXCERPT_WIDTH // 3
     end = min(line.end, start + EXCERPT_WIDTH)
     letters = list(document.text[start:end].replace("\t", " "))
-    for secret in secrets(document):
+    for secret in filter(
+        None, (enclosing(secrets(document), start), *starting_in(secrets(document), Span(start, end)))
+    ):
         for offset in range(max(secret.start, start), min(secret.end, end)):
             letters[offset - start] = "*"
     lead, tail = "…" * (start > line.start), "…" * (end < line.end)

@@ -69,9 +69,9 @@ class Library:
             finally:
                 pool.shutdown(cancel_futures=True)
 
-    def known_secrets(self) -> set[str]:
+    def known_secrets(self) -> list[str]:
         documents = (loaded for loaded in self._documents.values() if isinstance(loaded, Document))
-        return {value for document in documents for value in secret_values(document)}
+        return sorted({value for document in documents for value in secret_values(document)})
 
     def save(self) -> None:
         if self.cache.enabled:

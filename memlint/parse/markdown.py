@@ -14,7 +14,8 @@ from memlint.parse.frontmatter import body_start
 from memlint.patterns import regex
 
 MAX_MARKS = 200_000
-"""Lines, brackets, backticks and pipes each cost the parser microseconds, and 4 MiB can hold millions."""
+"""Each mark may start a block, a link or a path, and 4 MiB can hold millions of them."""
+_COSTLY_MARKS = {"\n[<`|": "line breaks, brackets, backticks and pipes", "./(": "dots, slashes and parentheses"}
 _AFTER_A_STRIKE = regex(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
 
 Spanned = TypeVar("Spanned", bound=tuple[Any, ...])
@@ -108,8 +109,9 @@ class CodeBlock(NamedTuple):
 
 
 def check_complexity(document: Document) -> None:
-    if len(document.text) > MAX_MARKS and sum(map(document.text.count, "\n[`|<")) > MAX_MARKS:
-        raise UnreadableError(f"has over {MAX_MARKS:,} line breaks, brackets, backticks and pipes")
+    for marks, name in _COSTLY_MARKS.items() if len(document.text) > MAX_MARKS else ():
+        if sum(map(document.text.count, marks)) > MAX_MARKS:
+            raise UnreadableError(f"has over {MAX_MARKS:,} {name}")
 
 
 @fact

@@ -23,7 +23,7 @@ _SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）
 _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARATORS}])[^{_SEPARATORS}]*+")
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(
-    r"[<>{}$*?…\\]|\.\.\.|%[A-Z_]+%|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"
+    r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"
     r"|(?i:(?<![a-z0-9])(?:foo|bar|baz|path/to|your|my)(?=[-_./])|-name\.)"
 )
 _IMPORT = regex(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")

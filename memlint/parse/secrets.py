@@ -2,15 +2,17 @@
 
 import math
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from memlint.parse.document import Document, records
+from memlint.parse.document import Document, records, view
 
 REDACTED = "[redacted]"
 RECOGNISABLE_PREFIX = 8
+LONGEST_MATCH = 4096
 
 # Each pattern starts with a literal, which lets the search skip ahead.
 _VENDOR_TOKENS = {
@@ -113,15 +115,12 @@ def _looks_random(value: str) -> bool:
     return len(value) >= 12 and _entropy(value) > 3 and changes >= max(3, len(classes) / 5)
 
 
-def redact(text: str, known_values: Iterable[str] = ()) -> str:
-    """The text without its secrets, and without any known value even if only its start was quoted."""
+def redact(text: str, known_values: Sequence[str] = ()) -> str:
+    """The text without its secrets, and without any of the sorted known values, even if only its start was quoted."""
     spans = [(secret.start, secret.end) for secret in find_secrets(text)]
-    for value in known_values:
-        start = -1
-        while (start := text.find(value[:RECOGNISABLE_PREFIX], start + 1)) >= 0:
-            pairs = zip(value, text[start : start + len(value)], strict=False)
-            shared = next((n for n, (ours, theirs) in enumerate(pairs) if ours != theirs), len(value))
-            spans.append((start, min(start + shared, len(text))))
+    for start in range(len(text)) if known_values else ():
+        if length := _known_length(text[start : start + LONGEST_MATCH], known_values):
+            spans.append((start, start + length))
     pieces: list[str] = []
     done = 0
     for start, end in sorted(spans):
@@ -131,7 +130,23 @@ def redact(text: str, known_values: Iterable[str] = ()) -> str:
     return "".join(pieces) + text[done:]
 
 
-def secret_values(document: Document) -> set[str]:
-    """Line by line, because output is."""
-    lines = (line for secret in secrets(document) for line in document.text[secret.start : secret.end].split("\n"))
-    return {value for line in lines if (value := line.strip("> \t"))}
+def _known_length(text: str, known_values: Sequence[str]) -> int:
+    """How much of a known value the text starts with. In sorted order, the best match is a neighbour."""
+    after = bisect_left(known_values, text)
+    longest = 0
+    for value in known_values[max(after - 1, 0) : after + 1]:
+        if text.startswith(value[:RECOGNISABLE_PREFIX]):
+            pairs = zip(value, text, strict=False)
+            longest = max(longest, sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    return longest
+
+
+@view
+def secret_values(document: Document) -> list[str]:
+    """Sorted, line by line because output is, and in lower case too, since subjects are."""
+    lines = [
+        line.strip("> \t")
+        for secret in secrets(document)
+        for line in document.text[secret.start : secret.end].split("\n")
+    ]
+    return sorted({form for line in lines if line for form in (line, line.casefold())})

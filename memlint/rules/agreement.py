@@ -91,8 +91,9 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
 def _runs_on(previous: tuple[Copy, Copy], pair: tuple[Copy, Copy]) -> bool:
     """Whether nothing stands between two copies, except short paragraphs that were copied along."""
     ours, theirs = (_passages(copy.page.document)[0] for copy in previous)
-    gap = pair[0].number - previous[0].number
-    return ours[previous[0].number :][1:gap] == theirs[previous[1].number :][1:gap] if gap > 1 else True
+    here, there = (copy.number for copy in previous)
+    gap = pair[0].number - here
+    return ours[here + 1 : here + gap] == theirs[there + 1 : there + gap]
 
 
 def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:

@@ -130,7 +130,9 @@ def unlinked_mention(store: CogStore) -> Iterator[Fault]:
     """
     by_words: dict[tuple[str, ...], list[_Target]] = {}
     for target in _targets(store):
-        by_words.setdefault(tuple(_WORD.findall(target.phrase.lower())), []).append(target)
+        namesakes = by_words.setdefault(tuple(_WORD.findall(target.phrase.lower())), [])
+        if not namesakes or namesakes[-1].path != target.path:
+            namesakes.append(target)
     lengths: dict[str, set[int]] = {}
     for phrase in by_words:
         if 0 < len(phrase) <= MAX_PHRASE_WORDS:
@@ -163,16 +165,17 @@ def _phrases(
 def _unlinked(store: CogStore, page: Page, phrases: Iterator[tuple[Paragraph, Span, list[_Target]]]) -> Iterator[Fault]:
     document = page.document
     linked = {
-        (place.path, loose_title(split_target(link)[1].partition(" (")[0]))
+        (scope, loose_title(split_target(link)[1].partition(" (")[0]))
         for link, place in resolved_links(store, page)
+        for scope in (place.path, *paths.ancestors(place.path))
     }
+    scopes = {scope for scope, _ in linked}
     settled: set[_Target] = set()
 
     def is_linked(target: _Target) -> bool:
-        return paths.is_within(page.path, target.scope) or any(
-            paths.is_within(path, target.scope) and (not target.heading or heading in ("", loose_title(target.heading)))
-            for path, heading in linked
-        )
+        if paths.is_within(page.path, target.scope) or (not target.heading and target.scope in scopes):
+            return True
+        return (target.scope, "") in linked or (target.scope, loose_title(target.heading)) in linked
 
     for paragraph, span, targets in phrases:
         target = min(targets, key=lambda other: paths.parent(other.path) != paths.parent(page.path))
@@ -185,5 +188,6 @@ def _unlinked(store: CogStore, page: Page, phrases: Iterator[tuple[Paragraph, Sp
             fix = Fix(HOUSEKEEPING, f"add {quote(link)}", (Edit(page.path, Span(end, end), f" {link}"),))
             message = f"the {target.noun} {quote(target.phrase, 60)} is named without a link"
             yield Fault(page.path, span, message, target.phrase, fix, related=(Related(target.path, None, "its file"),))
-            linked.add((target.path, loose_title(target.heading)))
+            linked.add((target.scope, loose_title(target.heading)))
+            scopes.update((target.path, *paths.ancestors(target.path)))
         settled.add(target)

@@ -1,6 +1,7 @@
 """Cog's hot memory, which is loaded for every conversation."""
 
 import re
+from bisect import insort
 from collections.abc import Iterator
 
 from memlint.layouts.cog import ENTITIES, HOT, OBSERVATIONS, SELF_OBSERVATIONS, CogStore
@@ -11,6 +12,7 @@ from memlint.parse.document import Span
 from memlint.parse.expiry import expiries
 from memlint.parse.markdown import (
     Item,
+    enclosing,
     is_finished,
     is_open_task,
     items,
@@ -221,13 +223,13 @@ def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
 
 def _candidates(store: CogStore, page: Page) -> Iterator[tuple[Item, Fault]]:
     by_text = {item.text_span: item for item in items(page.document)}
-    taken: list[Span] = []
+    taken: list[Span] = []  # In order, and never overlapping
     for hot_rule in _PRUNING_ORDER:
         for fault in hot_rule.run(store):
             if fault.path == page.path and fault.span and not covering(page.document, hot_rule.id, fault.span.start):
                 item = by_text[fault.span]
-                if not any(item.span.overlaps(span) for span in taken):
-                    taken.append(item.span)
+                if not (enclosing(taken, item.start) or starting_in(taken, item.span)):
+                    insort(taken, item.span)
                     yield item, fault
 
 

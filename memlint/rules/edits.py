@@ -2,12 +2,13 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from memlint.layouts.references import name_span, resolved_links, respell_link, spell_target, split_target
 from memlint.layouts.store import Page, Store
 from memlint.parse.document import Document, Span
-from memlint.parse.markdown import Table, headings, starting_in
+from memlint.parse.markdown import Table, headings
 from memlint.parse.quoting import printable
 from memlint.rules.base import SAFE, Edit, Fix, Move
 from memlint.tree import paths
@@ -75,10 +76,10 @@ def relocated_links(
     store: Store, page: Page, within: Span, folder: str, *, leaves_file: bool
 ) -> Iterator[tuple[Span, str]]:
     """New names for the relative links of text that moves to `folder`. A dead one keeps its meaning too."""
-    resolved = dict(resolved_links(store, page))
-    for link in starting_in(sorted(resolved), within):
+    resolved = resolved_links(store, page)
+    first, last = (bisect_left(resolved, offset, key=lambda pair: pair[0].start) for offset in within)
+    for link, place in resolved[first:last]:
         name, fragment = split_target(link)
-        place = resolved[link]
         if not name:
             if leaves_file and fragment:
                 own = store.wikilink_name(page.path, "") if link.kind == "wiki" else spell_target(page.path, folder)

@@ -117,7 +117,7 @@ def sync_index(store: NempStore) -> Fix | None:
         return None
     changes: list[Change] = [*_restamp(store, page, read_stamp(document, Span(0, table.span.start)))]
     for key, row in listed.items():
-        cells = _index_cells(store, memories[key]) if key in memories and row in table.rows else None
+        cells = _index_cells(store, memories[key]) if key in memories and table.span.holds(row.span.start) else None
         if cells and "updated" in table.columns and document[row.cell(table.column("updated"))] < cells["updated"]:
             kept = {column: document[row.cell(number)] for number, column in enumerate(table.columns)}
             changes.append(Edit(page.path, row.span, table_row(table, kept | cells).rstrip()))

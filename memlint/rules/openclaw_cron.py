@@ -56,7 +56,10 @@ def _is_missing(store: OpenClawStore, job: Job, written: str) -> bool:
         return False
     first, slash, _ = name.partition("/")
     is_ours = first in ("memory", "projects") or not store.lacks(first) if slash else name.endswith(".md")
-    return is_ours and store.lacks(name) and not paths.with_tail(tree.by_basename, name)
+    deeper = (
+        path for path in paths.with_tail(tree.by_basename, name) if path == name or paths.is_within(path, store.root)
+    )
+    return is_ours and store.lacks(name) and not any(deeper)
 
 
 @rule(

@@ -73,8 +73,9 @@ def drop_copies(store: Store, page: Page, copies: Sequence[tuple[Span, str]], fi
 def redraw(store: Store, page: Page, drawing: Drawing, missing: Sequence[Entry]) -> Fix:
     """The same drawing without the missing entries, and with its lines joined up again."""
     document = page.document
-    dropped = [entry for entry in drawing.entries if any(paths.is_within(entry.path, gone.path) for gone in missing)]
-    kept = [entry for entry in drawing.entries if entry not in dropped]
+    gone = {entry.path for entry in missing}
+    dropped = [entry for entry in drawing.entries if not gone.isdisjoint((entry.path, *paths.ancestors(entry.path)))]
+    kept = sorted(set(drawing.entries) - set(dropped))
     edits = [Edit(page.path, document.whole_lines(entry.line), "") for entry in dropped]
     last_child = {entry.holder: entry for entry in kept}
     thinned = {entry.holder for entry in dropped}

@@ -8,7 +8,7 @@ from memlint.layouts.references import referenced_files, spell_target
 from memlint.layouts.store import Page
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import text_value
-from memlint.parse.markdown import code_blocks, headings, is_open_task, items, visible
+from memlint.parse.markdown import code_blocks, headings, is_open_task, items, starting_in, visible
 from memlint.parse.quoting import quote
 from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Example, Fault, Fix, Step, normalised, rule
 from memlint.rules.edits import as_text, carry, cut, move
@@ -82,11 +82,9 @@ def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     document, references = memory.document, referenced_files(store, memory)
     in_use = graph.named_by_notes(max_age_days) | graph.named_by_jobs
     for item in items(document):
-        inside = (
-            [reference for reference in references if item.span.holds(reference.span.start)] if item.parent < 0 else []
-        )
+        inside = starting_in(references, item.span) if item.parent < 0 else []
         page = store.warm.get(inside[0].path) if len({reference.path for reference in inside}) == 1 else None
-        if page is None or not item.text_span.holds(inside[0].span.start) or is_open_task(document, item):
+        if page is None or not item.text_span.holds(inside[0].start) or is_open_task(document, item):
             continue
         if page.path not in in_use and (days := _idle_days(store, page)) > max_age_days:
             why = f"{quote(page.name)} has not changed or been named for {days} days"
