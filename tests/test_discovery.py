@@ -190,3 +190,8 @@ def test_ignore_patterns_mean_what_they_mean_to_git(repo, patterns):
     repo.write({".gitignore": patterns.encode(), **dict.fromkeys(files, "")})
     expected = set(repo.git("ls-files", "--others", "--exclude-standard").stdout.split())
     assert set(DiskTree(str(repo.root), None).files) - {".gitignore"} == expected - {".gitignore"}
+
+
+def test_a_virtual_environment_is_not_searched(folder):
+    folder.write({"env/pyvenv.cfg": "", "env/lib/package/AGENTS.md": DEAD, "AGENTS.md": "Be brief.\n"})
+    assert listed(folder) == [("AGENTS.md", "instructions", "live")]

@@ -160,3 +160,10 @@ def test_boilerplate_that_git_pairs_with_a_stranger_is_no_proof(repo):
     )
     assert "R" in repo.git("show", "--name-status", "--format=").stdout
     assert [(f["rule"], f["fix"]) for f in repo.findings()] == [("stale-path", None)]
+
+
+def test_a_workspaces_commands_are_judged_only_against_a_manifest_of_its_own(repo):
+    repo.write({"SOUL.md": "", "AGENTS.md": "Run `npm run lint`.\n", "tools/meter/package.json": "{}"})
+    assert repo.findings() == []
+    repo.write({"package.json": "{}"})
+    assert repo.at("stale-command") == ["AGENTS.md:1"]

@@ -210,3 +210,13 @@ def test_unicode_equivalent_names_match(repo, on_disk, written):
     assert repo.findings() == []
     repo.commit({unicodedata.normalize(on_disk, "src/café.py"): None})
     assert repo.at("stale-path") == [f"{QA}/MEMORY.md:1"]
+
+
+def test_a_link_to_a_name_that_could_be_a_sample_is_still_dead(repo):
+    repo.write({"CLAUDE.md": "[a](my-notes.md) [b](img/bar-chart.png) [c](foo.md)\n"})
+    assert len(repo.at("dead-link")) == 3
+
+
+def test_a_topic_is_reached_through_the_index_of_a_subfolder(repo):
+    repo.write(store({"kiln/MEMORY.md": "- [Lid](lid.md)\n"}) | {f"{QA}/kiln/lid.md": topic("lid")})
+    assert repo.findings() == []

@@ -188,7 +188,9 @@ def test_hostile_text_makes_no_markup_in_a_report(hostile):
 
 def test_hostile_text_stays_inside_its_mermaid_label(hostile):
     label = r'\["(?:[\w ./-]|#\d+;|<br>)*"\]'
-    shape = rf"flowchart LR|end|subgraph folder\d+{label}|n\d+{label}:::\w+|n\d+ (?:-->|-\.->) n\d+|classDef .*"
+    shape = (
+        rf"flowchart LR|end|subgraph folder\d+{label}|n\d+{label}:::\w+|n\d+ (?:-->|-\.->) n\d+|(?:classDef|style) .*"
+    )
     assert [line for line in hostile.run("graph").stdout.splitlines() if not re.fullmatch(shape, line.strip())] == []
 
 

@@ -41,7 +41,7 @@ class Domain(NamedTuple):
 class CogStore(Store):
     layout = "cog"
     index_name = HOT
-    describes_commands = False
+    is_about_its_repository = False
 
     @classmethod
     def find(cls, project: "Project", listing: Listing) -> Iterable[Self]:

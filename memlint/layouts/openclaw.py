@@ -71,7 +71,7 @@ def read_note_name(name: str) -> NoteName | None:
 class OpenClawStore(Store):
     layout = "openclaw"
     index_name = MEMORY
-    describes_commands = False
+    is_about_its_repository = False
 
     @classmethod
     def find(cls, project: "Project", listing: Listing) -> Iterable[Self]:

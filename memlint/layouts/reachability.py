@@ -16,6 +16,7 @@ MIN_LITERAL_LETTERS = 2
 
 
 def unreachable_topics(store: ClaudeStore, index: Page) -> list[Page]:
+    unreached = {page.path for page in store.markdown} - {index.path}
     waiting = {page.path for page in store.topics}
     reached = [index]
     # Links are cheap to follow and usually reach everything, so looser mentions are read only when they do not.
@@ -23,10 +24,10 @@ def unreachable_topics(store: ClaudeStore, index: Page) -> list[Page]:
         for page in reached:  # The list grows on the way.
             if not waiting:
                 return []
-            for path in named_by(store, page):
-                if path in waiting:
-                    waiting.remove(path)
-                    reached.append(store.pages[path])
+            found = unreached.intersection(named_by(store, page))
+            unreached -= found
+            waiting -= found
+            reached += (store.pages[path] for path in sorted(found))
     return [page for page in store.topics if page.path in waiting]
 
 

@@ -42,8 +42,8 @@ class Page(NamedTuple):
 class Store:
     layout: ClassVar[str]
     index_name: ClassVar[str] = ""
-    describes_commands: ClassVar[bool] = True
-    """False where notes are about other projects than the one whose manifests are in the tree."""
+    is_about_its_repository: ClassVar[bool] = True
+    """False where notes cover many projects, of which the tree may hold a few."""
 
     def __init__(self, project: "Project", root: str) -> None:
         self.project = project

@@ -29,7 +29,7 @@ _note_violations = frontmatter_violations("vault-note")
 
 class VaultStore(Store):
     layout = "vault"
-    describes_commands = False
+    is_about_its_repository = False
     shares_folder_with_code = False
 
     @classmethod

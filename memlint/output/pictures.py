@@ -86,6 +86,9 @@ def as_mermaid(graph: ReferenceGraph) -> str:
     lines += [f"n{a} {'-.->' if picture.boxes[b].kind == 'dead' else '-->'} n{b}" for a, b in picture.arrows]
     lines += [f'caption["{text(picture.caption)}"]:::outside'] if picture.caption else []
     lines += [f"classDef {kind} fill:{fill},stroke:{stroke},color:#111111" for kind, (fill, stroke) in _STYLES.items()]
+    lines += [
+        f"style folder{n} fill:none,stroke:#cccccc" for n, (folder, _) in enumerate(_by_folder(picture)) if folder
+    ]
     return "\n  ".join(lines) + "\n"
 
 

@@ -22,10 +22,8 @@ EXTENSIONS = frozenset(_EXTENSIONS.split())
 _SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）「」【】！？"
 _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARATORS}])[^{_SEPARATORS}]*+")
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
-_PLACEHOLDER = regex(
-    r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|(?i:xxx)|MM-DD"
-    r"|(?i:(?<![a-z0-9])(?:foo|bar|baz|path/to|your|my)(?=[-_./])|-name\.)"
-)
+_PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
+_MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.")
 _IMPORT = regex(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
 _CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
 MAX_PATH_LENGTH = 400
@@ -48,8 +46,13 @@ def has_extension(path: str) -> bool:
 
 
 def is_placeholder(path: str) -> bool:
-    """A pattern or a made-up name, which stands for many files or for none."""
+    """A pattern or a template, which stands for many files or for none."""
     return bool(_PLACEHOLDER.search(path))
+
+
+def may_be_made_up(path: str) -> bool:
+    """A placeholder, or the kind of name that people give to a sample."""
+    return is_placeholder(path) or bool(_MADE_UP.search(path))
 
 
 @records(Mention)

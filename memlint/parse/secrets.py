@@ -21,7 +21,7 @@ _VENDOR_TOKENS = {
     "AWS access key": r"A[KS]IA[A-Z0-9]{16}\b",
     "Google API key": r"AIza[\w-]{35,}+",
     "Google OAuth secret": r"GOCSPX-[\w-]{24,}+",
-    "Slack token": r"x(?:ox[abeprs]|app)-[0-9][A-Za-z0-9-]{20,}+",
+    "Slack token": r"x(?:ox[abeprs]|app)-(?![a-z-]{20})[A-Za-z0-9-]{20,}+",
     "Slack webhook": r"hooks\.slack\.com/services/T\w++/B\w++/\w{20,}+",
     "Discord webhook": r"discord(?:app)?\.com/api/webhooks/[0-9]++/[\w-]{50,}+",
     "model API key": r"sk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{32,}+|[A-Za-z0-9]{32,}+)",

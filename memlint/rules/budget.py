@@ -10,7 +10,7 @@ from memlint.layouts.store import Page, Store
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import body_start
 from memlint.parse.markdown import comments
-from memlint.parse.quoting import count
+from memlint.parse.quoting import count, quote
 from memlint.rules.base import ERROR, NOTICE, WARNING, Example, Fault, rule
 from memlint.rules.samples import AGENT, numbered
 from memlint.tree import paths
@@ -187,4 +187,8 @@ def large_store(store: ClaudeStore, *, max_tokens: int = 10_000) -> Iterator[Fau
     """
     tokens = sum(page.document.tokens for page in store.current)
     if tokens > max_tokens:
-        yield Fault(store.anchor, None, f"the store has about {tokens:,} tokens, over the limit of {max_tokens:,}")
+        yield Fault(
+            store.anchor,
+            None,
+            (f"{quote(store.root or '.')} has about {tokens:,} tokens, over the limit of {max_tokens:,}"),
+        )

@@ -160,8 +160,8 @@ def hot_duplicate(store: CogStore) -> Iterator[Fault]:
     help="Move it to the file where it belongs for good, or to `observations.md`.",
     example=Example(earlier=cog_files(hot_memory="- Learning the accordion\n"), bad=cog_files(), good=_FRESH),
 )
-def hot_stale(store: CogStore, *, min_age_days: int = 14) -> Iterator[Fault]:
-    """A hot entry has not changed for `min-age-days` or more.
+def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
+    """A hot entry has not changed for two weeks or more.
 
     The age is git's for its lines, and a link added at the end of a line does not renew it.
     """
@@ -172,7 +172,7 @@ def hot_stale(store: CogStore, *, min_age_days: int = 14) -> Iterator[Fault]:
                 if without_trailing_links(page.document[item.text_span])
                 else None
             )
-            if day and (age := store.project.days_since(day)) >= min_age_days:
+            if day and (age := store.project.days_since(day)) > max_age_days:
                 yield _fault(page, item, f"has not changed for {age} days")
 
 

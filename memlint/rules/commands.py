@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from memlint.layouts.project import Project
 from memlint.layouts.store import Store
 from memlint.parse.absence import says_absent
 from memlint.parse.commands import Command, commands
@@ -28,20 +27,23 @@ def stale_command(store: Store) -> Iterator[Fault]:
 
     `npm run`, `pnpm run`, `yarn run`, `bun run`, `make` and `just` are judged in code spans and shell blocks, against
     every manifest of their kind in the tree. Without such a manifest they are not judged, nor are flags, variables,
-    placeholders and commands that run in another checkout.
+    placeholders and commands that run in another checkout. OpenClaw, Cog and vault notes speak of many projects, so
+    there it takes a manifest at the root.
     """
-    for page in store.live if store.describes_commands else ():
+    for page in store.live:
         for command in commands(page.document):
             runner = command.tool if command.tool in _MANIFEST_NAMES else "npm"
-            if not _is_undefined(store.project, runner, command) or store.is_generated_at(page, command.start):
+            if not _is_undefined(store, runner, command) or store.is_generated_at(page, command.start):
                 continue
             if not says_absent(page.document, command.span):
                 message = f"{quote(page.document[command.span])} is defined in no `{_MANIFEST_NAMES[runner]}`"
                 yield Fault(page.path, command.span, message, f"{runner} {command.name}")
 
 
-def _is_undefined(project: Project, runner: str, command: Command) -> bool:
-    manifests = project.manifests(runner)
+def _is_undefined(store: Store, runner: str, command: Command) -> bool:
+    manifests = store.project.manifests(runner)
+    if not (store.is_about_its_repository or any(paths.parent(path) in ("", store.root) for path in manifests)):
+        return False
     if has_extension(command.name) or all(path.endswith((".mk", ".just")) for path in manifests):
         return False
     for path, manifest in manifests.items():

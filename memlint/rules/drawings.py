@@ -6,7 +6,7 @@ from memlint.layouts.openclaw import MEMORY, OpenClawStore
 from memlint.layouts.store import Page, Store
 from memlint.parse.absence import is_sketch, remark_says_absent, says_absent
 from memlint.parse.drawings import Drawing, Entry, drawings
-from memlint.parse.mentions import has_extension, is_placeholder
+from memlint.parse.mentions import has_extension, may_be_made_up
 from memlint.parse.quoting import quote
 from memlint.rules.base import HOUSEKEEPING, WARNING, Example, Fault, Step, rule
 from memlint.rules.openclaw_edits import redraw
@@ -51,7 +51,7 @@ def stale_tree(store: Store) -> Iterator[Fault]:
 
 def _missing_entries(store: Store, page: Page, drawing: Drawing) -> list[Entry]:
     tree, document = store.project.tree, page.document
-    entries = [entry for entry in drawing.entries if entry.path and not is_placeholder(entry.path)]
+    entries = [entry for entry in drawing.entries if entry.path and not may_be_made_up(entry.path)]
 
     def hits(base: str) -> int:
         return sum(tree.look_up(paths.join(base, entry.path)).is_found for entry in entries)

@@ -7,7 +7,7 @@ from memlint.layouts.store import Page, Store
 from memlint.parse.absence import is_sketch, says_absent
 from memlint.parse.document import Span
 from memlint.parse.markdown import links, starting_in, tables, unmarked
-from memlint.parse.mentions import Mention, has_extension, is_placeholder, mentions
+from memlint.parse.mentions import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import quote
 from memlint.rules.base import NOTICE, SAFE, WARNING, Example, Fault, Related, rule
 from memlint.rules.edits import safe_edit
@@ -130,7 +130,7 @@ def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
     stem, dot, suffix = mention.path.rpartition(".")
     sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
     return (
-        not (is_placeholder(mention.path) or is_sketch(page.name) or tree.is_ignored(plausible[-1]))
+        not (may_be_made_up(mention.path) or is_sketch(page.name) or tree.is_ignored(plausible[-1]))
         and all(resolve_path(store, page, source).is_missing for source in sources)
         and _is_claimed(store, page, mention)
     )

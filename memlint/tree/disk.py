@@ -59,6 +59,9 @@ class DiskTree(Tree):
             self.closed_folders.add(folder)
             self.checkouts.append(folder)
             return []
+        if "pyvenv.cfg" in entries and folder not in self._tracked and folder not in self._leads_to_named and folder:
+            self.closed_folders.add(folder)  # A virtual environment, full of other people's instruction files
+            return []
         if not entries:
             self.empty_folders.add(folder)
         prefix = f"{folder}/" if folder else ""
