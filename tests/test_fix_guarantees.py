@@ -330,3 +330,10 @@ def test_suppressed_findings_and_files_outside_the_named_path_are_not_fixed(repo
     repo.write({**WRONG_CASE, "CLAUDE.md": kept + "[b](Guide.md)\n"})
     repo.fix("CLAUDE.md")
     assert (repo.read("CLAUDE.md"), repo.read("AGENTS.md")) == (kept + "[b](guide.md)\n", "[a](Guide.md)\n")
+
+
+def test_a_suppression_that_lost_its_end_is_not_removed_with_the_text_after_it(repo):
+    text = "Be brief. <!-- memlint: ignore[dead-link]\nFire slowly. <!-- a remark -->\n"
+    repo.write({"CLAUDE.md": text})
+    repo.fix()
+    assert (repo.at("unused-suppression"), repo.read("CLAUDE.md")) == (["CLAUDE.md:1"], text)

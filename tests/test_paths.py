@@ -167,3 +167,8 @@ def test_a_workspaces_commands_are_judged_only_against_a_manifest_of_its_own(rep
     assert repo.findings() == []
     repo.write({"package.json": "{}"})
     assert repo.at("stale-command") == ["AGENTS.md:1"]
+
+
+def test_a_drawn_folder_that_may_be_empty_does_not_block(repo):
+    repo.write({"a.py": "", "b.py": "", "CLAUDE.md": "```\n├── a.py\n├── b.py\n└── uploads/\n```\n"})
+    assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("stale-tree", "notice")]

@@ -19,6 +19,7 @@ SAVED_AS = {
     "bom": lambda content: b"\xef\xbb\xbf" + content,
     "crlf": lambda content: content.replace(b"\n", b"\r\n"),
     "cr": lambda content: content.replace(b"\n", b"\r"),
+    "no-break-spaces": lambda content: re.sub(rb"(?m)^(#+|-(?= \[)) ", b"\\1\xc2\xa0", content),
     "no-final-newline": lambda content: content.rstrip(b"\n"),
     "blank-lines-at-end": lambda content: content + b"\n\n",
 }

@@ -77,7 +77,7 @@ def _rule(rule: Rule) -> om.ReportingDescriptor:
     description = " ".join(f"{rule.summary} {rule.explanation}".split())
     return om.ReportingDescriptor(
         id=rule.id,
-        name=rule.id.title().replace("-", ""),
+        name=rule.id.title().replace("-", "") if "-" in rule.id else None,  # A name must differ from its ID.
         short_description=om.MultiformatMessageString(text=_doubled_braces(rule.summary)),
         full_description=om.MultiformatMessageString(text=_doubled_braces(description)[:MAX_DESCRIPTION]),
         help=om.MultiformatMessageString(

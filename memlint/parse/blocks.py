@@ -36,7 +36,7 @@ _PARSER.block.ruler.at("reference", _reference_but_no_footnote)
 
 def read_structure(document: Document) -> dict[str, list[Any]]:
     start = body_start(document)
-    source = "\n" * document.text.count("\n", 0, start) + document.text[start:]
+    source = "\n" * document.text.count("\n", 0, start) + document.spaced[start:]
     tokens: list[Token] = []
     env: dict[str, Any] = {}
     _PARSER.block.parse(source, _PARSER, env, tokens)
@@ -46,7 +46,7 @@ def read_structure(document: Document) -> dict[str, list[Any]]:
 class _Reader:
     def __init__(self, document: Document, references: dict[str, Any]) -> None:
         self._document = document
-        self._text = document.text
+        self._text = document.spaced
         self._starts = [*document.line_starts, len(document.text) + 1]
         self._references = references
         self._inline = InlineScanner(references)

@@ -65,6 +65,11 @@ class Document:
         """A quarter of the bytes, counted the same however the file was saved."""
         return len(self.text.encode()) // 4
 
+    @cached_property
+    def spaced(self) -> str:
+        """The text with plain spaces for no-break ones, which some keyboards put after a `#` or a `]`."""
+        return self.text.replace("\xa0", " ")
+
     @property
     def line_ending(self) -> str:
         """The one that the file uses most."""

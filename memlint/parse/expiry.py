@@ -37,7 +37,7 @@ class Expiry(NamedTuple):
 @records(Expiry)
 def expiries(document: Document) -> Iterator[Expiry]:
     lowered = document.text.lower()
-    for found in re.finditer(_MARKER, document.text) if "until" in lowered or "expires" in lowered else ():
+    for found in re.finditer(_MARKER, document.spaced) if "until" in lowered or "expires" in lowered else ():
         start = found.start()
         comment = enclosing(comments(document), start)
         if enclosing(code_blocks(document), start) or (comment and comment.start != start):

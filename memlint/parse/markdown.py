@@ -178,7 +178,7 @@ def tables(document: Document) -> list[Table]:
 def prose(document: Document) -> str:
     """The text with frontmatter, code blocks and comments masked."""
     blocks = [block[:2] for block in code_blocks(document)]
-    return masked(document.text, [(0, body_start(document)), *blocks, *comments(document)])
+    return masked(document.spaced, [(0, body_start(document)), *blocks, *comments(document)])
 
 
 @view
@@ -244,11 +244,11 @@ def is_struck(document: Document, span: Span) -> bool:
 
 def is_finished(document: Document, item: Item) -> bool:
     """Ticked or struck, with no open task below it."""
-    is_ticked = document.text.startswith(("[x] ", "[X] "), item.text_start)
+    is_ticked = document.spaced.startswith(("[x] ", "[X] "), item.text_start)
     return (is_ticked or is_struck(document, item.text_span)) and not any(
         is_open_task(document, inner) for inner in starting_in(items(document), item.span)
     )
 
 
 def is_open_task(document: Document, item: Item) -> bool:
-    return document.text.startswith("[ ] ", item.text_start)
+    return document.spaced.startswith("[ ] ", item.text_start)

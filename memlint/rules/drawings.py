@@ -8,7 +8,7 @@ from memlint.parse.absence import is_sketch, remark_says_absent, says_absent
 from memlint.parse.drawings import Drawing, Entry, drawings
 from memlint.parse.mentions import has_extension, may_be_made_up
 from memlint.parse.quoting import quote
-from memlint.rules.base import HOUSEKEEPING, WARNING, Example, Fault, Step, rule
+from memlint.rules.base import HOUSEKEEPING, NOTICE, WARNING, Example, Fault, Step, rule
 from memlint.rules.openclaw_edits import redraw
 from memlint.tree import paths
 from memlint.tree.base import Presence
@@ -35,21 +35,22 @@ def stale_tree(store: Store) -> Iterator[Fault]:
     """A directory tree drawn in a code block has an entry that does not exist.
 
     Only a drawing of which most exists is judged, since any other is a sketch, and in a file named as a plan or a
-    template only entries that once existed. A missing folder is one finding, whatever it holds. In an OpenClaw
-    `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go to the archive.
+    template only entries that once existed. A missing folder is one finding, whatever it holds, and a notice if it may
+    just be empty. In an OpenClaw `MEMORY.md` the fix redraws the tree without the missing entries, whose lines go to
+    the archive.
     """
     for page in store.live:
         for drawing in drawings(page.document):
             missing = _missing_entries(store, page, drawing)
             can_redraw = missing and isinstance(store, OpenClawStore) and page.name == MEMORY
-            fix = redraw(store, page, drawing, missing) if can_redraw else None
-            for entry in missing:
-                yield Fault(
-                    page.path, entry.name, f"the tree shows {quote(entry.path)}, which does not exist", entry.path, fix
-                )
+            fix = redraw(store, page, drawing, list(missing)) if can_redraw else None
+            for entry, is_doubtful in missing.items():
+                message = f"the tree shows {quote(entry.path)}, which does not exist"
+                yield Fault(page.path, entry.name, message, entry.path, fix, NOTICE if is_doubtful else None)
 
 
-def _missing_entries(store: Store, page: Page, drawing: Drawing) -> list[Entry]:
+def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, bool]:
+    """Each with whether it may be an empty folder, which git does not keep."""
     tree, document = store.project.tree, page.document
     entries = [entry for entry in drawing.entries if entry.path and not may_be_made_up(entry.path)]
 
@@ -60,21 +61,18 @@ def _missing_entries(store: Store, page: Page, drawing: Drawing) -> list[Entry]:
     places = {entry: tree.locate(paths.join(base, entry.path)) for entry in entries}
     judged = sum(place.presence is not Presence.UNKNOWN for place in places.values())
     if hits(base) < 2 or 2 * hits(base) <= judged or says_absent(document, drawing.entries[0].name):
-        return []
-    missing: list[Entry] = []
+        return {}
+    holders = {entry.holder for entry in drawing.entries}
+    missing: dict[Entry, bool] = {}
     for entry, place in places.items():
         name = document[entry.name]
-        if (
-            not place.is_missing
-            or set(name) & set(" ,([")
-            or (missing and paths.is_within(entry.path, missing[-1].path))
-        ):
+        is_inside_missing = missing and paths.is_within(entry.path, next(reversed(missing)).path)
+        if not place.is_missing or set(name) & set(" ,([") or is_inside_missing or store.comes_and_goes(name):
             continue
-        is_a_claim = (has_extension(name) or name.endswith("/")) and not is_sketch(page.name)
-        if not (is_a_claim or store.project.history.spelling(place.path)) or store.comes_and_goes(name):
-            continue
-        if not remark_says_absent(document.text[entry.name.end : entry.line.end]):
-            missing.append(entry)
+        has_history = store.project.history.spelling(place.path) is not None
+        is_a_claim = has_history or ((has_extension(name) or name.endswith("/")) and not is_sketch(page.name))
+        if is_a_claim and not remark_says_absent(document.text[entry.name.end : entry.line.end]):
+            missing[entry] = not has_history and name.endswith("/") and entry.path not in holders
     return missing
 
 

@@ -40,7 +40,10 @@ def unused_suppression(store: Store) -> Iterator[Fault]:
                 continue
             kept = [name for name in suppression.rules if name not in (*unknown, *idle)]
             edit = Edit(page.path, suppression.rule_list, ", ".join(kept)) if kept else _removal(page, suppression)
-            fix = Fix(SAFE, "remove the unused suppression", (edit,))
+            # A comment that lost its end runs on over text that is not its own.
+            text = page.document[suppression.comment]
+            is_whole = text.endswith("-->") and "\n" not in text and text.count("<!--") == 1
+            fix = Fix(SAFE, "remove the unused suppression", (edit,)) if is_whole else None
             yield Fault(page.path, suppression.comment, message, " ".join(unknown + idle), fix)
 
 
