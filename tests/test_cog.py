@@ -654,3 +654,15 @@ def test_the_redesigned_cog_needs_no_index_status_or_glacier_frontmatter(repo):
     }
     repo.commit({f"memory/{name}.md": l0 + text for name, text in files.items()})
     assert repo.findings() == []
+
+
+def test_a_profile_or_a_pointer_in_hot_memory_does_not_go_stale(repo):
+    hot = page(
+        "- [[hot-memory]] — the overview",
+        "- `projects/loom/` — the plans",
+        "- Waiting for parts",
+        "## Owner",
+        "- Time zone: UTC",
+    )
+    repo.commit({"memory/domains.yml": DOMAINS, "memory/hot-memory.md": page(), HOT: hot}, date="2026-01-01")
+    assert repo.at("cog-hot-stale") == [f"{HOT}:5"]

@@ -632,3 +632,14 @@ def test_a_malformed_job_is_a_finding_on_its_line_and_the_others_are_checked(rep
         *["cron/jobs.json:3 warning schema-violation"] * 2,
         "cron/jobs.json:4 warning openclaw-cron-error",
     ]
+
+
+def test_scores_short_footers_and_saved_conversations_are_not_duplicates(repo):
+    text = (
+        "**Scores:** heat: 4/5 | speed: 3/5 | cost: 2/5 | 2026-06-01\n\n*学习时间: 2026-02-20* *目标: 烧制最好的陶器*\n"
+    )
+    talk = "# Chat\nuser: please tell me when the north tap drips again\n\nassistant: I will\n"
+    repo.commit(
+        workspace({"TODO.md": text, "USER.md": text, "memory/2026-06-13.md": talk, "memory/2026-06-14.md": talk})
+    )
+    assert repo.findings() == []

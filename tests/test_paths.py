@@ -17,6 +17,7 @@ def without_oven(repo):
     [
         "The legacy `src/oven.py` does the firing.",
         "- `src/oven.py` — firing (parts superseded by the controller)",
+        "The limits were extracted to named constants in `src/oven.py`.",
         "The timer was moved to `src/oven.py`.",
         "The fan was removed. Firing starts in **src/oven.py**.",
         "Firing (see src/oven.py:12-40) is slow.",
@@ -44,6 +45,10 @@ def test_a_claim_is_stale(without_oven, text):
         "- **2026-03-14** — wrote `src/oven.py`",
         "## 2026-03-14\n\nWrote `src/oven.py`.",
         "`src/oven.py` 已删除。",
+        "删 `src/oven.py`。",
+        "`src/oven.py` was created by mistake.",
+        "`src/oven.py` (only on feature branches) does the firing.",
+        "- `src/oven.py` — the firing (removed)",
         "See `src/oven.py` in the upstream repo.",
         "https://example.com/src/oven.py",
     ],
@@ -172,3 +177,17 @@ def test_a_workspaces_commands_are_judged_only_against_a_manifest_of_its_own(rep
 def test_a_drawn_folder_that_may_be_empty_does_not_block(repo):
     repo.write({"a.py": "", "b.py": "", "CLAUDE.md": "```\n├── a.py\n├── b.py\n└── uploads/\n```\n"})
     assert [(f["rule"], f["severity"]) for f in repo.findings()] == [("stale-tree", "notice")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Read `src/run.sh` in `acme/kiln-image`.",
+        "Report: src/2026-03-01/weekly.md",
+        "## Output\n\n- `src/report.md`",
+        "Slugs are verbs:\n\n- `src/book-a-slot.md`",
+    ],
+)
+def test_a_sample_or_another_repositorys_file_is_not_unknown(repo, text):
+    repo.write({"src/kiln.py": "", "CLAUDE.md": f"{text}\n"})
+    assert repo.findings() == []

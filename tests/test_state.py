@@ -71,3 +71,8 @@ def test_state_beside_strategy_is_one_mixed_finding(repo):
     found = repo.findings()
     assert per_file(found, *STATE_RULES) == [f"{QA}/mixed.md notice mixed-content"]
     assert all(word in messages(found, "mixed-content") for word in ("invariant", "blocked by"))
+
+
+def test_a_table_that_explains_statuses_tracks_no_work(repo):
+    repo.write(store({"codes.md": "| HTTP status | Status code | Status option |\n|---|---|---|\n| a | b | c |\n"}))
+    assert repo.findings() == []

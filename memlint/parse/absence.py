@@ -24,7 +24,7 @@ _NEVER = (
     r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never|cannot|none of (?:which|them)) exist(?:s|ed)?|non-?existent"
     r"|not (?:present|found|created|committed|tracked)|(?:is|are|was|were) (?:missing|absent)"
     r"|if (?:it |one )?exists|if present|(?:git)?ignore[ds]|untracked"
-    r"|(?:that|other|another|upstream|their|separate) repo(?:sitory)?"
+    r"|(?:that|other|another|upstream|their|separate) repo(?:sitory)?|on (?:another|other|(?:a )?feature) branch(?:es)?"
 )
 _OTHER_LANGUAGES = (
     r"删除|已删|移除|废弃|退役|改名|重命名|迁入|迁出|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
@@ -38,12 +38,17 @@ _BEFORE = (
 _ADJACENT = regex(
     rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
     rf"(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
-    rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the)\b)|[原旧] ?{NAME}"
+    rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the|created|added)\b)|[原旧删] ?{NAME}"
     rf"|\b(?:if|whether|when) {NAME} (?:exists|is present|is there)"
 )
-_IS_DESTINATION = regex(rf"\b(?:(?:moved|renamed)(?: @)? (?:in)?to|(?:replaced|superseded) (?:by|with)) {NAME}")
-# A remark in parentheses speaks of what stands right before it.
-_REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\([^(){NAME}]*+\)")
+_IS_DESTINATION = regex(
+    r"\b(?:(?:moved|renamed|relocated|extracted|ported|merged|folded|split|consolidated)(?: @)? (?:in)?to"
+    rf"|(?:replaced|superseded) (?:by|with))(?:(?: \w++){{1,3}} in)? {NAME}"
+)
+# A remark in parentheses speaks of what stands right before it, unless it is a bare label such as "(removed)".
+_REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\((?:[^(){NAME} ]++ ){{2}}[^(){NAME}]*+\)")
+_SAMPLES_FOLLOW = regex(r"\b(?:outputs?|deliverables?|naming|named|slugs?|formats?|patterns?|conventions?)\b")
+_IN_OTHER_REPOSITORY = regex(r"`? (?:in|of|from) `[\w-]++/[\w-]++`")
 _INTRODUCTION = regex(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
@@ -82,6 +87,14 @@ def says_absent(document: Document, name: Span) -> bool:
     return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
 
 
+def may_be_a_sample(document: Document, name: Span) -> bool:
+    """Weaker signs, which count only for a path that history does not know either."""
+    if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
+        return True
+    leads = (document.text[start:end][-NEARBY:].lower() for start, end in _introductions(document, name))
+    return any(map(_SAMPLES_FOLLOW.search, leads))
+
+
 def _is_in_a_log_entry(document: Document, name: Span) -> bool:
     """What starts with a date tells of that day."""
     heading, paragraph = heading_above(document, name.start), enclosing(paragraphs(document), name.start)
@@ -109,7 +122,7 @@ def _introductions(document: Document, name: Span) -> list[Span]:
         else:
             start = _list_starts(document)[item.list_number]
             lead = document.line_at(max(start - 2 - document.text.endswith("\n\n", 0, start), 0))
-        if document[lead].rstrip("* ").endswith(":"):
+        if document[lead].rstrip("* ").endswith((":", "：")):
             found.append(lead)
     return found
 

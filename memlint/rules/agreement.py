@@ -18,7 +18,7 @@ MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
 MAX_FINDINGS_PER_JOURNAL = 3
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
-_LONE_SYMBOL = regex(r" [^\w ]++(?= )")
+_NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
 _TIP = "- Order spare elements before the busy season starts\n"
 
 
@@ -31,8 +31,17 @@ def _passages(document: Document) -> tuple[list[int], list[int]]:
 
 
 def _length_in_words(text: str) -> int:
-    words = text.count(" ") + 1 - len(_LONE_SYMBOL.findall(f" {text} "))
-    return words if text.isascii() else words + len(_IDEOGRAPH.findall(text)) // 2
+    """Numbers and symbols are not words, and two ideographs make about one."""
+    if text.isascii():
+        return text.count(" ") + 1 - len(_NO_WORD.findall(f" {text} "))
+    rest, ideographs = _IDEOGRAPH.subn(" ", text)
+    return len(rest.split()) - len(_NO_WORD.findall(f" {rest} ")) + ideographs // 2
+
+
+@fact
+def _is_transcript(document: Document) -> bool:
+    """A saved conversation is a record of what was said, however often."""
+    return "\nuser: " in document.text and "\nassistant: " in document.text
 
 
 class Copy(NamedTuple):
@@ -58,12 +67,15 @@ class Copy(NamedTuple):
 def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     """A paragraph or list item stands twice in one store.
 
-    Case and spacing are ignored. The finding is on the later copy, and copies that run together are one finding, as are
-    all those of a journal that has many. Instruction files that no agent loads together may repeat each other. In an
-    OpenClaw `memory/` the fix removes the later copy, unless that is in a live file and the first is only in a journal.
+    Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
+    later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
+    files that no agent loads together may repeat each other. In an OpenClaw `memory/` the fix removes the later copy,
+    unless that is in a live file and the first is only in a journal.
     """
     seen: dict[int, list[tuple[Page, int]]] = {}
     for page in store.current:
+        if page.role is Role.JOURNAL and _is_transcript(page.document):
+            continue
         hashes, lengths = _passages(page.document)
         runs: list[list[tuple[Copy, Copy]]] = []
         for number, length in enumerate(lengths):
@@ -83,7 +95,7 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
                 if not runs or not _runs_on(runs[-1][-1], (copy, first)):
                     runs.append([])
                 runs[-1].append((copy, first))
-        if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:  # A saved conversation repeats a lot.
+        if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:
             runs = [[pair for run in runs for pair in run]]
         yield from (_duplicate(store, run) for run in runs)
 

@@ -13,6 +13,7 @@ from memlint.parse.expiry import expiries
 from memlint.parse.markdown import (
     Item,
     enclosing,
+    heading_above,
     is_finished,
     is_open_task,
     items,
@@ -50,6 +51,8 @@ _STAMP_WORD = regex(
     r"(?i)\b(?:added|since|updated|as of|created|started|noted|last|born|birthday|set ?up|joined|confirmed|verified)"
     r"\b[\w :*_]{0,12}$"
 )
+_POINTER = regex(r"\[\[|`[^`\s]*/")
+_PROFILE = regex(r"(?i)owner|profile|identity|about(?: me)?")
 _MARKER = regex(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 _PRUNE = "Move it to the domain's `observations.md`."
 _FRESH = {"memory/home/hot-memory.md": "- Repainting the porch\n"}
@@ -163,15 +166,16 @@ def hot_duplicate(store: CogStore) -> Iterator[Fault]:
 def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
     """A hot entry has not changed for two weeks or more.
 
-    The age is git's for its lines, and a link added at the end of a line does not renew it.
+    The age is git's for its lines, and a link added at the end of a line does not renew it. An entry that starts with a
+    link or a path, or stands under an `Owner` or `Profile` heading, is there to stay.
     """
     for page in store.called(HOT):
         for item in top_level_items(page.document):
-            day = (
-                store.unchanged_since(page, item.span)
-                if without_trailing_links(page.document[item.text_span])
-                else None
+            heading = heading_above(page.document, item.start)
+            is_standing = _POINTER.match(page.document.text, item.text_start) or (
+                heading and _PROFILE.fullmatch(heading.text)
             )
+            day = None if is_standing else store.unchanged_since(page, item.span)
             if day and (age := store.project.days_since(day)) > max_age_days:
                 yield _fault(page, item, f"has not changed for {age} days")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlint.layouts.references import candidate_paths, missing_paths, resolve_path, respell_path, tail_of
 from memlint.layouts.store import Page, Store
-from memlint.parse.absence import is_sketch, says_absent
+from memlint.parse.absence import is_sketch, may_be_a_sample, says_absent
 from memlint.parse.document import Span
 from memlint.parse.markdown import links, starting_in, tables, unmarked
 from memlint.parse.mentions import Mention, has_extension, may_be_made_up, mentions
@@ -102,7 +102,8 @@ def _stale_path(store: Store, page: Page, mention: Mention, former: list[str]) -
 def unknown_path(store: Store) -> Iterator[Fault]:
     """A note names a file that never existed, in a folder that does.
 
-    Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths.
+    Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Plans,
+    templates, and lists of outputs or naming samples are not judged.
     """
     tree = store.project.tree
     for page in store.live:
@@ -116,7 +117,9 @@ def unknown_path(store: Store) -> Iterator[Fault]:
             first_folders = candidate_paths(store, page, mention.path[: mention.path.index(first + "/") + len(first)])
             if not any(tree.look_up(folder).is_found for folder in first_folders):
                 continue
-            if _is_missing_for_good(store, page, mention) and not _former_paths(store, page, mention):
+            if may_be_a_sample(page.document, mention.span) or _former_paths(store, page, mention):
+                continue
+            if _is_missing_for_good(store, page, mention):
                 place = resolve_path(store, page, mention.path)
                 hint = f"; the file is spelled {quote(place.path)}" if place.presence is Presence.OTHER_CASE else ""
                 yield Fault(page.path, mention.span, f"{quote(mention.path)} does not exist{hint}", mention.path)

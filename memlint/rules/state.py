@@ -37,7 +37,10 @@ _NOT_TRACKERS = """
 """
 _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
 MAX_LOWER_CASE_PREFIX = 3
-_WORK_ITEM_WORD = regex(r"\b(?:owner|due|(?<!http )status(?! code)|assignee|priority|eta)\b")
+_WORK_ITEM_WORD = regex(
+    r"\b(?:owner|due|(?<!http )status(?! (?:code|option|field|"
+    r"name|value|id)\b)|assignee|priority|eta)\b"
+)
 
 
 def _lowered(text: str) -> str:
