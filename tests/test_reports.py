@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ecosystem import main as ecosystem
-from scratch import DEAD, QA, Repo, bullets, topic
+from scratch import DEAD, QA, TODAY, Repo, bullets, topic
 from stores import AGENTS, sized, store
 
 
@@ -98,6 +98,7 @@ def test_a_change_is_proposed_until_fix_reports_it_done(repo):
     repo.write({"SOUL.md": "", "MEMORY.md": "- [x] Mend the hose\n"})
     assert "- Proposed: `MEMORY.md:1`" in repo.report()
     assert "`--cron`" in repo.report()
+    assert repo.run("fix", "--housekeeping", "--diff", "--report", "--today", TODAY).stdout.endswith(repo.report())
     cleaned = repo.fix("--housekeeping", "--report").stdout.partition("## Cleaned")[2]
     assert cleaned.startswith("\n\n- `MEMORY.md` → `memory/archive/pruned-memory.md`: archive the finished entry")
 

@@ -10,7 +10,6 @@ from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes
 from memlint.engine.findings import Finding
 from memlint.engine.run import Run
 from memlint.engine.session import Session
-from memlint.errors import MemlintError
 from memlint.fix.batch import Job
 from memlint.fix.diff import net_changes, unified_diff
 from memlint.fix.plan import Plan
@@ -23,8 +22,6 @@ from memlint.rules.base import SAFE
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.diff and arguments.report:
-        raise MemlintError("--diff and --report both write to stdout; `memlint report` shows the proposed changes")
     with open_session(arguments) as session:
         if not session.stores():
             tell(NO_MEMORY)
@@ -34,8 +31,9 @@ def run(arguments: Namespace) -> int:
             secrets = session.library.known_secrets()
             for plan in plans:
                 sys.stdout.writelines(unified_diff(plan.writes, plan.run.project.shown, secrets))
-        elif arguments.report:
-            print("\n".join(markdown for plan in plans for markdown in _reports(plan)), end="")
+        if arguments.report:
+            reports = _reports_before if arguments.diff else _reports_after
+            print("\n".join(markdown for plan in plans for markdown in reports(plan)), end="")
         _list_changes(session, plans, tell if arguments.diff or arguments.report else print)
         tell_notes(session)
         files = sum(len(net_changes(plan.writes)) for plan in plans)
@@ -92,7 +90,11 @@ def _list_changes(session: Session, plans: Sequence[Plan], say: Callable[[str], 
             tell(f"{places(job)}: not fixed, because {why} [{job.finding.rule.id}]")
 
 
-def _reports(plan: Plan) -> list[str]:
+def _reports_before(plan: Plan) -> list[str]:
+    return [report_on(store, plan.run.all_findings).markdown for store in plan.run.stores()]
+
+
+def _reports_after(plan: Plan) -> list[str]:
     remaining = plan.remaining()
     reports = []
     for store in plan.run.stores(plan.state.project):

@@ -63,7 +63,10 @@ def find_stores(project: "Project") -> list[Store]:
         if place.path in tree.files and is_markdown(named):
             folder, kind = paths.parent(place.path), LAYOUTS[project.setting.layout or "notes"]
             give(loose.setdefault(folder, kind(project, folder)), place.path, paths.basename(place.path))
-    return _without_empty([*stores, instructions, *loose.values()], declared)
+    kept = [store for store in (*stores, instructions, *loose.values()) if store.members or store.counts_when_empty]
+    if not kept and project.config.sync:
+        return [instructions]  # Some store has to carry the findings of `[[sync]]`.
+    return sorted(kept, key=lambda store: (store.root, store.layout))
 
 
 def _declared_stores(project: "Project") -> list[Store]:
@@ -76,11 +79,6 @@ def _declared_stores(project: "Project") -> list[Store]:
             if named not in tree.files or not is_a_folder_of_equals:
                 wanted.insert(0, (paths.parent(named) if named in tree.files else named, setting.layout))
     return [LAYOUTS[layout].at(project, project.listing, folder) for folder, layout in wanted]
-
-
-def _without_empty(stores: list[Store], declared: list[Store]) -> list[Store]:
-    kept = [store for store in stores if store.members or store.counts_when_empty(is_declared=store in declared)]
-    return sorted(kept, key=lambda store: (store.root, store.layout))
 
 
 def read_imports(project: "Project") -> dict[str, list[tuple[Link, Place]]]:

@@ -56,10 +56,6 @@ class InstructionsStore(Store):
         """These files have no wiki-links, though they often describe them."""
         return UNKNOWN
 
-    def counts_when_empty(self, *, is_declared: bool) -> bool:
-        """Some store has to carry the findings of `[[sync]]`."""
-        return bool(self.project.config.sync)
-
     def generated_spans(self, page: Page) -> list[Span]:
         section = nemp_section(page.document)
         return [section.span] if section else []

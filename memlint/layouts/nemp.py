@@ -47,7 +47,8 @@ class NempStore(Store):
     def claims(self, name: str) -> bool:
         return name in _ROLES
 
-    def counts_when_empty(self, *, is_declared: bool) -> bool:
+    @property
+    def counts_when_empty(self) -> bool:
         return not self.project.is_excluded(paths.join(self.root, MEMORIES))
 
     def role(self, name: str) -> Role:

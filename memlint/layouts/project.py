@@ -8,7 +8,7 @@ from functools import cached_property
 from memlint.config import Config
 from memlint.errors import UnreadableError
 from memlint.layouts.discovery import find_stores, read_imports
-from memlint.layouts.instructions import has_imports
+from memlint.layouts.instructions import FILE_NAMES, has_imports
 from memlint.layouts.listing import Listing
 from memlint.layouts.store import Store
 from memlint.parse.document import Document
@@ -93,24 +93,19 @@ class Project:
     def is_excluded(self, path: str) -> bool:
         """Naming a path overrides the patterns that exclude it, but not those that exclude a part of it."""
         exclude = self.config.exclude
-        return exclude.match(path) and not any(
-            named and (named == path or (paths.is_within(path, named) and exclude.match(f"{named}/\0")))
-            for named in self.setting.named
-        )
+        if not exclude.match(path):
+            return False
+        around = (named for named in self.setting.named if named and paths.is_within(path, named))
+        return not any(named == path or exclude.match(f"{named}/*") for named in around)
 
     @cached_property
     def import_roots(self) -> list[str]:
-        listing = self.listing
-        roots = (name for name in listing.files if has_imports(name) and not self.is_excluded(name))
-        is_read = ("CLAUDE.md", "CLAUDE.local.md", "GEMINI.md").__contains__
-        return sorted(
-            {
-                listing.files[name]
-                for name in roots
-                if name in self.setting.named
-                or (is_read(paths.basename(name)) and listing.may_start(paths.parent(name)))
-            }
-        )
+        files = self.listing.files
+        return sorted({files[name] for name in files if has_imports(name) and self._is_read(name)})
+
+    def _is_read(self, name: str) -> bool:
+        is_found = paths.basename(name) in FILE_NAMES and self.listing.may_start(paths.parent(name))
+        return (is_found or name in self.setting.named) and not self.is_excluded(name)
 
     @cached_property
     def imports(self) -> dict[str, list[tuple[Link, Place]]]:

@@ -71,7 +71,8 @@ class Store:
     def members_outside(self, listing: Listing) -> Iterable[str]:
         return ()
 
-    def counts_when_empty(self, *, is_declared: bool) -> bool:
+    @property
+    def counts_when_empty(self) -> bool:
         return False
 
     def role(self, name: str) -> Role:

@@ -59,7 +59,8 @@ class VaultStore(Store):
         is_tooling = bool(folders) and folders[0].lower().lstrip("_") in NO_STORE_FOLDERS
         return file.lower().endswith(".md") and file not in FILE_NAMES and not (is_hidden or is_tooling)
 
-    def counts_when_empty(self, *, is_declared: bool) -> bool:
+    @property
+    def counts_when_empty(self) -> bool:
         return any(not self.project.is_excluded(paths.join(folder, CONTEXT)) for folder in self.projects.values())
 
     def role(self, name: str) -> Role:
