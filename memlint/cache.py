@@ -22,12 +22,15 @@ KEYS_PER_QUERY = 500
 class Cache:
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
+        self._known: dict[str, Any] = {}
         self._unsaved: dict[str, Any] = {}
         self._used_on_an_earlier_day: list[str] = []
         self._day = int(time.time()) // SECONDS_PER_DAY
 
     def get(self, key: str) -> Any:
-        return self._unsaved[key] if key in self._unsaved else self.get_many([key]).get(key)
+        if key not in self._known:
+            self._known[key] = self.get_many([key]).get(key)
+        return self._known[key]
 
     def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -47,7 +50,7 @@ class Cache:
         return found
 
     def put(self, key: str, value: Any) -> None:
-        self._unsaved[key] = value
+        self._unsaved[key] = self._known[key] = value
 
     def save(self) -> None:
         if not (self.enabled and (self._unsaved or self._used_on_an_earlier_day)):
