@@ -333,6 +333,23 @@ def test_missing_path_in_an_index_table_gives_one_finding(repo):
     assert in_index[0]["rule"] == "dead-index-entry"
 
 
+@pytest.mark.parametrize(
+    ("cell", "is_listed"),
+    [
+        ("`pond.md`", True),
+        ("`pond.md` (kept by hand)", True),
+        ("`pond.md` - the water levels", True),
+        ("`pond.md`, `beds.md`", True),
+        ("`pond.md`, or a file that you name", False),
+        ("`pond.md` in any folder", False),
+    ],
+)
+def test_sentence_in_a_cell_is_no_index_entry(repo, cell, is_listed):
+    table = f"| Topic | File |\n|---|---|\n| Beds | `beds.md` |\n| Hens | `hens.md` |\n| Pond | {cell} |\n"
+    repo.commit({"CLAUDE.md": table, "beds.md": "Peas.\n", "hens.md": "Six.\n"})
+    assert [finding["rule"] for finding in repo.findings()] == ["dead-index-entry"] * is_listed
+
+
 def test_item_of_eight_words_that_stands_twice_is_a_duplicate(repo):
     files = {
         "memory/2026-06-12.md": (

@@ -1,5 +1,6 @@
 """Plain paths that name nothing."""
 
+import re
 from collections.abc import Iterator
 
 from memlint.layouts.references import candidate_paths, missing_paths, resolve_path, respell_path, tail_of
@@ -16,6 +17,7 @@ from memlint.tree.base import Presence
 
 _CODE = "def fire():\n    return 'cone six'\n"
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
+_SENTENCE_GOES_ON = re.compile(r"[*_`]*,? [^\W\d_]+ ")
 
 
 def _former_paths(store: Store, page: Page, mention: Mention) -> list[str]:
@@ -155,7 +157,8 @@ _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges
 def dead_index_entry(store: Store) -> Iterator[Fault]:
     """A table that lists files has a row for one that is missing.
 
-    The column counts as a list of files when most of its other cells, and at least two, are paths that resolve.
+    The column counts as a list of files when most of its other cells, and at least two, are paths that resolve. A
+    cell in which a sentence goes on from the path is prose, and lists nothing.
     """
     for page in store.live:
         missing = missing_paths(store, page)
@@ -171,7 +174,8 @@ def _dead_cells(store: Store, page: Page, cells: list[Span]) -> Iterator[Fault]:
         mention
         for cell in cells
         for mention in starting_in(mentions(document), cell)[:1]
-        if unmarked(document[cell]).startswith(mention.path)
+        if (text := unmarked(document[cell])).startswith(mention.path)
+        and not _SENTENCE_GOES_ON.match(text, len(mention.path))
     ]
     places = [resolve_path(store, page, mention.path) for mention in listed]
     linked = sum(
