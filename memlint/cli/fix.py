@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
         _list_changes(session, plans, tell if arguments.diff or arguments.report else print)
         tell_notes(session)
         files = sum(len(net_changes(plan.writes)) for plan in plans)
-        left = tally([finding for plan in plans for finding in plan.remaining()])
+        left = tally([finding for plan in plans for finding in plan.remaining])
         done = (
             f"{'Would change' if arguments.diff else 'Changed'} {count(files, 'file')}" if files else "Nothing to fix"
         )
@@ -95,7 +95,6 @@ def _reports_before(plan: Plan) -> list[str]:
 
 
 def _reports_after(plan: Plan) -> list[str]:
-    remaining = plan.remaining()
     reports = []
     for store in plan.run.stores(plan.state.project):
         jobs = (
@@ -105,5 +104,5 @@ def _reports_after(plan: Plan) -> list[str]:
             Change(job.finding.rule.id, job.source, job.destination, job.finding.redacted(job.fix.reason))
             for job in jobs
         ]
-        reports.append(report_on(store, remaining, changes).markdown)
+        reports.append(report_on(store, plan.remaining, changes).markdown)
     return reports

@@ -34,11 +34,8 @@ def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: d
         return (fault(finding), finding.store.layout, finding.store.root) if finding.fault.subject else finding
 
     keys: list[Callable[[Finding], Hashable]] = [
-        lambda finding: (
-            fault(finding),
-            file(finding),
-            finding.line_text,
-        ),  # Of two copies, this keeps the old one old.
+        # Of two copies, the line's text keeps the old one old.
+        lambda finding: (fault(finding), file(finding), finding.line_text),
         lambda finding: (fault(finding), file(finding)),
         in_store,
     ]

@@ -1,6 +1,7 @@
 """Applying fixes to a pending tree until nothing changes. Nothing here touches the disk."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memlint.engine.compare import new_findings
@@ -142,6 +143,7 @@ class Plan:
         project = self.run.project_of(tree)
         return State(tree, project, lint(project, self.run.selection, project.stores, self._rules))
 
+    @cached_property
     def remaining(self) -> list[Finding]:
         """What a check would find afterwards."""
         project = self.state.project

@@ -87,10 +87,6 @@ class ClaudeStore(Store):
         is_topic = page.role is Role.LIVE and paths.basename(page.name) != INDEX
         return _topic_violations(page.document) if is_topic and self.name != SHARED_FOLDER else ()
 
-    @cached_property
-    def name(self) -> str:
-        return self.project.listing.folder_name(self.root)
-
     @property
     def is_loose(self) -> bool:
         """Files that lie directly in `agent-memory/` belong to no agent."""

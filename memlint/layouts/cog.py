@@ -38,6 +38,11 @@ class Domain(NamedTuple):
     is_work: bool = False
 
 
+def is_glacier_file(page: Page) -> bool:
+    is_archived = page.role is Role.ARCHIVE and page.name.startswith(f"{GLACIER}/")
+    return is_archived and paths.basename(page.name) != "README.md"
+
+
 class CogStore(Store):
     layout = "cog"
     index_name = HOT
@@ -97,11 +102,7 @@ class CogStore(Store):
             return violations("cog-domains", root) if root else ()
         if page.role is not Role.ARCHIVE:
             return self._malformed_entries(page)
-        if (
-            not page.name.startswith(f"{GLACIER}/")
-            or self.is_generation_five
-            or paths.basename(page.name) == "README.md"
-        ):
+        if not is_glacier_file(page) or self.is_generation_five:
             return ()
         if frontmatter(document) is None:
             return [Violation(*document.line_at(0), "a glacier file needs frontmatter", "frontmatter")]

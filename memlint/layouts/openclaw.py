@@ -126,10 +126,6 @@ class OpenClawStore(Store):
         return None if mapped is None or paths.leaves_root(mapped) else mapped
 
     @cached_property
-    def name(self) -> str:
-        return self.project.listing.folder_name(self.root)
-
-    @cached_property
     def _workspaces(self) -> list["OpenClawStore"]:
         return [store for store in self.project.stores if isinstance(store, OpenClawStore)]
 

@@ -77,9 +77,8 @@ def _resolve_link(store: Store, page: Page, link: Link) -> Place:
         if (other := tree.look_up(paths.join(folder, spelling))).is_found:
             return other
     is_call = "/" not in name and not has_extension(name) and page.document.text[link.start - 1 : link.start].isalnum()
-    is_stand_in = (
-        is_call or is_placeholder(name) or _STAND_IN.fullmatch(name)
-    )  # `handlers[kind](event)`, `[title](url)`
+    # `handlers[kind](event)`, `[title](url)`
+    is_stand_in = is_call or is_placeholder(name) or _STAND_IN.fullmatch(name)
     if is_stand_in and place.presence is Presence.MISSING and not store.project.history.spelling(place.path):
         return UNKNOWN
     return store.resolve_loose_link(page, name) or place

@@ -96,6 +96,10 @@ class Store:
         return path in self.members
 
     @cached_property
+    def name(self) -> str:
+        return self.project.listing.folder_name(self.root)
+
+    @cached_property
     def anchor(self) -> str:
         """The file that carries a finding about the folder, or about a file that is missing."""
         if self.index_name and (index := self.path_of(self.index_name)) in self.members:

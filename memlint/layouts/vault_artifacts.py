@@ -43,7 +43,8 @@ def _body(document: Document) -> Span:
 
 
 def artifact_tables(document: Document) -> list[Table]:
-    return [table for table in tables(document) if _body(document).holds(table.span.start)]
+    body = _body(document)
+    return [table for table in tables(document) if body.holds(table.span.start)]
 
 
 @view

@@ -245,9 +245,12 @@ def is_struck(document: Document, span: Span) -> bool:
 def is_finished(document: Document, item: Item) -> bool:
     """Ticked or struck, with no open task below it."""
     is_ticked = document.spaced.startswith(("[x] ", "[X] "), item.text_start)
-    return (is_ticked or is_struck(document, item.text_span)) and not any(
-        is_open_task(document, inner) for inner in starting_in(items(document), item.span)
-    )
+    return (is_ticked or is_struck(document, item.text_span)) and not has_open_task(document, item)
+
+
+def has_open_task(document: Document, item: Item) -> bool:
+    """Itself, or below it."""
+    return any(is_open_task(document, inner) for inner in starting_in(items(document), item.span))
 
 
 def is_open_task(document: Document, item: Item) -> bool:

@@ -69,11 +69,11 @@ class Audit:
     def proposals(self, findings: Iterable[Finding]) -> list[str]:
         return [f"{'Proposed: ' if finding.fault.fix else ''}{self.line(finding)}" for finding in findings]
 
-    def with_the_rest(self, title: str, sections: Sequence[str], level: int = 2) -> str:
+    def with_the_rest(self, title: str, sections: Sequence[str]) -> str:
         """The report. What no section took comes first if there is an error in it, and otherwise last."""
         rest = self.take("*")
-        other = section("Other findings", self.lines(rest), level=level)
-        changes = section("Changes", self.take_changes("*"), level=level)
+        other = section("Other findings", self.lines(rest))
+        changes = section("Changes", self.take_changes("*"))
         comes_first = any(finding.severity is ERROR for finding in rest)
         return blocks(title, *([other, *sections] if comes_first else [*sections, other]), changes)
 

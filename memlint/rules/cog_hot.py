@@ -13,9 +13,9 @@ from memlint.parse.expiry import expiries
 from memlint.parse.markdown import (
     Item,
     enclosing,
+    has_open_task,
     heading_above,
     is_finished,
-    is_open_task,
     items,
     links,
     paragraphs,
@@ -69,10 +69,6 @@ def _fault(page: Page, item: Item, problem: str) -> Fault:
     return Fault(page.path, item.text_span, f"{quote(text, 60)} {problem}", normalised(text))
 
 
-def _has_open_task(page: Page, item: Item) -> bool:
-    return any(is_open_task(page.document, inner) for inner in starting_in(items(page.document), item.span))
-
-
 @rule(
     "cog-hot-resolved",
     NOTICE,
@@ -87,7 +83,7 @@ def hot_resolved(store: CogStore) -> Iterator[Fault]:
     It takes a line in every conversation and no longer guides any.
     """
     for page, item in _entries(store):
-        is_marked = _RESOLVED.search(words(page.document), *item.text_span) and not _has_open_task(page, item)
+        is_marked = _RESOLVED.search(words(page.document), *item.text_span) and not has_open_task(page.document, item)
         if is_marked or is_finished(page.document, item):
             yield _fault(page, item, "is resolved")
 
@@ -116,7 +112,7 @@ def hot_past_event(store: CogStore) -> Iterator[Fault]:
         last = max(filter(None, days))
         if (
             last < store.project.today
-            and not _has_open_task(page, item)
+            and not has_open_task(page.document, item)
             and not starting_in(expiries(page.document), item.span)
         ):
             yield _fault(page, item, f"is about {last}, {count(store.project.days_since(last), 'day')} ago")
@@ -196,7 +192,7 @@ def hot_low_signal(store: CogStore) -> Iterator[Fault]:
         document = page.document
         if re.search(r"\bFYI\b", words(document)[item.text_start : item.text_end]):
             has_pointer = starting_in(links(document), item.span) or "://" in document[item.span]
-            if not (has_pointer or _has_open_task(page, item) or re.search(DATE, document[item.span])):
+            if not (has_pointer or has_open_task(page.document, item) or re.search(DATE, document[item.span])):
                 yield _fault(page, item, "has no task, date or link")
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memlint.layouts.cog import DOMAIN_INDEX, GLACIER, GLACIER_INDEX, HOT, LINK_INDEX, CogStore, Domain
+from memlint.layouts.cog import DOMAIN_INDEX, GLACIER, GLACIER_INDEX, HOT, LINK_INDEX, CogStore, Domain, is_glacier_file
 from memlint.layouts.cog_entries import l0_summary, top_level_items
 from memlint.layouts.references import resolved_links, split_target
 from memlint.layouts.store import Page, Role
@@ -62,11 +62,7 @@ def _same(listed: str, wanted: str) -> bool:
 def _glacier_index(store: CogStore) -> _Index:
     entries = {}
     for page in store.markdown:
-        if (
-            page.role is Role.ARCHIVE
-            and page.name.startswith(f"{GLACIER}/")
-            and paths.basename(page.name) != "README.md"
-        ):
+        if is_glacier_file(page):
             tags = values(page.document).get("tags")
             cells = {c.lower(): text_value(page.document, c.lower().replace(" ", "_")) for c in _GLACIER_COLUMNS}
             cells["file"] = paths.below(page.name, GLACIER)

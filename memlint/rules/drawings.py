@@ -60,7 +60,8 @@ def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, 
     base = max(_possible_tops(store, page, drawing.top), key=hits)
     places = {entry: tree.locate(paths.join(base, entry.path)) for entry in entries}
     judged = sum(place.presence is not Presence.UNKNOWN for place in places.values())
-    if hits(base) < 2 or 2 * hits(base) <= judged or says_absent(document, drawing.entries[0].name):
+    found = sum(place.is_found for place in places.values())
+    if found < 2 or 2 * found <= judged or says_absent(document, drawing.entries[0].name):
         return {}
     holders = {entry.holder for entry in drawing.entries}
     missing: dict[Entry, bool] = {}

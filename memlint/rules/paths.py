@@ -1,6 +1,5 @@
 """Plain paths that name nothing."""
 
-import re
 from collections.abc import Iterator
 
 from memlint.layouts.references import candidate_paths, missing_paths, resolve_path, respell_path, tail_of
@@ -10,6 +9,7 @@ from memlint.parse.document import Span
 from memlint.parse.markdown import links, starting_in, tables, unmarked
 from memlint.parse.mentions import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import quote
+from memlint.patterns import regex
 from memlint.rules.base import NOTICE, SAFE, WARNING, Example, Fault, Related, rule
 from memlint.rules.edits import safe_edit
 from memlint.tree import paths
@@ -17,7 +17,7 @@ from memlint.tree.base import Presence
 
 _CODE = "def fire():\n    return 'cone six'\n"
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
-_SENTENCE_GOES_ON = re.compile(r"[*_`]*,? [^\W\d_]+ ")
+_SENTENCE_GOES_ON = regex(r"[*_`]*,? [^\W\d_]+ ")
 
 
 def _former_paths(store: Store, page: Page, mention: Mention) -> list[str]:
