@@ -8,3 +8,7 @@ class UnreadableError(Exception):
 
 class SkippedError(UnreadableError):
     """A file exists, but its content is elsewhere. That is no fault of the file."""
+
+
+class DeclinedError(Exception):
+    """A fix cannot be applied safely. The message completes "not fixed, because ..."."""

@@ -5,6 +5,7 @@ import json
 import random
 import re
 import shutil
+import stat
 import subprocess
 from collections import Counter
 from datetime import date, timedelta
@@ -150,17 +151,22 @@ def test_housekeeping_loses_nothing_settles_and_adds_no_fault(repo, layout, seed
     done = repo.fix("--housekeeping")
     after = repo.snapshot()
     assert after != before
-    assert "not fixed" not in done.stderr
+    assert not re.search("not fixed, because (?:it would|`.* would|.*cannot be moved)", done.stderr), (
+        "a rule asked for a bad step"
+    )
     assert entries_in(before) - entries_in(after) == set()
     assert serious(repo) - faults == Counter()
     named = {path for line in done.stdout.splitlines() for path in line.partition(": ")[0].split(" -> ")}
+    named |= set(re.findall(r"`(memory/[^`]+)`", done.stdout))
     for path in before.keys() & after.keys():
         old, new = before[path], after[path]
         assert old.startswith(b"\xef\xbb\xbf") == new.startswith(b"\xef\xbb\xbf")
         if b"\r\n" in old:
             assert new.count(b"\n") == new.count(b"\r\n")
-        if path not in named:  # Only a reference to a moved file may differ.
-            assert re.sub(rb"[\w./-]+\.md", b"", old) == re.sub(rb"[\w./-]+\.md", b"", new) or layout in (cog, vault)
+        # A file that no step names has only had its references respelled, or gained the row of a routed note.
+        if not any(path == name or path.startswith(f"{name}/") for name in named):
+            kept = re.sub(rb"(?s)\s*## Document Index.*", b"", new)
+            assert re.sub(rb"[\w./-]+\.md", b"", old).rstrip() == re.sub(rb"[\w./-]+\.md", b"", kept).rstrip()
 
 
 @pytest.mark.parametrize("layout", [claude, openclaw, cog, vault, nemp])
@@ -223,20 +229,108 @@ def test_a_run_that_is_interrupted_at_any_write_loses_nothing_and_is_finished_by
         assert repo.snapshot() == uninterrupted
 
 
-def test_text_that_already_reached_the_archive_is_not_copied_again(repo):
-    archived = {
-        "memory/archive/pruned-memory.md": "- [x] Mend the hose\n",
-        "memory/archive/2026-01-05.md": "[a](../../SOUL.md)\n",
-    }
-    repo.commit(
-        {"SOUL.md": "", "MEMORY.md": "- [x] Mend the hose\n", "memory/2026-01-05.md": "[a](../SOUL.md)\n", **archived}
-    )
+def test_a_file_that_already_reached_the_archive_is_not_copied_again(repo):
+    archived = {"memory/archive/2026-01-05.md": "[a](../../SOUL.md)\n"}
+    repo.commit({"SOUL.md": "", "memory/2026-01-05.md": "[a](../SOUL.md)\n", **archived})
     repo.fix("--housekeeping")
-    assert repo.snapshot() == {
-        "SOUL.md": b"",
-        "MEMORY.md": b"",
-        **{name: text.encode() for name, text in archived.items()},
-    }
+    assert repo.snapshot() == {"SOUL.md": b"", **{name: text.encode() for name, text in archived.items()}}
+
+
+def test_a_source_stays_if_its_destination_differs(repo):
+    repo.commit({"SOUL.md": "", "memory/2026-01-05.md": "Sowed peas.\n", "memory/archive/2026-01-05.md": "Limed.\n"})
+    before = repo.snapshot()
+    assert "`memory/archive/2026-01-05.md` exists already" in repo.fix("--housekeeping").stderr
+    assert repo.snapshot() == before
+
+
+@pytest.mark.parametrize("opening", ["```\n", "<!-- old\n"])
+def test_nothing_is_appended_inside_a_block_that_never_closes(repo, opening):
+    repo.write({f"{QA}/MEMORY.md": opening, f"{QA}/clay.md": topic("clay")})
+    assert "ends inside a code block or a comment" in repo.fix().stderr
+    assert repo.read(f"{QA}/MEMORY.md") == opening
+
+
+DONE = {"SOUL.md": "", "MEMORY.md": "- [x] Mend the hose\n"}
+PRUNED = "memory/archive/pruned-memory.md"
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"memlint.toml": 'exclude = ["memory/archive/"]\n'}, "is excluded"),
+        ({"memory/archive": "A file.\n"}, "is taken"),
+        ({f"{PRUNED}/a.txt": ""}, "is taken"),
+        ({PRUNED: b"\xff"}, "cannot be read"),
+        ({"memory/archive/Pruned-Memory.md": "A.\n"}, "leads to"),
+        ({PRUNED: f"{'<' * 7} a\n{'=' * 7}\n{'>' * 7} b\n"}, "has conflict markers"),
+    ],
+)
+def test_an_entry_stays_if_its_destination_is_unfit(repo, files, cause):
+    repo.write(DONE | files)
+    before = repo.snapshot()
+    assert cause in repo.fix("--housekeeping").stderr
+    assert repo.snapshot() == before
+
+
+def test_a_file_stays_if_a_reference_to_it_cannot_follow(repo):
+    repo.commit({"SOUL.md": "See `memory/2026-01-05.md`.\n", "memory/2026-01-05.md": "Sowed peas.\n"})
+    (repo.root / "SOUL.md").chmod(0o444)
+    assert "`SOUL.md` is read-only" in repo.fix("--housekeeping").stderr
+    assert "memory/2026-01-05.md" in repo.snapshot()
+
+
+def mode(repo, name):
+    return stat.S_IMODE((repo.root / name).stat().st_mode)
+
+
+@pytest.mark.parametrize("private", [0o600, 0o640])
+def test_a_new_destination_is_as_private_as_its_source(repo, private):
+    repo.commit({**DONE, "memory/2026-01-05.md": "Sowed peas.\n"})
+    for name in ("MEMORY.md", "memory/2026-01-05.md"):
+        (repo.root / name).chmod(private)
+    repo.fix("--housekeeping")
+    assert (mode(repo, PRUNED), mode(repo, "memory/archive/2026-01-05.md")) == (private, private)
+
+
+def test_a_merged_file_is_as_private_as_the_most_private_note(repo):
+    repo.commit({"SOUL.md": "", **{f"memory/2026-06-1{n}.md": f"## Pond pump\n\n- Ran {n}\n" for n in range(3)}})
+    (repo.root / "memory/2026-06-11.md").chmod(0o600)
+    repo.fix("--housekeeping")
+    assert mode(repo, "memory/pond-pump.md") == 0o600
+
+
+def test_text_from_a_private_folder_stays_private(repo):
+    repo.commit({"SOUL.md": "", "memory/health/log.md": "- [x] Ask about the rash\n"})
+    for folder in (repo.root, repo.root / "memory"):
+        folder.chmod(0o755)
+    (repo.root / "memory/health").chmod(0o700)
+    repo.fix("--housekeeping")
+    assert mode(repo, "memory/archive/pruned-health-log.md") == 0o600
+
+
+def test_private_text_does_not_join_a_file_that_others_can_read(repo):
+    repo.write({**DONE, PRUNED: "# Old\n", f"{QA}/MEMORY.md": "# Index\n", f"{QA}/clay.md": topic("clay")})
+    repo.root.chmod(0o755)
+    for name in ("MEMORY.md", f"{QA}/clay.md"):
+        (repo.root / name).chmod(0o600)
+    before = repo.snapshot()
+    assert repo.fix("--housekeeping").stderr.count("because more people can read") == 2
+    assert repo.snapshot() == before
+
+
+def test_text_that_git_encrypts_or_ignores_does_not_reach_a_plain_file(repo):
+    repo.commit({**DONE, ".gitattributes": "MEMORY.md filter=git-crypt\n", ".gitignore": "memory/own/\n"})
+    repo.write({"memory/own/log.md": "- [x] Ask about the rash\n"})
+    assert "git encrypts `MEMORY.md`" in repo.fix("--housekeeping").stderr
+    assert "git ignores `memory/own/log.md`" in repo.fix("--housekeeping", "memory/own").stderr
+    assert not (repo.root / "memory/archive").exists()
+
+
+def test_a_file_that_changes_between_two_writes_is_left_alone(repo, monkeypatch):
+    repo.write(DONE)
+    perform = writer.Writer._perform
+    monkeypatch.setattr(writer.Writer, "_perform", lambda *args: perform(*args) or repo.write({"MEMORY.md": "New.\n"}))
+    assert (repo.run("fix", "--housekeeping").returncode, repo.read("MEMORY.md")) == (2, "New.\n")
 
 
 WRONG_CASE = {"guide.md": "", "CLAUDE.md": "[a](Guide.md)\n", "AGENTS.md": "[a](Guide.md)\n"}
@@ -254,11 +348,8 @@ def test_a_file_that_changes_during_the_run_is_left_alone(repo, monkeypatch):
     commit = writer.Writer.commit
     monkeypatch.setattr(writer.Writer, "commit", lambda *args: repo.write({"CLAUDE.md": "Newer.\n"}) or commit(*args))
     done = repo.run("fix")
-    assert (done.returncode, "`CLAUDE.md` changed during the run" in done.stderr, repo.read("CLAUDE.md")) == (
-        2,
-        True,
-        "Newer.\n",
-    )
+    assert (done.returncode, "`CLAUDE.md` changed during the run" in done.stderr) == (2, True)
+    assert (repo.read("CLAUDE.md"), repo.read("AGENTS.md")) == ("Newer.\n", WRONG_CASE["AGENTS.md"])
 
 
 def test_a_full_disk_leaves_the_file_whole_and_no_litter(repo, monkeypatch):

@@ -352,17 +352,13 @@ def test_sentence_in_a_cell_is_no_index_entry(repo, cell, is_listed):
 
 def test_item_of_eight_words_that_stands_twice_is_a_duplicate(repo):
     files = {
-        "memory/2026-06-12.md": (
-            "- The north tap drips when turned too far\n- Sowed peas\n- The south gate sticks in wet weather\n"
-        ),
-        "memory/2026-06-13.md": (
-            "- The south gate sticks in wet weather\n- Sowed kale\n- the North tap  drips when turned too far\n"
-        ),
+        "memory/beds.md": "- The north tap drips when turned too far\n- Sowed peas\n- The south gate sticks in rain\n",
+        "memory/taps.md": "- The south gate sticks in rain\n- Sowed kale\n- the North tap  drips when turned too far\n",
     }
     repo.commit(workspace(files))
     copies = found(repo, "duplicate-content")
-    assert places(copies) == ["memory/2026-06-13.md:3 notice"]
-    assert "2026-06-12.md" in copies[0]["message"]
+    assert places(copies) == ["memory/taps.md:3 notice"]
+    assert "beds.md" in copies[0]["message"]
 
 
 def test_lists_of_four_that_share_over_half_have_drifted(repo):
@@ -547,12 +543,9 @@ def test_fix_archives_a_cold_file_and_redraws_the_tree(repo):
 
 def test_fix_keeps_the_first_copy_of_a_duplicate(repo):
     entry = "- The north tap drips when turned too far\n"
-    repo.commit(
-        workspace({"memory/2026-06-12.md": entry + "- Sowed peas\n", "memory/2026-06-13.md": "- Sowed kale\n" + entry})
-    )
+    repo.commit(workspace({"memory/garden.md": entry + "- Sowed peas\n" + entry + "- Sowed kale\n"}))
     repo.fix("--housekeeping")
-    assert holders(repo, entry) == ["memory/2026-06-12.md"]
-    assert holders(repo, "- Sowed kale\n") == ["memory/2026-06-13.md"]
+    assert repo.read("memory/garden.md") == entry + "- Sowed peas\n- Sowed kale\n"
 
 
 def test_fix_with_every_step_at_once_settles_and_loses_no_entry(repo):
@@ -584,7 +577,9 @@ def test_a_live_file_keeps_its_copy_of_what_a_daily_note_also_says(repo):
 
 def test_a_journal_full_of_copies_is_one_finding(repo):
     entries = [f"- The north tap number {n} drips when turned too far\n" for n in range(5)]
-    repo.commit(workspace({"memory/2026-06-12.md": "".join(entries), "memory/2026-06-13.md": "- Own\n".join(entries)}))
+    repo.commit(
+        workspace({"memory/2026-06-13-a.md": "".join(entries), "memory/2026-06-13.md": "- Own\n".join(entries)})
+    )
     assert repo.at("duplicate-content") == ["memory/2026-06-13.md:1"]
 
 

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from memlint.errors import UnreadableError
 from memlint.layouts import cog_entries, nemp_files, vault_artifacts
+from memlint.layouts.cog_birthdays import read_birthday
 from memlint.layouts.cron import paths_to_read
 from memlint.parse import markdown
 from memlint.parse.absence import says_absent
@@ -212,7 +213,8 @@ def test_every_position_lies_inside_its_file(text):
         assert says_absent(document, mention.span) in (True, False)
     assert len(markdown.words(document)) == len(document.text)
     assert all(path in text for path in paths_to_read(text))
-    assert all(entity.birthday is None or entity.birthday[0] <= 12 for entity in cog_entries.entities(document))
+    assert (birthday := read_birthday(text)) is None or birthday.written in text
+    assert all(entity.span.end <= len(document.text) for entity in cog_entries.entities(document))
 
 
 @given(

@@ -100,7 +100,7 @@ def test_a_change_is_proposed_until_fix_reports_it_done(repo):
     assert "`--cron`" in repo.report()
     assert repo.run("fix", "--housekeeping", "--diff", "--report", "--today", TODAY).stdout.endswith(repo.report())
     cleaned = repo.fix("--housekeeping", "--report").stdout.partition("## Cleaned")[2]
-    assert cleaned.startswith("\n\n- `MEMORY.md` → `memory/archive/pruned-memory.md`: archive the finished entry")
+    assert cleaned.startswith("\n\n- Done: `MEMORY.md` → `memory/archive/pruned-memory.md`: archive the finished entry")
 
 
 def test_a_nemp_score_ignores_selection(repo):

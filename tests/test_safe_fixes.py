@@ -175,3 +175,20 @@ def test_a_file_with_conflict_markers_is_left_alone(repo):
     repo.write({**FERRIES, "AGENTS.md": WRONG_CASE, "CLAUDE.md": conflicted})
     repo.fix()
     assert (repo.read("AGENTS.md"), repo.read("CLAUDE.md")) == (RIGHT_CASE, conflicted)
+
+
+def test_a_pointer_does_not_join_the_last_section(repo):
+    index = "# Memory\n\n## Never do\n\n- Shout\n"
+    repo.write({INDEX: index, f"{QA}/clay.md": topic("clay"), f"{QA}/slip.md": topic("slip")})
+    repo.fix()
+    assert (
+        repo.read(INDEX)
+        == f"{index}\n## Other topics\n\n- [clay](clay.md) — Studio notes\n- [slip](slip.md) — Studio notes\n"
+    )
+
+
+def test_a_name_in_the_frontmatter_of_the_index_is_a_reference(repo):
+    repo.write(
+        {INDEX: "---\nrelated: [clay.md]\n---\n", f"{QA}/clay.md": topic("clay"), f"{QA}/slip.md": topic("slip")}
+    )
+    assert repo.at("orphan-file") == [f"{QA}/slip.md:1"]

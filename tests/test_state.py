@@ -1,5 +1,7 @@
 """State that belongs in a tracker."""
 
+import pytest
+
 from scratch import QA, brief
 from stores import STATE_RULES, messages, per_file, store
 
@@ -76,3 +78,9 @@ def test_state_beside_strategy_is_one_mixed_finding(repo):
 def test_a_table_that_explains_statuses_tracks_no_work(repo):
     repo.write(store({"codes.md": "| HTTP status | Status code | Status option |\n|---|---|---|\n| a | b | c |\n"}))
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize("column", ["Owners", "due_date", "DueDate", "Assigned to", "**Priorities**", "Deadline"])
+def test_a_work_item_column_in_its_usual_forms(repo, column):
+    repo.write({f"{QA}/MEMORY.md": f"| Job | {column} |\n|---|---|\n| Sweep | a |\n"})
+    assert repo.at("work-item-table") == [f"{QA}/MEMORY.md:1"]

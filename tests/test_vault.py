@@ -4,6 +4,8 @@ import json
 import re
 from datetime import date, timedelta
 
+import pytest
+
 from scratch import TODAY
 
 KILN, ORCHARD = "Projects/kiln/_context.md", "Projects/orchard/_context.md"
@@ -452,3 +454,57 @@ def test_a_vault_leaves_instructions_templates_and_hidden_folders_alone(repo):
         {KILN: context(), "CLAUDE.md": "Use [[links]].\n", "Templates/Note.md": "[[x]]\n", ".trash/Old.md": "[[x]]\n"}
     )
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "home"),
+    [
+        ("a", "Go to the shop and buy milk.", "_inbox"),
+        ("a", "Shop for milk.", "_inbox"),
+        ("a", "An orchard of rules.", "_inbox"),
+        ("a", "For the Shop project.", "Projects/Shop/Notes"),
+        ("a", "The Orchard gate sticks.", "Projects/Orchard/Notes"),
+        ("a", "# Decision: close early\n\n#shop", "Projects/Shop/Decisions"),
+        ("Research - tills", "See [[Shop]].", "Projects/Shop/Research"),
+        ("a", "# Research budget is gone\n\n#shop", "Projects/Shop/Notes"),
+    ],
+)
+def test_a_note_is_routed_by_a_name_and_not_by_a_word(repo, name, text, home):
+    contexts = {f"Projects/{project}/_context.md": context() for project in ("Shop", "Orchard")}
+    repo.commit({**contexts, f"_inbox/{name}.md": f"{text}\n"})
+    repo.fix("--housekeeping")
+    assert holding(repo, text) == [f"{home}/{name}.md"]
+
+
+def test_a_routed_note_keeps_the_day_on_which_it_was_created(repo):
+    repo.commit({KILN: context(), "_inbox/Door.md": "The kiln door sticks.\n"}, date="2026-04-01")
+    repo.commit({"_inbox/Door.md": "The kiln door sticks badly.\n"}, date="2026-05-20")
+    repo.fix("--housekeeping")
+    assert "created: 2026-04-01\nupdated: 2026-05-20\n" in repo.read("Projects/kiln/Notes/Door.md")
+
+
+def test_an_undated_draft_is_as_old_as_its_file(repo):
+    repo.commit({KILN: context(), "Knowledge/Old.md": "---\nstatus: draft\n---\n"}, date="2026-04-01")
+    repo.commit({"Knowledge/New.md": "---\nstatus: draft\n---\n"})
+    assert repo.at("vault-stale-draft") == ["Knowledge/Old.md:2"]
+
+
+def test_a_note_that_a_table_names_is_linked(repo):
+    table = context(f"Use gas, see `gas.md` | critical | {TODAY}").replace(
+        "\n\n## Open", "\n| Wood | - | - |\n\n## Open"
+    )
+    repo.commit({KILN: table, **{f"Projects/kiln/Notes/{name}.md": "Text.\n" for name in ("gas", "Wood", "Coal")}})
+    assert repo.at("vault-unlinked-note") == ["Projects/kiln/Notes/Coal.md:1"]
+
+
+def test_the_report_names_an_expired_row_and_counts_every_inbox_file(repo):
+    rows = context(row("[I] Trial plan is enough — expires: 2026-05-30", "critical", ago(40)))
+    repo.commit({KILN: rows, "_inbox/sheet.pdf": b"%PDF\xff", "_inbox/voice.txt": "Call\n", "_inbox/.gitkeep": ""})
+    report = repo.report()
+    assert "`[I] Trial plan is enough` expired on 2026-05-30" in report and "0 processed, 2 remaining" in report
+
+
+def test_a_settled_rule_is_not_evicted_for_its_age(repo):
+    repo.commit({KILN: context(row("[D] Never fire alone", "settled", ago(200)))})
+    assert "standing rule" in repo.fix("--housekeeping").stderr
+    assert holding(repo, "Never fire alone") == [KILN]

@@ -72,6 +72,7 @@ def _hook(parser: Parser) -> None:
 def _fix(parser: Parser) -> None:
     parser.add_argument("--housekeeping", action="store_true", help="also archive, merge, prune, promote and route")
     parser.add_argument("--diff", action="store_true", help="show the changes and write nothing")
+    parser.add_argument("--undo", action="store_true", help="take back the last run that changed something")
     parser.add_argument("--report", action="store_true", help="print each store's report, with the changes in it")
 
 

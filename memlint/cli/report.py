@@ -17,7 +17,10 @@ def run(arguments: Namespace) -> int:
         if arguments.agent:
             stores = _of_agent(stores, arguments.agent)
         findings = session.findings()
-        reports = [report_on(store, findings, with_global=arguments.with_global) for store in stores]
+        selections = {run.project: run.selection for run in session.runs}
+        reports = [
+            report_on(store, findings, selections[store.project], with_global=arguments.with_global) for store in stores
+        ]
         if arguments.format == "json":
             objects = [store_object(store) | report.figures for store, report in zip(stores, reports, strict=True)]
             print(to_json(stores=objects), end="")

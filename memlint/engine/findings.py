@@ -10,6 +10,7 @@ from memlint.layouts.store import Store
 from memlint.parse.document import Document, Span
 from memlint.parse.secrets import redact, secret_values
 from memlint.rules.base import Fault, Rule, Severity
+from memlint.rules.changes import Fix
 
 
 class Region(NamedTuple):
@@ -60,6 +61,11 @@ class Finding:
     @property
     def help(self) -> str:
         return self.fault.help or self.rule.help
+
+    @property
+    def fix(self) -> Fix | None:
+        """None also where all of the fix is in doubt."""
+        return self.fault.fix if self.fault.fix and self.fault.fix.changes else None
 
     @property
     def identity(self) -> tuple[str, str, str]:

@@ -1,121 +1,111 @@
 """Fixes that can be applied to one state of the tree together."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memlint.engine.findings import Finding
-from memlint.fix.writes import DeclinedError, Write, edited
-from memlint.layouts.project import Project
-from memlint.parse.document import Document, Span
-from memlint.parse.quoting import quote
-from memlint.rules.base import Append, Edit, Fix, Move
-from memlint.rules.edits import appended, ends_in_open_block
+from memlint.parse.document import Span
+from memlint.rules.changes import Append, Change, DropCopy, Fix, Insert, Move, Regenerate, Relocate, Rewrite
 
 
 class Job(NamedTuple):
     finding: Finding
     fix: Fix
+    source: str
+    destination: str
 
     @property
     def moves(self) -> list[Move]:
         return [change for change in self.fix.changes if isinstance(change, Move)]
 
     @property
-    def source(self) -> str:
-        return self.moves[0].source if self.moves else self.finding.fault.path
-
-    @property
-    def destination(self) -> str:
-        return self.moves[0].destination if self.moves else self.fix.destination
-
-    @property
     def receivers(self) -> set[str]:
-        return {change.path for change in self.fix.changes if isinstance(change, Append)}
+        return {change.to.path for change in self.fix.changes if isinstance(change, Append | Relocate)}
 
     @property
     def givers(self) -> set[str]:
         """The files that lose text."""
-        edits = (change for change in self.fix.changes if isinstance(change, Edit))
-        return {edit.path for edit in edits if edit.span.end > edit.span.start} - self.receivers
+        return {change.path for change in self.fix.changes if isinstance(change, Relocate | DropCopy)} - self.receivers
+
+    @property
+    def touched(self) -> set[str]:
+        """The files that the job writes, not counting those whose references follow a move."""
+        in_place = (change.path for change in self.fix.changes if not isinstance(change, Append | Move))
+        return {*in_place, *self.receivers, *(path for move in self.moves for path in move)}
+
+    @property
+    def flows(self) -> set[tuple[str, str]]:
+        """From which file to which its blocks and files go."""
+        relocations = (change for change in self.fix.changes if isinstance(change, Relocate))
+        return {*((change.path, change.to.path) for change in relocations), *self.moves}
+
+    @property
+    def quotations(self) -> set[tuple[str, str]]:
+        """From which file to which it repeats words."""
+        return {(source, path) for path in (self.touched if self.fix.quotes else ()) for source in self.fix.quotes}
 
 
-def jobs_of(finding: Finding) -> Iterator[Job]:
-    """Files that move for the same reason move independently."""
-    if (fix := finding.fault.fix) is None:
-        return
-    if all(isinstance(change, Move) for change in fix.changes):
-        yield from (Job(finding, fix._replace(changes=(change,))) for change in fix.changes)
-    else:
-        yield Job(finding, fix)
+def jobs_of(findings: Iterable[Finding]) -> Iterator[Job]:
+    """Findings may share a fix, which is then one job. Files that move for the same reason move independently."""
+    seen = set()
+    for finding in findings:
+        if (fix := finding.fault.fix) is None or id(fix) in seen:
+            continue
+        seen.add(id(fix))
+        moves = [change for change in fix.changes if isinstance(change, Move)]
+        if len(moves) == len(fix.changes):
+            yield from (Job(finding, fix._replace(changes=(move,), doubts=()), *move) for move in moves)
+        else:
+            places = moves[0] if moves else (finding.fault.path, fix.destination)
+            yield Job(finding, fix._replace(doubts=()), *places)
+        yield from (Job(finding, fix._replace(changes=(), doubts=(doubt,)), doubt.path, "") for doubt in fix.doubts)
 
 
-def compatible(project: Project, jobs: Sequence[Job]) -> list[Job]:
+def compatible(jobs: Sequence[Job]) -> list[Job]:
     """The jobs that do not get in each other's way. The others are asked for again on the changed tree."""
     chosen: list[Job] = []
-    edits: dict[str, list[Edit]] = {}
+    claims = _Claims()
     receivers: set[str] = set()
     givers: set[str] = set()
-    moved: set[str] = set()
     for job in jobs:
+        # A file that gives text is written after the one that receives it, so none can do both.
         is_free = receivers.isdisjoint(job.givers) and givers.isdisjoint(job.receivers)
-        for change in job.fix.changes:
-            if isinstance(change, Edit):
-                is_free = is_free and not any(_collide(change, other) for other in edits.get(change.path, ()))
-            elif isinstance(change, Move):
-                is_free = is_free and change.destination.casefold() not in moved
-            elif change.path in receivers:
-                # Each was worked out for the file as it is, with its own header or heading if that was missing.
-                is_free = is_free and change.path in project.tree.files and not change.entries[0].startswith("#")
-        if is_free:
+        if is_free and not any(map(claims.is_taken, job.fix.changes)):
             chosen.append(job)
             receivers |= job.receivers
             givers |= job.givers
-            moved |= {move.destination.casefold() for move in job.moves}
             for change in job.fix.changes:
-                if isinstance(change, Edit):
-                    edits.setdefault(change.path, []).append(change)
+                claims.take(change)
     return chosen
 
 
-def _collide(one: Edit, other: Edit) -> bool:
-    if one.span == other.span and one.span.start == one.span.end:
-        return one.text == other.text or one.text.count("\n") > 1 or other.text.count("\n") > 1
-    return one.span.overlaps(other.span)
+class _Claims:
+    def __init__(self) -> None:
+        self._spans: dict[str, list[Span]] = {}
+        """Sorted, so that a new one is compared with its neighbour alone."""
+        self._additions: set[object] = set()
+
+    def is_taken(self, change: Change) -> bool:
+        if _addition(change) in self._additions:
+            return True
+        if isinstance(change, Append | Move):
+            return False
+        spans = self._spans.get(change.path, [])
+        before_end = bisect_left(spans, (change.span.end,))
+        return before_end > 0 and spans[before_end - 1].overlaps(change.span)
+
+    def take(self, change: Change) -> None:
+        if (addition := _addition(change)) is not None:
+            self._additions.add(addition)
+        if isinstance(change, Insert | Rewrite | Regenerate | Relocate | DropCopy):
+            insort(self._spans.setdefault(change.path, []), change.span)
 
 
-def text_writes(project: Project, jobs: Sequence[Job]) -> list[Write]:
-    """For the edits and appends. A file that receives text is written before the file that gives it up."""
-    edits: dict[str, list[tuple[Span, str]]] = {}
-    appends: dict[str, list[Append]] = {}
-    endings: dict[str, str] = {}
-    for job in jobs:
-        for change in job.fix.changes:
-            if isinstance(change, Edit):
-                edits.setdefault(change.path, []).append((change.span, change.text))
-            elif isinstance(change, Append):
-                appends.setdefault(change.path, []).append(change)
-                if change.path not in endings:
-                    endings[change.path] = job.finding.document.line_ending if job.finding.document else "\n"
-    writes = []
-    for path in dict.fromkeys([*appends, *edits]):
-        document = project.document(path)
-        content = edited(document, edits.get(path, ())) if document else None
-        if document is None and (path in project.tree.files or path in edits):
-            raise DeclinedError(f"{quote(path)} cannot be read")
-        if path in appends:
-            content = _with_entries(path, content, appends[path], endings[path])
-        if document is None or content != document.content:
-            writes.append(Write(path, document.content if document else None, content))
-    return writes
-
-
-def _with_entries(path: str, content: bytes | None, appends: list[Append], ending: str) -> bytes:
-    entries = [entry for append in appends for entry in append.entries]
-    if content is None:
-        text = appends[0].header + appended(appends[0].header, entries)
-        return text.replace("\n", ending).encode("utf-8", "replace")
-    document = Document(content)
-    if ends_in_open_block(document):
-        raise DeclinedError(f"{quote(path)} ends inside a code block or a comment")
-    end = len(document.text)
-    return edited(document, [(Span(end, end), appended(document.text, entries))])
+def _addition(change: Change) -> object:
+    """Equal for additions of which only one may be made."""
+    if isinstance(change, Move):
+        return change.destination.casefold()
+    if isinstance(change, Insert) and change.text.count("\n") > 1:
+        return change.path, change.offset  # Each was worked out with its own heading or table head.
+    return change if isinstance(change, Insert | Append) else None

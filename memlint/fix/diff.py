@@ -4,23 +4,14 @@ import difflib
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from memlint.fix.writes import Write
+from memlint.fix.writes import Write, net_changes
 from memlint.parse.quoting import printable
 from memlint.parse.secrets import redact
 
 
-def net_changes(writes: Sequence[Write]) -> list[Write]:
-    """One for each file that ends up different."""
-    first = {write.path: write for write in reversed(writes)}
-    last = {write.path: write for write in writes}
-    return [
-        first[path]._replace(after=last[path].after) for path in sorted(first) if first[path].before != last[path].after
-    ]
-
-
 def unified_diff(writes: Sequence[Write], shown: Callable[[str], str], secrets: Sequence[str]) -> Iterator[str]:
     """It applies as a patch, unless a secret or a control character had to be masked."""
-    for path, before, after, _ in net_changes(writes):
+    for path, before, after, *_ in net_changes(writes):
         tab = "\t" if " " in shown(path) else ""  # Tells `patch` where such a name ends.
         yield f"--- {'/dev/null' if before is None else printable(f'a/{shown(path)}') + tab}\n"
         yield f"+++ {'/dev/null' if after is None else printable(f'b/{shown(path)}') + tab}\n"

@@ -1,59 +1,72 @@
-"""Applying fixes to a pending tree until nothing changes. Nothing here touches the disk."""
+"""Applying fixes to a pending tree until nothing changes. Nothing here writes to the disk."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from memlint.engine.carrying import with_what_they_use
 from memlint.engine.compare import new_findings
 from memlint.engine.findings import Finding
 from memlint.engine.lint import lint
 from memlint.engine.run import Run
 from memlint.engine.selection import Selection
-from memlint.errors import MemlintError
-from memlint.fix.batch import Job, compatible, jobs_of, text_writes
-from memlint.fix.moves import move_writes
-from memlint.fix.writer import is_read_only
-from memlint.fix.writes import DeclinedError, Write
+from memlint.errors import DeclinedError, MemlintError
+from memlint.fix.access import Access
+from memlint.fix.batch import Job, compatible, jobs_of
+from memlint.fix.conservation import check_claim, check_outcome
+from memlint.fix.guards import Guards
+from memlint.fix.moves import following, move_writes
+from memlint.fix.writes import Write, text_writes
 from memlint.layouts.project import Project
-from memlint.parse.quoting import quote
+from memlint.layouts.store import Store
 from memlint.rules import CHORES, RULES
-from memlint.rules.base import NOTICE, SAFE, Append, Step
-from memlint.rules.integrity import conflicts
-from memlint.tree import paths
-from memlint.tree.base import Presence
+from memlint.rules.base import NOTICE, Step
+from memlint.rules.changes import SAFE, Change, Move
 from memlint.tree.pending import PendingTree
 
-MAX_BATCHES = 5000
+MAX_REPEATS = 50
+"""A fix that is asked for this often undoes itself, or another does."""
 
 
 class State(NamedTuple):
-    tree: PendingTree
     project: Project
     findings: list[Finding]
+    guards: Guards
 
 
 class Plan:
     def __init__(
-        self, run: Run, unfinished: Sequence[Write], admits: Callable[[Finding], bool], *, housekeeping: bool
+        self,
+        run: Run,
+        admits: Callable[[Finding], bool],
+        *,
+        housekeeping: bool,
+        unfinished: Sequence[Write] = (),
+        reserved: Collection[str] = (),
     ) -> None:
-        """`unfinished` is what an interrupted run still had to write."""
+        """`unfinished` is what an interrupted run still had to write. `reserved` files are not written."""
         self.run = run
         self.writes = list(unfinished)
         self.done: list[Job] = []
         self.declined: dict[tuple[object, ...], tuple[Job, str]] = {}
+        self._repeats: Counter[tuple[object, ...]] = Counter()
         self._admits = admits
         self._housekeeping = housekeeping
+        self._reserved = reserved
+        self._access = Access(run.tree)
+        self._note_modes(self.writes)
         selected = {rule.id for rule in (*run.selection.rules, *run.selection.chores)}
         self._order = {id: number for number, id in enumerate(_in_order_of_fixing()) if id in selected}
         # Whatever is selected, no fix may introduce a fault that the project's config asks about.
         guarding = {rule.id for rule in Selection(run.setting.config).rules}
         self._rules = [rule for id, rule in (RULES | CHORES).items() if id in selected | guarding]
-        self.state = self._examine(self._after(PendingTree(run.tree, {}), self.writes))
+        self.state = self._examine(self._after(run.project, self.writes))
         self._settle()
 
     def _settle(self) -> None:
         writes_at_last_retry = len(self.writes)
-        for _ in range(MAX_BATCHES):
+        while max(self._repeats.values(), default=0) <= MAX_REPEATS:
             if jobs := self._next_jobs():
                 self._apply_as_many_as_possible(jobs)
             elif self.declined and len(self.writes) > writes_at_last_retry:
@@ -71,11 +84,23 @@ class Plan:
         return self.run.is_reported(finding) and self._admits(finding)
 
     def _next_jobs(self) -> list[Job]:
-        """Those of the first rule that has any."""
-        wanted = (job for finding in self.state.findings if self._is_wanted(finding) for job in jobs_of(finding))
-        jobs = [job for job in wanted if _key(job) not in self.declined]
-        first = min((self._order[job.finding.rule.id] for job in jobs), default=None)
-        return compatible(self.state.project, [job for job in jobs if self._order[job.finding.rule.id] == first])
+        """Those of the first rule that has any which pass the guards."""
+        by_rule: dict[int, list[Job]] = {}
+        for job in jobs_of(filter(self._is_wanted, self.state.findings)):
+            if _key(job) not in self.declined:
+                by_rule.setdefault(self._order[job.finding.rule.id], []).append(job)
+        for _, jobs in sorted(by_rule.items()):
+            if passed := [job for job in jobs if self._passes_guards(job)]:
+                return compatible(passed)
+        return []
+
+    def _passes_guards(self, job: Job) -> bool:
+        try:
+            self.state.guards.check(job)
+        except DeclinedError as error:
+            self.declined[_key(job)] = (job, str(error))
+            return False
+        return True
 
     def _apply_as_many_as_possible(self, jobs: list[Job]) -> None:
         """Halving the batch finds the job that cannot be applied."""
@@ -89,59 +114,70 @@ class Plan:
                 jobs = jobs[: len(jobs) // 2]
             else:
                 self.writes += writes
+                self._note_modes(writes)
                 self.done += jobs
+                self._repeats.update(map(_key, jobs))
                 return
 
     def _attempt(self, jobs: list[Job]) -> tuple[list[Write], State]:
-        for job in jobs:
-            self._check_new_files(job)
-        writes = text_writes(self.state.project, jobs)
-        tree = self._after(self.state.tree, writes)
+        writes, project = self._edit_text(jobs)
         if moves := {move.source: move.destination for job in jobs for move in job.moves}:
-            writes += (moving := move_writes(self.run.project_of(tree), moves))
-            tree = self._after(tree, moving)
+            moving, project = self._move_files(project, moves)
+            writes += moving
         if not writes:
             raise DeclinedError("it would change nothing")
         for write in writes:
-            self._check_writable(write.path)
-        state = self._examine(tree)
+            self.state.guards.check_writable(write.path)
+        state = self._examine(project)
         for finding in new_findings(_serious(state.findings), _serious(self.state.findings), moves):
-            if not (finding.rule.step is Step.REDRAW and self._is_wanted(finding)):
-                raise DeclinedError(f"it would introduce {finding.rule.id}: {finding.message}")
-            self._check_writable(finding.fault.path)  # A later step redraws the tree that this one outdates.
-        return writes, state
+            raise DeclinedError(f"it would introduce {finding.rule.id}: {finding.message}")
+        return self._as_private_as_their_sources(writes, jobs), state
 
-    def _check_new_files(self, job: Job) -> None:
-        """Their names come from memory text, which must not lead a write out of the store."""
-        tree, store = self.state.tree, job.finding.store
-        appends = (change.path for change in job.fix.changes if isinstance(change, Append))
-        for path in (*appends, *(move.destination for move in job.moves)):
-            place = tree.locate(path)
-            if place.presence is Presence.UNKNOWN:
-                raise DeclinedError(f"{quote(path)} is ignored by git or outside the root")
-            if place.path != path or not (
-                path in store.members or paths.is_within(path, store.root) or store.is_affected_by(path)
-            ):
-                raise DeclinedError(f"{quote(path)} leads to {quote(place.path)}")
-            if path in tree.folders or any(folder in tree.files for folder in paths.ancestors(path)):
-                raise DeclinedError(f"the name {quote(path)} is taken")
+    def _edit_text(self, jobs: list[Job]) -> tuple[list[Write], Project]:
+        by_store: dict[Store, list[Change]] = {}
+        for job in jobs:
+            by_store.setdefault(job.finding.store, []).extend(c for c in job.fix.changes if not isinstance(c, Move))
+        changes = [change for store, own in by_store.items() for change in with_what_they_use(store, own)]
+        before, document = self.state.project, jobs[0].finding.document
+        writes = text_writes(before, changes, document.line_ending if document else "\n")
+        after = self._after(before, writes) if writes else before
+        check_outcome(before, after, changes, [write.path for write in writes])
+        return writes, after
 
-    def _check_writable(self, path: str) -> None:
-        project = self.state.project
-        document = project.document(path)
-        if document and conflicts(document):
-            raise DeclinedError(f"{quote(path)} has conflict markers")
-        if project.is_excluded(path):
-            raise DeclinedError(f"{quote(path)} is excluded")
-        if is_read_only(project.tree.root, path):
-            raise DeclinedError(f"{quote(path)} is read-only")
+    def _move_files(self, before: Project, moves: dict[str, str]) -> tuple[list[Write], Project]:
+        found = following(before, moves, self.state.guards.can_write)
+        for store, rewrite in found:
+            check_claim(store, rewrite)
+        rewrites = [rewrite for _, rewrite in found]
+        writes = move_writes(before, moves, rewrites)
+        after = self._after(before, writes)
+        check_outcome(before, after, [*rewrites, *(Move(*move) for move in moves.items())], [w.path for w in writes])
+        return writes, after
 
-    def _after(self, tree: PendingTree, writes: Sequence[Write]) -> PendingTree:
-        return tree.changed({write.path: write.after for write in writes})
+    def _as_private_as_their_sources(self, writes: list[Write], jobs: list[Job]) -> list[Write]:
+        sources: dict[str, set[str]] = {}
+        for source, destination in (pair for job in jobs for pair in job.flows | job.quotations):
+            sources.setdefault(destination, set()).add(source)
+        return [
+            write._replace(
+                mode_from=min(sources[write.path]), mode=self._access.mode_for(write.path, sources[write.path])
+            )
+            if write.before is None and write.path in sources
+            else write
+            for write in writes
+        ]
 
-    def _examine(self, tree: PendingTree) -> State:
-        project = self.run.project_of(tree)
-        return State(tree, project, lint(project, self.run.selection, project.stores, self._rules))
+    def _note_modes(self, writes: Sequence[Write]) -> None:
+        for write in writes:
+            if write.before is None:
+                self._access.plan_file(write.path, write.mode)
+
+    def _after(self, project: Project, writes: Sequence[Write]) -> Project:
+        return self.run.project_of(PendingTree.over(project.tree, {write.path: write.after for write in writes}))
+
+    def _examine(self, project: Project) -> State:
+        findings = lint(project, self.run.selection, project.stores, self._rules)
+        return State(project, findings, Guards(project, self._access, self._reserved))
 
     @cached_property
     def remaining(self) -> list[Finding]:
@@ -155,8 +191,9 @@ def _in_order_of_fixing() -> list[str]:
 
 
 def _key(job: Job) -> tuple[object, ...]:
-    return *job.finding.identity, job.finding.occurrence, job.source
+    return *job.finding.identity, job.finding.occurrence, job.source, job.fix.doubts
 
 
 def _serious(findings: Sequence[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.severity is not NOTICE]
+    """A drawing that a move outdates, in a file that cannot be written, does not stop the move."""
+    return [finding for finding in findings if finding.severity is not NOTICE and finding.rule.step is not Step.REDRAW]

@@ -1,38 +1,46 @@
 """The one place that writes to a user's files.
 
 Each write is atomic, and the whole list is noted in a journal first. So after a crash the next run finishes the same
-job, instead of deciding afresh about a half-changed store.
+job, instead of deciding afresh about a half-changed store. The journal of a finished run is kept, to undo it.
 """
 
-import base64
 import hashlib
-import json
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 
 from memlint.errors import MemlintError
-from memlint.fix.writes import Write
-from memlint.parse.quoting import quote
+from memlint.fix.journal import Journal
+from memlint.fix.writes import Write, net_changes
+from memlint.parse.quoting import quote, quote_all
+from memlint.tree import paths
 from memlint.tree.git import Git
 
-JOURNAL_VERSION = 1
 PRIVATE = 0o600
+LAST_RUN, UNDOING = "last-run.json", "undoing.json"
 
 
-def is_read_only(root: str, path: str) -> bool:
-    """By its mode too, which marks the owner's wish even for a user who may override it."""
-    location = Path(root, path)
-    folder = next(folder for folder in location.parents if folder.exists())
-    return any(
-        not (place.stat().st_mode & stat.S_IWUSR and os.access(place, os.W_OK))
-        for place in (location, folder)
-        if place.exists()
-    )
+class Record(NamedTuple):
+    """A journal on the disk."""
+
+    file: Path
+    journal: Journal
+    done: int | None
+    """How many of its writes are made. None if someone has changed one of its files since."""
+
+    @property
+    def made(self) -> list[Write]:
+        return self.journal.writes[: self.done]
+
+    @property
+    def left(self) -> list[Write]:
+        return [] if self.done is None else self.journal.writes[self.done :]
 
 
 class Writer:
@@ -40,13 +48,12 @@ class Writer:
         self._root = Path(root).resolve()
         name = hashlib.sha256(os.fsencode(self._root)).hexdigest()[:16]
         self._state = Path(git.git_dir, "memlint") if git else platformdirs.user_state_path("memlint") / name
-        self._journal = self._state / "journal.json"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         from filelock import FileLock, Timeout
 
-        self._state.mkdir(parents=True, exist_ok=True)
+        self._state.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = FileLock(self._state / "lock", timeout=0)
         try:
             lock.acquire()
@@ -57,46 +64,87 @@ class Writer:
         finally:
             lock.release()
 
-    def unfinished(self) -> list[Write]:
-        """What an interrupted run still had to write. Nothing, if someone has changed one of its files since."""
-        try:
-            journal = json.loads(self._journal.read_bytes())
-            rows = journal["writes"] if journal["version"] == JOURNAL_VERSION else []
-            writes = [
-                Write(path, _decode(before), _decode(after), mode_from) for path, before, after, mode_from in rows
-            ]
-        except (OSError, ValueError, LookupError, TypeError):
-            return []
-        on_disk = {write.path: self._content(write.path) for write in writes}
-        expected = {write.path: write.before for write in reversed(writes)}
-        for done, write in enumerate(writes):
-            if expected == on_disk:
-                return writes[done:]
-            expected[write.path] = write.after
-        return []
+    def _read(self, file: Path) -> Record | None:
+        journal = Journal.load(file.read_bytes(), str(file)) if file.exists() else None
+        return journal and Record(file, journal, journal.progress(self._content))
 
-    def commit(self, writes: Sequence[Write]) -> None:
+    def interrupted(self) -> list[Record]:
+        """There are several if a run that left one job alone was interrupted too."""
+        return list(filter(None, map(self._read, sorted(self._state.glob("journal*.json")))))
+
+    def commit(self, writes: Sequence[Write], run: int, request: object, taken_up: Sequence[Record] = ()) -> None:
+        """`writes` begins with what the jobs that are `taken_up` had left."""
         for write in {write.path: write for write in reversed(writes)}.values():
             self._check_unchanged(write)
-        name = "its journal"
-        try:
-            if writes:
-                rows = [[write.path, _encode(write.before), _encode(write.after), write.mode_from] for write in writes]
-                _replace(self._journal, json.dumps({"version": JOURNAL_VERSION, "writes": rows}).encode(), PRIVATE)
+        resumed = [record for record in taken_up if record.done is not None]
+        journal = self._journal([*(write for record in resumed for write in record.made), *writes], resumed)
+        names = (self._state / f"journal{f'-{number}' if number else ''}.json" for number in count())
+        file = taken_up[0].file if taken_up else next(name for name in names if not name.exists())
+        with _explained("the next `memlint fix` finishes the job") as at:
+            if journal.writes:
+                _replace(file, journal._replace(run=run, request=request).dump(), PRIVATE)
+            for record in taken_up[bool(journal.writes) :]:
+                record.file.unlink()
             for write in writes:
-                name = quote(write.path)
+                at(write.path)
                 self._check_unchanged(write)
                 self._perform(write)
-            self._journal.unlink(missing_ok=True)
-        except OSError as error:
-            cause = f"cannot write {name}: {error.strerror}"
-            raise MemlintError(f"{cause}; nothing is lost, and the next `memlint fix` finishes the job") from error
+            if journal.writes:
+                (self._state / UNDOING).unlink(missing_ok=True)
+                file.replace(self._state / LAST_RUN)
+
+    def _journal(self, writes: list[Write], resumed: Sequence[Record]) -> Journal:
+        touched = {write.path for write in writes}
+        statuses = {path: (self._root / path).stat() for path in touched if (self._root / path).exists()}
+        originals = {path: (stat.S_IMODE(status.st_mode), status.st_mtime_ns) for path, status in statuses.items()}
+        new_folders = {folder for folder in paths.folders_of(touched) if not (self._root / folder).exists()}
+        for record in resumed:
+            originals |= record.journal.originals
+            new_folders.update(record.journal.new_folders)
+        return Journal(writes, originals=originals, new_folders=tuple(sorted(new_folders)))
+
+    def last_run(self) -> Record | None:
+        """The newest that changed something, finished or not."""
+        records = [*filter(None, (self._read(self._state / name) for name in (UNDOING, LAST_RUN))), *self.interrupted()]
+        # A journal without a time is from a release that kept no finished run, and so is the newest.
+        return max(
+            (r for r in records if r.done != 0 or r.file.name in (LAST_RUN, UNDOING)), key=_started, default=None
+        )
+
+    def check_undoable(self, record: Record) -> None:
+        if record.done is None or (record.file.name == LAST_RUN and record.left):
+            last = {write.path: write.after for write in record.journal.writes}
+            known = {(w.path, content) for w in record.journal.writes for content in (w.before, w.after)}
+            changed = [path for path in sorted(last) if self._content(path) != last[path]]
+            if record.file.name != LAST_RUN:
+                changed = [path for path in changed if (path, self._content(path)) not in known] or changed
+            raise MemlintError(f"nothing was undone, because {quote_all(changed)} changed after the last fix")
+
+    def undo(self, record: Record) -> list[Write]:
+        """Takes the writes back, last first, so that no text is ever in neither of two files."""
+        originals = record.journal.originals
+        with _explained("`memlint fix --undo` finishes the job") as at:
+            file = record.file.replace(self._state / UNDOING)
+            for path, before, after, _, _ in reversed(record.made):
+                at(path)
+                write = Write(path, after, before, mode=originals[path][0] if path in originals else PRIVATE)
+                self._check_unchanged(write)
+                self._perform(write)
+            for path, (_, modified) in originals.items():  # Outside git, ages come from these.
+                with suppress(FileNotFoundError):
+                    os.utime(self._root / path, ns=(modified, modified))
+            for folder in sorted(record.journal.new_folders, reverse=True):
+                with suppress(OSError):  # It holds something else by now.
+                    (self._root / folder).rmdir()
+            file.unlink()
+        return net_changes(record.made)
 
     def _content(self, path: str) -> bytes | None:
         location = self._root / path
         if not os.path.lexists(location):
             return None
-        return location.read_bytes() if location.is_file() else b"\0"  # No text file has this content.
+        is_plain = location.is_file() and location.resolve() == location
+        return location.read_bytes() if is_plain else b"\0"  # No text file has this content.
 
     def _check_unchanged(self, write: Write) -> None:
         location = self._root / write.path
@@ -113,9 +161,23 @@ class Writer:
         location.parent.mkdir(parents=True, exist_ok=True)
         model = self._root / (write.mode_from or write.path)
         status = model.stat() if model.exists() else None
-        _replace(
-            location, write.after, status and stat.S_IMODE(status.st_mode), status and (status.st_uid, status.st_gid)
-        )
+        mode = write.mode if write.before is None and write.mode else status and stat.S_IMODE(status.st_mode)
+        _replace(location, write.after, mode, status and (status.st_uid, status.st_gid))
+
+
+def _started(record: Record) -> float:
+    return record.journal.run or float("inf")
+
+
+@contextmanager
+def _explained(remedy: str) -> Iterator[Callable[[str], None]]:
+    """Turns a failed write into a message. The caller announces each file to the function that this yields."""
+    written: list[str] = []
+    try:
+        yield written.append
+    except OSError as error:
+        name = quote(written[-1]) if written else "its journal"
+        raise MemlintError(f"cannot write {name}: {error.strerror}; nothing is lost, and {remedy}") from error
 
 
 def _replace(location: Path, content: bytes, mode: int | None, owner: tuple[int, int] | None = None) -> None:
@@ -123,7 +185,8 @@ def _replace(location: Path, content: bytes, mode: int | None, owner: tuple[int,
     temporary = location.with_name(".memlint-partial")
     try:
         temporary.unlink(missing_ok=True)
-        with open(temporary, "xb") as file:
+        # Private from the start, or someone could open it before it has its mode.
+        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, PRIVATE if mode else 0o666)) as file:
             if owner and hasattr(os, "chown"):
                 with suppress(PermissionError):
                     os.chown(temporary, *owner)
@@ -142,11 +205,3 @@ def _replace(location: Path, content: bytes, mode: int | None, owner: tuple[int,
             os.fsync(folder)
         finally:
             os.close(folder)
-
-
-def _encode(content: bytes | None) -> str | None:
-    return None if content is None else base64.b64encode(content).decode()
-
-
-def _decode(text: str | None) -> bytes | None:
-    return None if text is None else base64.b64decode(text)

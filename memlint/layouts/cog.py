@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from memlint.layouts.cog_entries import unreadable_dates, without_trailing_links
+from memlint.layouts.cog_forms import bridge_items, glacier_counts, index_entries, stamps
 from memlint.layouts.listing import Listing
 from memlint.layouts.references import tail_of
 from memlint.layouts.store import Page, Role, Store
@@ -107,6 +108,25 @@ class CogStore(Store):
         if frontmatter(document) is None:
             return [Violation(*document.line_at(0), "a glacier file needs frontmatter", "frontmatter")]
         return _glacier_violations(document)
+
+    def regenerable(self, path: str) -> list[Span]:
+        return self._regenerable.get(path, [])
+
+    @cached_property
+    def _regenerable(self) -> dict[str, list[Span]]:
+        return {page.path: sorted(self._in_generated_form(page)) for page in self.markdown}
+
+    def _in_generated_form(self, page: Page) -> Iterator[Span]:
+        document = page.document
+        if is_glacier_file(page):
+            yield from glacier_counts(document).values()
+        elif page.role is Role.GENERATED:
+            yield from stamps(document)
+            if paths.basename(page.name) == BRIDGE:
+                yield from (span for heading, spans in bridge_items(document) for span in (heading.span, *spans))
+            else:
+                entries = index_entries(document, is_of_links=page.name == LINK_INDEX)
+                yield from (entry.span for entry in entries if entry.is_generated)
 
     def _malformed_entries(self, page: Page) -> Iterator[Violation]:
         for span, written in unreadable_dates(page.document, paths.basename(page.name)):

@@ -8,10 +8,7 @@ from typing import NamedTuple
 from memlint.parse.dates import (
     DATE,
     DATE_PLACEHOLDER,
-    DAY_OF_MONTH,
     MONTH,
-    MONTH_NAME,
-    month_number,
     parse_date,
     parse_last_day,
 )
@@ -38,10 +35,6 @@ _TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
 _TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE})")
 _TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
 _DETAIL_LINK = regex(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
-_BIRTHDAY = (
-    rf"(?i)\b(?:birthday|born)[*_]{{0,2}}:?[*_]{{0,2}} (?:on )?({DATE}|"
-    rf"{MONTH_NAME} {DAY_OF_MONTH}\b|{DAY_OF_MONTH} {MONTH_NAME})"
-)
 PRUNED_TAG = "pruned"
 
 
@@ -78,7 +71,10 @@ def observations(document: Document) -> list[Observation]:
             continue
         written = re.match(DATE, text)
         rest = text[written.end() :].lstrip("*_]: ") if written else text
-        tags = _TAGS.match(rest) or _TAGS.fullmatch(rest, max(rest.rfind("["), 0))
+        # On a wrapped entry, the tags may close any of its lines.
+        lines = (without_trailing_links(visible(document, line)).rstrip(".") for line in document.lines(item.text_span))
+        closing = (_TAGS.fullmatch(line, max(line.rfind("["), 0)) for line in lines)
+        tags = _TAGS.match(rest) or next(filter(None, closing), None)
         names = [name.strip(" #").lower() for name in tags[1].split(",")] if tags else []
         day = written and parse_date(written[0])
         found.append(Observation(item.span, written[0] if written else "", day, [name for name in names if name]))
@@ -150,15 +146,6 @@ class Entity(NamedTuple):
     def detail_link(self) -> str | None:
         found = _DETAIL_LINK.search(self.text)
         return found and found[1].strip()
-
-    @property
-    def birthday(self) -> tuple[int, int] | None:
-        """The month and the day."""
-        found = re.search(_BIRTHDAY, self.text)
-        if found and (day := parse_date(found[1])):
-            return day.month, day.day
-        month = found and not re.search(DATE, found[1]) and month_number(found[1])
-        return (month, int(re.findall(r"[0-9]+", found[1])[0])) if found and month else None
 
 
 def _is_historical(heading: Heading) -> bool:

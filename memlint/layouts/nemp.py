@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 from memlint.layouts.listing import Listing
-from memlint.layouts.nemp_files import Memory, read_memories
+from memlint.layouts.nemp_files import Memory, Stamp, generated_index_rows, nemp_section, read_memories, read_stamp
 from memlint.layouts.store import Page, Role, Store
 from memlint.parse.data import Node, as_mapping
 from memlint.parse.dates import parse_timestamp
+from memlint.parse.document import Span
 from memlint.parse.json_data import strict_json
 from memlint.parse.schema import Violation, violations
 from memlint.tree import paths
@@ -61,6 +62,20 @@ class NempStore(Store):
         root = strict_json(page.document).root if page.name in _SCHEMAS else None
         return violations(_SCHEMAS[page.name], root) if root else ()
 
+    def regenerable(self, path: str) -> list[Span]:
+        return self._regenerable.get(path, [])
+
+    @cached_property
+    def _regenerable(self) -> dict[str, list[Span]]:
+        found: dict[str, list[Span]] = {}
+        if (page := self.claude_md) and (section := nemp_section(page.document)):
+            values = [listed.value for listed in section.entries if listed.is_generated]
+            found[page.path] = sorted([*values, *_generated(section.stamp)])
+        if page := self.page(INDEX):
+            stamp = read_stamp(page.document, Span(0, len(page.document.text)))
+            found[page.path] = sorted([*generated_index_rows(page.document), *_generated(stamp)])
+        return found
+
     @property
     def exists(self) -> bool:
         return self.project.tree.look_up(self.root).is_found
@@ -107,3 +122,7 @@ class NempStore(Store):
     @cached_property
     def newest_update(self) -> datetime | None:
         return max(filter(None, map(self.updated, self.memories)), default=None)
+
+
+def _generated(stamp: Stamp | None) -> list[Span]:
+    return [stamp.span] if stamp and stamp.is_generated else []

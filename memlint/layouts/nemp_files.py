@@ -6,21 +6,28 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from memlint.parse.cells import split_cells
 from memlint.parse.data import Node, as_mapping, as_text
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.document import Document, Span, view
-from memlint.parse.markdown import Row, Table, headings, prose, tables
+from memlint.parse.markdown import Row, Table, comments, headings, prose, starting_in, tables
 from memlint.patterns import regex
 
 SECTION_TITLE = "Project Context (via Nemp Memory)"
 _SECTION_END = regex(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
 _STAMP = regex(r"(?i)last updated[*_]{0,2}:[*_ ]*+([^\n*_]*+)")
+_TIME = regex(
+    r"(?:\d{4}[-/]\d\d[-/]\d\d|YYYY-MM-DD)(?:[T ](?:\d\d:\d\d(?::\d\d(?:\.\d++)?)?|HH:MM))?"
+    r"(?:Z| ?[-+]\d\d:?\d\d| ?\((?:UTC|GMT)\)| ?(?:UTC|GMT)\b)?"
+)
 _SECTION_LINE = regex(
-    r"^(?:### (?P<group>[^\n]*+)"
+    r"^(?:###++ (?P<group>[^\n]*+)"
     r"|\| *+\*\*(?P<row>[^\n]{1,200}?)\*\* *+\|[^\n]*+"
-    r"|\*\*(?P<label>[^\n]{1,200}?)(?::\*\*|\*\*:)[^\n]*+(?:\n *+[-*] [^\n]*+)*+)",
+    r"|\*\*(?P<label>[^\n]{1,200}?)(?::\*\*|\*\*:) *+(?P<value>[^\n]*+(?:\n *+[-*] [^\n]*+)*+))",
     re.MULTILINE,
 )
+_OWN_GROUPS = regex(r"|project info|technical details|tech stack|features|preferences|imported from claude\.md|other")
+_ENTRY_ENDS = regex(r"[ \t]*+(?:\Z|\n(?:\s*+\Z|[ \t]*+\n(?![ \t]|[-*+] )|\*\*[^\n]{1,200}?(?::\*\*|\*\*:)|#|---))")
 _GROUPS_OF_OTHER_THINGS = ("cortex status", "global")
 _LOG_LINE = regex(r"\[([^\]]*+)\] *+([A-Za-z][\w-]*+(?!=))?")
 _STATE_BY_SCORE = ((50, "active"), (20, "fading"), (1, "dormant"))
@@ -70,25 +77,30 @@ class Stamp(NamedTuple):
     moment: datetime | None
     has_zone: bool
     resolution: timedelta
+    is_generated: bool
+    """False for words in place of a time."""
 
 
 def read_stamp(document: Document, within: Span) -> Stamp | None:
     found = _STAMP.search(document.text, *within)
     if found is None:
         return None
-    written = found[1].rstrip(" .")
+    time = _TIME.match(found[1])
+    written = time[0] if time else found[1].rstrip(" .")
     text = re.sub(r" ?\(?(?:UTC|GMT)\)?$", "Z", written).replace("/", "-").replace(" +", "+")
     clock = re.search(r"[T ]\d\d:\d\d(:\d\d)?", text)
     has_zone = bool(clock and re.search(r"Z|[-+]", text[clock.end() :]))
     resolution = timedelta(seconds=1 if clock[1] else 60) if clock else timedelta(days=1)
     moment = parse_timestamp(text if clock else text.removesuffix("Z"))
-    return Stamp(Span(found.start(1), found.start(1) + len(written)), moment, has_zone, resolution)
+    return Stamp(Span(found.start(1), found.start(1) + len(written)), moment, has_zone, resolution, bool(time))
 
 
 class Listed(NamedTuple):
     key: str
     span: Span
-    is_row: bool
+    value: Span
+    is_generated: bool
+    """Whether it has exactly the form that Nemp writes: a row of two cells, or one line in one of Nemp's groups."""
 
 
 class Section(NamedTuple):
@@ -116,7 +128,17 @@ def _listed(document: Document, within: Span) -> Iterator[Listed]:
         if found["group"] is not None:
             group = found["group"].lower()
         elif not group.startswith(_GROUPS_OF_OTHER_THINGS) and not _STAMP.search(found[0][:20]):
-            yield Listed(listed_key(found["row"] or found["label"]), Span(*found.span()), bool(found["row"]))
+            span = Span(*found.span())
+            if found["row"]:
+                cells = split_cells(document.text, span)
+                value = Span(cells[1].start, cells[-1].end) if cells[1:] else Span(span.end, span.end)
+                is_plain = len(cells) == 2
+            else:
+                value = Span(found.start("value"), found.start("value") + len(found["value"].rstrip()))
+                is_one_line = "\n" not in found["value"] and _ENTRY_ENDS.match(document.text, span.end)
+                is_plain = bool(is_one_line and _OWN_GROUPS.fullmatch(group.strip()))
+            is_plain = is_plain and not starting_in(comments(document), span)
+            yield Listed(listed_key(found["row"] or found["label"]), span, value, is_plain)
 
 
 def listed_key(text: str) -> str:
@@ -136,6 +158,16 @@ def index_rows(document: Document) -> dict[str, Row]:
         for row in table.rows
     )
     return {key: row for key, row in keyed if key}
+
+
+def generated_index_rows(document: Document) -> list[Span]:
+    table = index_table(document)
+    if not (
+        table and table.columns == ["key", "preview", "agent", "updated"] and "auto-generated" in document.text.lower()
+    ):
+        return []
+    rows = (row for row in table.rows if len(row.cells) == len(table.columns) and "<!--" not in document[row.span])
+    return [row.span for row in rows if re.fullmatch(r"\d{4}-\d\d-\d\d", document[row.cells[-1]])]
 
 
 class LogLine(NamedTuple):

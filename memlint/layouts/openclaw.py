@@ -34,6 +34,7 @@ START_UP_FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.m
 PACKAGE_MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Gemfile", "composer.json", "pom.xml"}
 )
+MAX_CURATED_BYTES = 50_000
 _NEVER_READ = frozenset({"skills", "node_modules"})
 _MANAGED = ("DREAMS.md", "memory/heartbeat-state.json", "memory/.dreams/", "memory/dreaming/", "memory/imports/")
 _DAILY_NOTE = regex(
@@ -115,6 +116,9 @@ class OpenClawStore(Store):
         return UNKNOWN if _REPLY_DIRECTIVE.match(name) else super().resolve_wikilink(page, name)
 
     def map_absolute(self, path: str) -> str | None:
+        own = f"{self.project.listing.context}{self.root}".rstrip("/")
+        if path.startswith(f"{own}/"):  # A workspace may be anywhere.
+            return None if paths.leaves_root(mapped := paths.join(self.root, path[len(own) + 1 :])) else mapped
         found = _WORKSPACE_PATH.search(path)
         if found is None:
             return None
@@ -122,8 +126,8 @@ class OpenClawStore(Store):
         unnamed = [
             store for store in self._workspaces if found[1] == "workspace" and not store.name.startswith(found[1])
         ]
-        mapped = next((paths.join(store.root, found[2]) for store in (*named, *unnamed)), None)
-        return None if mapped is None or paths.leaves_root(mapped) else mapped
+        inside = next((paths.join(store.root, found[2]) for store in (*named, *unnamed)), None)
+        return None if inside is None or paths.leaves_root(inside) else inside
 
     @cached_property
     def _workspaces(self) -> list["OpenClawStore"]:
@@ -147,17 +151,40 @@ class OpenClawStore(Store):
     @cached_property
     def bystanders(self) -> list[Page]:
         """The workspace's other Markdown and JSON, which only supplies references."""
+        return self._read_bystanders(list(self._bystander_names))
+
+    @cached_property
+    def _bystander_names(self) -> dict[str, str]:
         project = self.project
         names = {
             path: paths.below(path, self.root)
             for path in sorted(project.tree.files)
             if path.lower().endswith((".md", ".json")) and paths.is_within(path, self.root) and path not in self.members
         }
-        wanted = [path for path, name in names.items() if not self.is_software(name) and not project.is_excluded(path)]
-        loaded = project.load(wanted).items()
+        return {path: name for path, name in names.items() if not (self.is_software(name) or project.is_excluded(path))}
+
+    def _read_bystanders(self, wanted: list[str]) -> list[Page]:
+        names, loaded = self._bystander_names, self.project.load(wanted).items()
         return [
             Page(path, names[path], self.role(names[path]), doc) for path, doc in loaded if isinstance(doc, Document)
         ]
+
+    @cached_property
+    def data_files(self) -> list[Page]:
+        own = [page for page in self.pages.values() if page.path not in self._cron_files]
+        return [page for page in (*own, *self._unclaimed(".json")) if page.role is Role.LIVE and _is_curated(page)]
+
+    @cached_property
+    def indexes(self) -> list[Page]:
+        return [page for page in self._unclaimed("readme.md") if page.role is Role.LIVE]
+
+    def _unclaimed(self, ending: str) -> list[Page]:
+        """Of the bystanders, those that belong to no store and to no tool's hidden folder."""
+        found = (path for path in self._bystander_names if path.lower().endswith(ending))
+        names = self._bystander_names
+        return self._read_bystanders(
+            [p for p in found if p not in self.project.store_of and "/." not in f"/{names[p]}"]
+        )
 
     # Cron jobs
 
@@ -193,6 +220,10 @@ class OpenClawStore(Store):
     @property
     def has_cron_source(self) -> bool:
         return bool(self._cron_files)
+
+    @property
+    def has_readable_jobs(self) -> bool:
+        return self._cron_data(0) is not None
 
     @cached_property
     def _jobs_have_positions(self) -> bool:
@@ -231,6 +262,11 @@ class OpenClawStore(Store):
         root = self._cron_data(0) if self._cron_files[:1] == [page.path] else None
         found = violations("openclaw-cron", root) if root else []
         return found if self._jobs_have_positions else [violation._replace(start=0, end=0) for violation in found]
+
+
+def _is_curated(page: Page) -> bool:
+    """Larger JSON is a program's output, and tells what was there when the program ran."""
+    return not page.document.is_markdown and len(page.document.content) <= MAX_CURATED_BYTES
 
 
 @view

@@ -1,5 +1,6 @@
 """Who refers to whom in an OpenClaw workspace."""
 
+import re
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
@@ -8,7 +9,8 @@ from typing import TYPE_CHECKING
 from memlint.layouts.cron import Job
 from memlint.layouts.references import Reference, referenced_files, resolve_path
 from memlint.layouts.store import Page, Role
-from memlint.parse.document import Document, rare_fact
+from memlint.parse.attachments import definitions
+from memlint.parse.document import Document, Span, rare_fact
 from memlint.parse.globs import literal_prefix
 from memlint.parse.markdown import enclosing, headings, links, section, starting_in
 from memlint.parse.mentions import find_paths, is_placeholder, mentions
@@ -30,9 +32,19 @@ def _markdown_paths_in_json(document: Document) -> list[str]:
     return sorted(found)
 
 
+def without_closing_lines(document: Document, body: Span) -> str:
+    """A rule and link definitions at the end of a section belong to the note."""
+    text = document[body].rstrip()
+    for span in sorted(definitions(document).values(), reverse=True):
+        if span.start >= body.start and span.end >= body.start + len(text) > span.start:
+            text = document.text[body.start : span.start].rstrip()
+    return re.sub(r"(?:\A|\n)[-*_]{3,}\Z", "", text).rstrip()
+
+
 def is_link_only(document: Document, heading_number: int) -> bool:
     """Whether a section is just a link, which is what a merge leaves behind."""
     body = section(document, headings(document)[heading_number])
+    body = Span(body.start, body.start + len(without_closing_lines(document, body)))
     found = starting_in(links(document), body)
     rest = document.text[body.start : found[0].start] + document.text[found[0].end : body.end] if found else ""
     return len(found) == 1 and rest.strip(" \n-*>.:→").lower() in ("", "see", "moved to")
@@ -125,3 +137,17 @@ class Graph:
         """Of each live WARM file. Empty at a commit, which does not read ages."""
         ages = self._store.project.ages
         return ages.files(self._store.root, list(self._store.warm)) if ages else {}
+
+    def written_on(self, span: Span) -> date:
+        """When these lines of the index last changed. Outside git, when the file did."""
+        store = self._store
+        page, ages = store.pages[store.anchor], store.project.ages
+        if ages and store.project.tree.git is None:
+            return ages.files(store.root, [page.path])[page.path]
+        lines = (page.document[line].strip() for line in page.document.lines(page.document.whole_lines(span)))
+        return max(self._line_ages.get((page.path, line), store.project.today) for line in lines if line)
+
+    @cached_property
+    def _line_ages(self) -> dict[tuple[str, str], date]:
+        ages = self._store.project.ages
+        return ages.lines([self._store.anchor], str.strip) if ages else {}

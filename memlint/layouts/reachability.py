@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from memlint.layouts.claude import ClaudeStore, topic_key
 from memlint.layouts.references import linked_files, mentioned_files
 from memlint.layouts.store import Page
+from memlint.parse.frontmatter import body_start
 from memlint.parse.markdown import code_spans, enclosing, prose
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -40,7 +41,8 @@ def _named_in_any_form(store: ClaudeStore, page: Page) -> Iterator[str]:
         yield reference.path
         if reference.path in store.project.tree.folders and len(reference.path) > len(store.root):
             yield from (path for path in store.pages if paths.is_within(path, reference.path))
-    text = prose(page.document)
+    start = body_start(page.document) if page is store.index else 0  # The index's frontmatter may name topics too.
+    text = page.document.text[:start] + prose(page.document)[start:]
     patterns = {topic_key(pattern) for pattern in _ranges(text)}
     for found in _NAME.finditer(text):
         is_code = enclosing(code_spans(page.document), found.start()) is not None

@@ -144,6 +144,16 @@ class Store:
         """Files that are not judged, but whose references count."""
         return []
 
+    @cached_property
+    def data_files(self) -> list[Page]:
+        """Live JSON whose values may be paths."""
+        return []
+
+    @cached_property
+    def indexes(self) -> list[Page]:
+        """Files that are not memory, but whose links and tables lead an agent to it."""
+        return []
+
     @property
     def tokens(self) -> int:
         return sum(page.document.tokens for page in self.pages.values())
@@ -154,6 +164,10 @@ class Store:
 
     def generated_spans(self, page: Page) -> list[Span]:
         """Text that a tool writes into a file which is otherwise edited."""
+        return []
+
+    def regenerable(self, path: str) -> list[Span]:
+        """The parts of a file that have exactly their generator's form, in order. A fix may replace no other text."""
         return []
 
     def is_generated_at(self, page: Page, offset: int) -> bool:

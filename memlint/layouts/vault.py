@@ -1,6 +1,6 @@
 """An Obsidian vault in the manner of Memento OS."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -9,8 +9,11 @@ from memlint.layouts.listing import NO_STORE_FOLDERS, Listing
 from memlint.layouts.references import linked_files
 from memlint.layouts.store import ARCHIVE_FOLDERS, Page, Role, Store
 from memlint.layouts.vault_artifacts import artifact_rows, artifact_tables
+from memlint.parse.cells import split_cells
+from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import body_start
-from memlint.parse.markdown import enclosing, heading_above, links
+from memlint.parse.markdown import enclosing, heading_above, links, starting_in, tables, unmarked
+from memlint.parse.mentions import mentions
 from memlint.parse.schema import Violation, frontmatter_violations
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -113,6 +116,16 @@ class VaultStore(Store):
     def inbox(self) -> list[Page]:
         return [page for page in self.live if page.name.startswith(f"{INBOX}/") and page.name != f"{INBOX}/README.md"]
 
+    @property
+    def other_inbox_files(self) -> list[str]:
+        folder = self.path_of(INBOX)
+        found = (
+            path
+            for path in self.project.tree.files
+            if paths.is_within(path, folder) and "/." not in path[len(folder) :]
+        )
+        return sorted(path for path in found if not is_markdown(path) and path != folder)
+
     def subfolder(self, folder: str, name: str) -> str:
         """In the letter case that it already has."""
         return self.project.tree.look_up(paths.join(folder, name)).path or paths.join(folder, name)
@@ -123,7 +136,16 @@ class VaultStore(Store):
 
     @cached_property
     def linked_to(self) -> set[str]:
-        return {path for page in self.markdown for path in self._linked_from(page)}
+        linked = {path for page in self.markdown for path in self._linked_from(page)}
+        return linked | {path for page in self.contexts for path in self._named_in_tables(page)}
+
+    def _named_in_tables(self, context: Page) -> Iterator[str]:
+        """An artifact's row and the Document Index name a note by its path or its bare name."""
+        document = context.document
+        rows = [*artifact_rows(document), *(row.span for table in tables(document) for row in table.rows)]
+        names = {mention.path for row in rows for mention in starting_in(mentions(document), row)}
+        names |= {unmarked(document[cell]) for row in rows for cell in split_cells(document.text, row)}
+        return (place.path for name in names if name and (place := self.resolve_wikilink(context, name)).is_found)
 
     def _linked_from(self, page: Page) -> set[str]:
         """Obsidian counts links in the frontmatter too."""

@@ -33,7 +33,7 @@ def finding_object(finding: Finding) -> dict[str, Any]:
         **finding.region._asdict(),
         "message": finding.message,
         "help": finding.help,
-        "fix": finding.fault.fix and finding.fault.fix.kind,
+        "fix": finding.fix and finding.fix.kind,
         "fingerprint": finding.fingerprint,
     }
 

@@ -10,14 +10,15 @@ import attr
 import sarif_om as om
 
 from memlint import __version__
+from memlint.engine.edits import text_edits
 from memlint.engine.findings import Finding, Region, region_of
+from memlint.errors import DeclinedError
 from memlint.output.machine import dump_json
 from memlint.output.manual import explain_rule
-from memlint.parse.document import Span
 from memlint.parse.secrets import secrets
 from memlint.rules import RULES
-from memlint.rules.base import ERROR, NOTICE, SAFE, WARNING, Append, Edit, Rule
-from memlint.rules.edits import appended
+from memlint.rules.base import ERROR, NOTICE, WARNING, Rule
+from memlint.rules.changes import SAFE
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 MAX_RESULTS = 25_000
@@ -112,21 +113,25 @@ def _result(finding: Finding) -> om.Result:
 
 def _fixes(finding: Finding) -> list[om.Fix] | None:
     """A safe fix, if it only edits files that exist and could not quote a secret."""
-    fix, project = finding.fault.fix, finding.store.project
+    fix, project = finding.fix, finding.store.project
     if fix is None or fix.kind is not SAFE or any(secrets(page.document) for page in finding.store.pages.values()):
         return None
-    replacements: dict[str, list[om.Replacement]] = {}
-    for change in fix.changes:
-        if not isinstance(change, Edit | Append) or (document := project.document(change.path)) is None:
+    try:
+        edits = text_edits(project, fix.changes)
+    except DeclinedError:
+        return None
+    changes = []
+    for path, own in edits.items():
+        if (document := project.document(path)) is None:
             return None
-        if isinstance(change, Append):
-            span, text = Span(len(document.text), len(document.text)), appended(document.text, change.entries)
-        else:
-            span, text = change.span, change.text
-        inserted = om.ArtifactContent(text=text.replace("\n", document.line_ending))
-        replacement = om.Replacement(deleted_region=_region(region_of(document, span)), inserted_content=inserted)
-        replacements.setdefault(project.shown(change.path), []).append(replacement)
-    changes = [om.ArtifactChange(artifact_location=_artifact(path), replacements=r) for path, r in replacements.items()]
+        replacements = [
+            om.Replacement(
+                deleted_region=_region(region_of(document, span)),
+                inserted_content=om.ArtifactContent(text=text.replace("\n", document.line_ending)),
+            )
+            for span, text in own
+        ]
+        changes.append(om.ArtifactChange(artifact_location=_artifact(project.shown(path)), replacements=replacements))
     return [om.Fix(description=_message(fix.reason), artifact_changes=changes)]
 
 

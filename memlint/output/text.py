@@ -12,7 +12,8 @@ from memlint.parse.document import Span
 from memlint.parse.markdown import enclosing, starting_in
 from memlint.parse.quoting import count, printable
 from memlint.parse.secrets import secrets
-from memlint.rules.base import ERROR, HOUSEKEEPING, NOTICE, SAFE, WARNING, Severity
+from memlint.rules.base import ERROR, NOTICE, WARNING, Severity
+from memlint.rules.changes import HOUSEKEEPING, SAFE
 
 EXCERPT_WIDTH = 120
 _COLOURS = {ERROR: "1;31", WARNING: "1;33", NOTICE: "1;36"}
@@ -39,8 +40,10 @@ def in_full(finding: Finding, top: str, *, colour: bool = False) -> str:
         path = from_working_directory(top, finding.store.project.shown(related.path))
         lines.append(f"{gutter} = {related.label}: {path}")
     lines.append(f"{gutter} = help: {finding.help}")
-    if fix := finding.fault.fix:
+    if fix := finding.fix:
         lines.append(f"{gutter} = {fix.kind} fix: {finding.redacted(fix.reason)}")
+    elif finding.fault.fix and finding.fault.fix.doubts:
+        lines.append(f"{gutter} = no fix, because {finding.redacted(finding.fault.fix.doubts[0].cause)}")
     return headline(finding, top, colour=colour) + "".join(f"{printable(line)}\n" for line in lines) + "\n"
 
 
@@ -81,7 +84,7 @@ def summary(findings: Sequence[Finding], stores: Sequence[Store], *, is_comparis
     sentences = [f"{read}: {tally(findings)}{', new in this change' if is_comparison else ''}."]
     if excused := sum(not finding.blocks and finding.severity is not NOTICE for finding in findings):
         sentences.append(f"{excused} of the errors and warnings cannot be laid to the change, and will not block it.")
-    kinds = Counter(finding.fault.fix.kind for finding in findings if finding.fault.fix)
+    kinds = Counter(finding.fix.kind for finding in findings if finding.fix)
     if kinds[SAFE]:
         sentences.append(f"`memlint fix` can repair {kinds[SAFE]}.")
     if kinds[HOUSEKEEPING]:

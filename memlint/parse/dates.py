@@ -15,6 +15,11 @@ DATE = (
     rf"|\b{MONTH_NAME} {DAY_OF_MONTH},? [0-9]{{4}}|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -][0-9]{{4}})(?![0-9])"
 )
 MONTH = rf"(?<![0-9])(?:[0-9]{{4}}[-/][0-9]{{1,2}}|\b{MONTH_NAME} [0-9]{{4}})(?![0-9])"
+# With a capital, or "may 2 people come" would be a date.
+DAY_WITHOUT_YEAR = (
+    rf"\b(?:(?=[A-Z]){MONTH_NAME} {DAY_OF_MONTH}(?:[-–]{DAY_OF_MONTH})?(?![\w%]|[.:,][0-9])"
+    rf"|{DAY_OF_MONTH} (?:of )?(?=[A-Z]){MONTH_NAME})"
+)
 DATE_PLACEHOLDER = "YYYY"
 
 
@@ -57,6 +62,13 @@ def parse_last_day(text: str) -> date | None:
     year, *rest = map(int, re.findall(r"[0-9]+", found[0]))
     first = make_date(year, rest[0] if rest else month_number(found[0]) or 0, 1)
     return first and first.replace(day=calendar.monthrange(first.year, first.month)[1])
+
+
+def next_occurrence(text: str, earliest: date) -> date | None:
+    """Of a month's name and a day, or the last of a range of days."""
+    month, day = month_number(text) or 0, int(re.findall(r"[0-9]+", text)[-1])
+    days = (make_date(year, month, day) for year in (earliest.year, earliest.year + 1))
+    return next((found for found in days if found and found >= earliest), None)
 
 
 def months_before(day: date, months: int) -> date:

@@ -125,6 +125,16 @@ def masked(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join(pieces) + text[done:]
 
 
+def apply_edits(text: str, edits: Iterable[tuple[Span, str]], offset: int = 0) -> str:
+    """`text` starts at `offset`. Insertions at one place keep their order."""
+    pieces: list[str] = []
+    done = 0
+    for span, replacement in sorted(edits, key=lambda edit: edit[0]):
+        pieces += (text[done : span.start - offset], replacement)
+        done = max(done, span.end - offset)
+    return "".join(pieces) + text[done:]
+
+
 COMMON_FACTS: dict[str, Callable[[Document], object]] = {}
 """What a check asks of nearly every Markdown file, by name. A large run works these out on all cores."""
 

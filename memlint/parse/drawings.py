@@ -25,6 +25,7 @@ class Drawing(NamedTuple):
     top: str
     """The name on the line above the first branch, if there is one."""
     entries: list[Entry]
+    block: Span
 
 
 @view
@@ -34,7 +35,7 @@ def drawings(document: Document) -> list[Drawing]:
 
 
 def _read(document: Document, block: CodeBlock) -> list[Drawing]:
-    found = [Drawing("", [])]
+    found = [Drawing("", [], block.span)]
     above: list[tuple[int, str]] = []
     for line in document.lines(block.span):
         branch = _BRANCH.match(document.text, *line)
@@ -42,7 +43,11 @@ def _read(document: Document, block: CodeBlock) -> list[Drawing]:
             text = document[line].strip()
             if text and text[0] not in "│|#`~":
                 found.append(
-                    Drawing(document[_name(document, Span(line.end - len(document[line].lstrip()), line.end))], [])
+                    Drawing(
+                        document[_name(document, Span(line.end - len(document[line].lstrip()), line.end))],
+                        [],
+                        block.span,
+                    )
                 )
                 above = []
             continue

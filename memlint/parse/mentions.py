@@ -24,6 +24,7 @@ _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARA
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.")
+_JSON_PATH = regex(r'(?<!\\)"([^"\s\\:/]{0,200}+/[^"\s\\:]{1,200}+)"')
 _IMPORT = regex(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
 _CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
 MAX_PATH_LENGTH = 400
@@ -57,7 +58,11 @@ def may_be_made_up(path: str) -> bool:
 
 @records(Mention)
 def mentions(document: Document) -> Iterator[Mention]:
-    """In prose, code spans and tables, outside links."""
+    """In prose, code spans and tables, outside links. In a data file, the strings that are a path and nothing else."""
+    if not document.is_markdown:
+        found_strings = (found for found in _JSON_PATH.finditer(document.text) if has_extension(found[1]))
+        yield from (Mention(*found.span(1), found[1], True) for found in found_strings)
+        return
     text = masked(prose(document), (link.span for link in links(document)))
     spans = code_spans(document)
     whole_spans = [span for span in spans if _is_one_path_with_spaces(text[span.start : span.end].strip("`"))]

@@ -48,7 +48,7 @@ def report(store: ClaudeStore, audit: Audit) -> Report:
         ),
         (found["Size"], "Start with the largest files, and consider what the agent can do without."),
         (rest, "Look through the other findings when convenient."),
-        (True, "Nothing needs doing."),
+        (True, audit.all_clear("Nothing needs doing.", "*")),
     )
     next_step = next(step for applies, step in steps if applies)
     threshold = large_store.options(store)["max_tokens"]
@@ -59,12 +59,16 @@ def report(store: ClaudeStore, audit: Audit) -> Report:
     )
     markdown = blocks(
         f"# Memory audit: {quote(store.name)}",
+        audit.opening(),
         "## Summary",
         bullets(figures),
-        table(("Check", "Findings"), [(check, len(findings)) for check, findings in found.items()]),
+        table(
+            ("Check", "Findings"),
+            [(check, len(findings) or audit.all_clear("0", *_GROUPS[check][1])) for check, findings in found.items()],
+        ),
         *(["## Findings", *groups] if audit.findings else []),
         section("Changes", audit.take_changes("*")),
-        section("Recommendations", advice, "This memory looks healthy."),
+        section("Recommendations", advice, audit.all_clear("This memory looks healthy.", "*")),
         f"## Next Step\n\n{next_step}",
     )
     counts = {check.lower().replace("-", "_").replace(" ", "_"): len(findings) for check, findings in found.items()}

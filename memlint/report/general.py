@@ -14,10 +14,11 @@ def report(store: Store, audit: Audit) -> Report:
     rows = [(audit.name(page.path), _when(store, page), f"{page.document.tokens:,}") for page in pages]
     markdown = blocks(
         f"# {store.layout.title()}: {audit.folder}",
+        audit.opening(),
         "## What is loaded",
         f"{count(len(store.members), 'file')}, about {count(store.tokens, 'token')} in all.",
         table(("File", "When", "Tokens"), rows),
-        section("Findings", audit.lines(audit.take("*")), "None."),
+        section("Findings", audit.lines(audit.take("*")), audit.all_clear("None.", "*")),
         section("Changes", audit.take_changes("*")),
     )
     return Report(markdown, {"file_tokens": {store.project.shown(page.path): page.document.tokens for page in pages}})

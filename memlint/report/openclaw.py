@@ -1,10 +1,17 @@
 """The audit of an OpenClaw workspace."""
 
 from memlint.layouts.openclaw import OpenClawStore
+from memlint.layouts.openclaw_topics import is_topic
+from memlint.layouts.store import Page
+from memlint.parse.anchors import loose_title
 from memlint.parse.expiry import expiries
-from memlint.parse.quoting import count, quote
+from memlint.parse.markdown import Heading, headings
+from memlint.parse.markdown import section as section_of
+from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.secrets import redact, secret_values
 from memlint.report.parts import Audit, Report, section
+from memlint.rules.base import normalised
+from memlint.rules.sync import override_files
 
 EXPIRING_WITHIN_DAYS = 7
 _DEPENDENCIES = (
@@ -29,7 +36,7 @@ _TIERS = {"openclaw-promote": "⬆️ WARM → HOT", "openclaw-demote": "⬇️ 
 
 def report(store: OpenClawStore, audit: Audit) -> Report:
     broken, cleaning, mismatches = audit.take(*_DEPENDENCIES), audit.take(*_CLEANING), audit.take("sync-mismatch")
-    mended = [f"Fixed: {line}" for line in audit.take_changes(*_DEPENDENCIES)]
+    mended = audit.take_changes(*_DEPENDENCIES, "openclaw-tree")
     tiers = [
         f"{direction}: {line}"
         for rule, direction in _TIERS.items()
@@ -38,13 +45,31 @@ def report(store: OpenClawStore, audit: Audit) -> Report:
     failures, expiring = sum(job.has_failed for job in store.jobs), _expiring(store, audit)
     files = count(len(store.members), "workspace file")
     health = f"{files}, {count(len(store.jobs), 'cron job')}, {count(failures, 'cron error')}"
-    if not store.has_cron_source:
-        health = f"{files}. No cron jobs were found; name their file with `--cron`."
+    gaps = []
+    if not store.has_readable_jobs:
+        health = f"{files}. The cron jobs were not checked."
+        gaps.append(
+            "The cron jobs, "
+            + (
+                "whose file cannot be read"
+                if store.has_cron_source
+                else "since none were found; name their file with `--cron`"
+            )
+        )
+    has_pairs = override_files(store) or store.project.config.sync
+    in_sync = audit.all_clear("All in sync.", "sync-mismatch") if has_pairs else "Nothing is declared equal."
     sections = (
-        section("Dependencies", audit.lines(broken) + mended, "Every reference holds."),
-        section("Cleaned", audit.take_changes(*_CLEANING) + audit.proposals(cleaning), "Nothing needed cleaning."),
-        section("Tier changes", tiers, "None."),
-        section("Sync issues", audit.lines(mismatches), "None."),
+        section(
+            "Dependencies", audit.lines(broken) + mended, audit.all_clear("Every reference holds.", *_DEPENDENCIES)
+        ),
+        section("Shared topics", _shared_topics(store, audit)),
+        section(
+            "Cleaned",
+            audit.take_changes(*_CLEANING) + audit.proposals(cleaning),
+            audit.all_clear("Nothing needed cleaning.", *_CLEANING),
+        ),
+        section("Tier changes", tiers, audit.all_clear("None.", *_TIERS)),
+        section("Sync issues", audit.lines(mismatches), in_sync),
         section("Health", [health, *audit.lines(audit.take("openclaw-cron-error")), *expiring]),
     )
     figures = {
@@ -52,11 +77,31 @@ def report(store: OpenClawStore, audit: Audit) -> Report:
         "to_clean": len(cleaning),
         "tier_changes": len(tiers),
         "sync_issues": len(mismatches),
-        "cron_jobs": len(store.jobs) if store.has_cron_source else None,
+        "cron_jobs": len(store.jobs) if store.has_readable_jobs else None,
         "cron_errors": failures,
         "expiring": len(expiring),
     }
-    return Report(audit.with_the_rest(f"# Workspace audit: {audit.folder}, {store.project.today}", sections), figures)
+    return Report(
+        audit.with_the_rest(f"# Workspace audit: {audit.folder}, {store.project.today}", sections, gaps), figures
+    )
+
+
+def _shared_topics(store: OpenClawStore, audit: Audit) -> list[str]:
+    """Headings that a HOT file shares with another live file. Only a reader can tell whether their texts disagree."""
+    texts: dict[str, dict[str, tuple[Page, Heading]]] = {}
+    for page in store.live:
+        for heading in headings(page.document):
+            body = normalised(page.document[section_of(page.document, heading)])
+            if body and is_topic(heading.text) and not store.is_generated_at(page, heading.start):
+                texts.setdefault(loose_title(heading.text), {}).setdefault(body, (page, heading))
+    lines = []
+    for versions in texts.values():
+        pages = {page.path: page for page, _ in versions.values()}
+        if len(pages) > 1 and any("/" not in page.name for page in pages.values()):
+            page, heading = next(iter(versions.values()))
+            topic = quote(redact(heading.text, secret_values(page.document)))
+            lines.append(f"{topic} has different text in {quote_all(page.name for page in pages.values())}")
+    return lines
 
 
 def _expiring(store: OpenClawStore, audit: Audit) -> list[str]:

@@ -11,7 +11,7 @@ _MODULES = {
     "Integrity": "integrity structured suppression",
     "Agreement and time": "agreement sync expiry",
     "Nemp": "nemp_files nemp_entries",
-    "OpenClaw": "openclaw_cron openclaw_notes openclaw_tiers",
+    "OpenClaw": "openclaw_cron openclaw_notes openclaw_tiers openclaw_trees",
     "Cog": "cog_glacier cog_hot cog_accountability cog_entities cog_annotations cog_indexes cog_bridge",
     "Vault": "vault_artifacts vault_inbox vault_notes",
 }

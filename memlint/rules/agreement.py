@@ -3,16 +3,22 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from typing import NamedTuple
 
 from memlint.layouts.openclaw import OpenClawStore
 from memlint.layouts.store import Page, Role, Store
-from memlint.parse.document import Document, Span, fact
-from memlint.parse.markdown import items, paragraphs, visible
+from memlint.parse.dates import parse_date
+from memlint.parse.document import Document, Span, fact, view
+from memlint.parse.markdown import headings, items, paragraphs, unmarked, visible
+from memlint.parse.outline import trail
 from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.units import conversation_start
 from memlint.patterns import regex
-from memlint.rules.base import HOUSEKEEPING, NOTICE, Example, Fault, Related, Step, rule
-from memlint.rules.openclaw_edits import drop_copies
+from memlint.rules.base import NOTICE, Example, Fault, Related, Step, rule
+from memlint.rules.changes import HOUSEKEEPING
+from memlint.rules.openclaw_copies import drop_copies
+from memlint.tree import paths
 
 MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
@@ -38,10 +44,18 @@ def _length_in_words(text: str) -> int:
     return len(rest.split()) - len(_NO_WORD.findall(f" {rest} ")) + ideographs // 2
 
 
+@view
+def _days(document: Document) -> dict[int, date]:
+    return {number: date.fromordinal(ordinal) for number, ordinal in _dated_paragraphs(document)}
+
+
 @fact
-def _is_transcript(document: Document) -> bool:
-    """A saved conversation is a record of what was said, however often."""
-    return "\nuser: " in document.text and "\nassistant: " in document.text
+def _dated_paragraphs(document: Document) -> list[tuple[int, int]]:
+    """The position of each paragraph that stands below a heading with a date, and that date's ordinal."""
+    days = {unmarked(heading.text): day for heading in headings(document) if (day := parse_date(heading.text))}
+    trails = (trail(document, paragraph.start) for paragraph in paragraphs(document)) if days else ()
+    dated = ((number, [days[text] for text in texts if text in days]) for number, texts in enumerate(trails))
+    return [(number, found[-1].toordinal()) for number, found in dated if found]
 
 
 class Copy(NamedTuple):
@@ -69,19 +83,21 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
 
     Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
-    files that no agent loads together may repeat each other. In an OpenClaw `memory/` the fix removes the later copy,
-    unless that is in a live file and the first is only in a journal.
+    files that no agent loads together may repeat each other, and so may the records of different days. In an OpenClaw
+    `memory/` the fix removes an item that its own unordered list has twice, and a list or a section that is repeated
+    whole and about the same subject.
     """
-    seen: dict[int, list[tuple[Page, int]]] = {}
+    seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
-        if page.role is Role.JOURNAL and _is_transcript(page.document):
+        if page.role is Role.JOURNAL and conversation_start(page.document) is not None:
             continue
         hashes, lengths = _passages(page.document)
+        file_day, days = parse_date(paths.basename(page.name).replace("_", "-")), _days(page.document)
         runs: list[list[tuple[Copy, Copy]]] = []
         for number, length in enumerate(lengths):
             if length < min_words:
                 continue
-            earlier = seen.setdefault(hashes[number], [])
+            earlier = seen.setdefault((hashes[number], days.get(number, file_day)), [])
             first = (
                 next((Copy(*at) for at in earlier if store.load_together(at[0].path, page.path)), None)
                 if earlier
@@ -114,15 +130,13 @@ def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
     where = f"{quote(first.page.name)}, line {first.page.document.position(first.span.start)[0]}"
     text = visible(page.document, copy.span)
     more = f", and {count(len(run) - 1, 'more passage')} after it {'is' if len(run) == 2 else 'are'} repeated too"
-    # A journal is on its way to the archive, and must not take a live file's only copy along.
-    spare = (pair for pair in run if page.role is not Role.LIVE or pair[1].page.role is Role.LIVE)
-    pairs = [(later.span, earlier.page.document[earlier.span]) for later, earlier in spare]
+    copies = [(later.span, earlier.page, earlier.span) for later, earlier in run]
     return Fault(
         page.path,
         Span(copy.span.start, run[-1][0].span.end),
         f"{quote(text, 50)} also stands in {where}{more if run[1:] else ''}",
         text.casefold(),
-        drop_copies(store, page, pairs, first.page) if isinstance(store, OpenClawStore) else None,
+        drop_copies(store, page, copies) if isinstance(store, OpenClawStore) else None,
         related=(Related(first.page.path, first.span, "the first copy"),),
     )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict, Unpack
 
 from memlint.layouts.store import Store
 from memlint.parse.document import Span
+from memlint.rules.changes import Fix, FixKind
 
 
 class Severity(StrEnum):
@@ -24,14 +25,6 @@ ERROR, WARNING, NOTICE = Severity.ERROR, Severity.WARNING, Severity.NOTICE
 _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
-class FixKind(StrEnum):
-    SAFE = "safe"
-    HOUSEKEEPING = "housekeeping"
-
-
-SAFE, HOUSEKEEPING = FixKind.SAFE, FixKind.HOUSEKEEPING
-
-
 class Step(IntEnum):
     """The order in which fixes run."""
 
@@ -47,38 +40,6 @@ class Step(IntEnum):
     REDRAW = auto()
     INDEX = auto()
     TIDY = auto()
-
-
-class Edit(NamedTuple):
-    path: str
-    span: Span
-    text: str
-
-
-class Append(NamedTuple):
-    """Entries for the end of a file. Those that it already has are not added again."""
-
-    path: str
-    entries: tuple[str, ...]
-    header: str = ""
-    """What the file starts with, if it has to be created."""
-
-
-class Move(NamedTuple):
-    """References to the file follow it."""
-
-    source: str
-    destination: str
-
-
-Change = Edit | Append | Move
-
-
-class Fix(NamedTuple):
-    kind: FixKind
-    reason: str
-    changes: tuple[Change, ...]
-    destination: str = ""
 
 
 class Related(NamedTuple):

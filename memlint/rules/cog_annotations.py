@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.layouts.cog import ACTIONS, ENTITIES, HOT, CogStore
+from memlint.layouts.cog import ACTIONS, ENTITIES, HOT, OBSERVATIONS, SELF_OBSERVATIONS, CogStore
 from memlint.layouts.cog_entries import actions, entities, l0_summary
 from memlint.layouts.references import resolved_links, split_target
 from memlint.layouts.store import Page
@@ -13,29 +13,40 @@ from memlint.parse.document import Span, masked
 from memlint.parse.frontmatter import body_start, text_value
 from memlint.parse.markdown import (
     Paragraph,
-    code_spans,
-    comments,
-    enclosing,
-    headings,
+    heading_above,
     links,
     paragraphs,
     struck,
     visible,
     words,
 )
-from memlint.parse.quoting import printable, quote, shorten
+from memlint.parse.outline import title
+from memlint.parse.quoting import printable, quote
 from memlint.parse.secrets import redact
+from memlint.parse.units import continues
+from memlint.parse.vocabulary import is_common_word
 from memlint.patterns import regex
-from memlint.rules.base import HOUSEKEEPING, NOTICE, Edit, Example, Fault, Fix, Related, Step, rule
+from memlint.rules.base import NOTICE, Example, Fault, Related, Step, rule
+from memlint.rules.changes import HOUSEKEEPING, Fix, Insert, withheld
 from memlint.rules.cog_hot import hot_length
 from memlint.rules.edits import insert_lines
 from memlint.rules.samples import cog_files
 from memlint.tree import paths
 
 GENERATION_FIVE_L0_LENGTH = 100
+MIN_SUMMARY_WORDS = 3
+_PURPOSES = {
+    HOT: "What matters now",
+    ACTIONS: "Open and finished tasks",
+    ENTITIES: "People, places and things",
+    OBSERVATIONS: "Dated observations",
+    SELF_OBSERVATIONS: "The assistant's dated notes on itself",
+}
 MIN_TASK_WORDS = 3
 MAX_PHRASE_WORDS = 30
 _WORD = regex(r"\w+")
+_NEXT_NAME = regex(r"(?:\s{1,8}(?:(?:van|von|de|der|da|del|la|al|bin) )*+|-)(?!I\b)(\w)")
+_PREVIOUS_NAME = regex(r"[^\W\d],? (\w)[\w-]*+ \Z")
 _PEOPLE = "### North Apiary (supplier)\nstatus: active | last: 2026-06-01\n"
 
 
@@ -54,7 +65,8 @@ def l0_header(store: CogStore, *, max_characters: int = 80) -> Iterator[Fault]:
     """A file has no L0 summary, or one that is too long.
 
     Cog reads the summary to decide whether to open the file. It may be a comment or an `l0:` key. The fix adds one from
-    the file's description, first sentence or title, unless that would make a hot file too long.
+    the file's description, from the purpose of one of Cog's own files, or from the sentence that opens the file, if
+    that fits whole. Otherwise it adds none.
     """
     limit = max(max_characters, GENERATION_FIVE_L0_LENGTH) if store.is_generation_five else max_characters
     for page in store.current:
@@ -65,24 +77,37 @@ def l0_header(store: CogStore, *, max_characters: int = 80) -> Iterator[Fault]:
             yield Fault(page.path, None, "the file has no L0 summary", fix=_add_summary(store, page, limit))
 
 
-def _add_summary(store: CogStore, page: Page, limit: int) -> Fix | None:
+def _add_summary(store: CogStore, page: Page, limit: int) -> Fix:
     document = page.document
-    title = next(iter(headings(document)), None)
-    opening = next(
-        (visible(document, paragraph.span) for paragraph in paragraphs(document)[:1] if paragraph.item < 0), ""
+    if paths.basename(page.name) == HOT and document.line_count >= hot_length.options(store)["max_lines"]:
+        return withheld(HOUSEKEEPING, page.path, "another line would make the file too long")
+    cleaned = (
+        printable(redact(re.sub(r"-{2,}|[<>*`]|\[\[|\]\]", "", text))).strip() for text in _summaries(store, page)
     )
-    sentence = re.split(r"(?<=[.!?])\s", opening)[0]
-    text = text_value(document, "description") or sentence or (title.text if title else "")
-    text = shorten(printable(redact(re.sub(r"-{2,}|[<>*`]|\[\[|\]\]", "", text))).strip(), limit)
-    is_full = paths.basename(page.name) == HOT and document.line_count >= hot_length.options(store)["max_lines"]
-    if is_full or not text or "L0:" in document.text:
-        return None
-    line, start = f"<!-- L0: {text} -->\n", body_start(document)
-    if title and not document.text[start : title.start].strip():
-        edit = insert_lines(page, title.end, line)
+    text = next((text for text in cleaned if 0 < len(text) <= limit), "")
+    if not text or "L0:" in document.text:
+        return withheld(HOUSEKEEPING, page.path, "nothing in the file sums it up in one line")
+    line, start, heading = f"<!-- L0: {text} -->\n", body_start(document), title(document)
+    if heading and not document.text[start : heading.start].strip():
+        change = insert_lines(page, heading.end, line)
     else:
-        edit = insert_lines(page, start - 1, line) if start else Edit(page.path, Span(0, 0), line)
-    return Fix(HOUSEKEEPING, f"add the summary {quote(text)}", (edit,))
+        change = insert_lines(page, start - 1, line) if start else Insert(page.path, 0, line)
+    return Fix(HOUSEKEEPING, f"add the summary {quote(text)}", (change,))
+
+
+def _summaries(store: CogStore, page: Page) -> Iterator[str]:
+    """Best first. A sentence counts only if it opens the file, and no field or subsection comes before it."""
+    document = page.document
+    yield from (text_value(document, key) for key in ("description", "summary"))
+    for paragraph in paragraphs(document)[:1] if paths.basename(page.name) != HOT else ():
+        sentence = re.split(r"(?<=[.!?])\s|(?<=。)", visible(document, paragraph.span))[0]
+        is_whole = sentence.endswith((".", "。")) and not re.search(r"[:：]|\]\(|^>", sentence)
+        is_opening = paragraph.item < 0 and heading_above(document, paragraph.start) in (None, title(document))
+        if is_opening and is_whole and (len(sentence.split()) >= MIN_SUMMARY_WORDS or not sentence.isascii()):
+            yield sentence
+    if purpose := _PURPOSES.get(paths.basename(page.name)):
+        domain = store.domain_of(page)
+        yield f"{purpose}, {f'for {domain.label or domain.id}' if '/' in page.name else 'across all domains'}"
 
 
 class _Target(NamedTuple):
@@ -125,8 +150,9 @@ def _targets(store: CogStore) -> Iterator[_Target]:
 def unlinked_mention(store: CogStore) -> Iterator[Fault]:
     """A file names an entity, another domain or a task, and has no link to it.
 
-    It takes the entity's full name, a domain label of two or more words, or a task's whole text. There is one finding
-    for each file and target. The fix appends the link to that line.
+    It takes the entity's full name where that is not a part of a longer one, a domain label of two or more words, or a
+    task's whole text. There is one finding for each file and target. The fix appends the link to that sentence's last
+    line.
     """
     by_words: dict[tuple[str, ...], list[_Target]] = {}
     for target in _targets(store):
@@ -155,11 +181,21 @@ def _phrases(
             for length in sorted(lengths.get(word, ()), reverse=True) if first >= done else ():
                 if first + length <= len(found) and (targets := by_words.get(tuple(lowered[first : first + length]))):
                     span = Span(found[first].start(), found[first + length - 1].end())
-                    # In lower case, a name is an ordinary word.
-                    if targets[0].noun != "entity" or _WORD.findall(document[span]) == _WORD.findall(targets[0].phrase):
+                    if targets[0].noun != "entity" or _is_that_name(text, span, targets[0].phrase):
                         done = first + length
                         yield paragraph, span, targets
                         break
+
+
+def _is_that_name(text: str, span: Span, name: str) -> bool:
+    """In lower case a name is an ordinary word, and beside another capitalised word it is a part of another name."""
+    if _WORD.findall(text[span.start : span.end]) != _WORD.findall(name):
+        return False
+    after = _NEXT_NAME.match(text, span.end)
+    before = _PREVIOUS_NAME.search(text[max(span.start - 60, 0) : span.start])
+    if len(_WORD.findall(name)) > 1:
+        return True
+    return not (is_common_word(name) or (after and after[1].isupper()) or (before and before[1].isupper()))
 
 
 def _unlinked(store: CogStore, page: Page, phrases: Iterator[tuple[Paragraph, Span, list[_Target]]]) -> Iterator[Fault]:
@@ -181,11 +217,11 @@ def _unlinked(store: CogStore, page: Page, phrases: Iterator[tuple[Paragraph, Sp
         target = min(targets, key=lambda other: paths.parent(other.path) != paths.parent(page.path))
         if target not in settled and not any(map(is_linked, targets)):
             end = min(document.line_at(span.end).end, paragraph.end)
-            if any(enclosing(spans, end) for spans in (code_spans(document), comments(document), links(document))):
-                end = paragraph.end
+            while end < paragraph.end and continues(document, end + 1):
+                end = min(document.line_at(end + 1).end, paragraph.end)
             end = span.end + len(document.text[span.end : end].rstrip(" \t\\"))
             link = store.link_to(target.path, target.heading)
-            fix = Fix(HOUSEKEEPING, f"add {quote(link)}", (Edit(page.path, Span(end, end), f" {link}"),))
+            fix = Fix(HOUSEKEEPING, f"add {quote(link)}", (Insert(page.path, end, f" {link}"),))
             message = f"the {target.noun} {quote(target.phrase, 60)} is named without a link"
             yield Fault(page.path, span, message, target.phrase, fix, related=(Related(target.path, None, "its file"),))
             linked.add((target.scope, loose_title(target.heading)))

@@ -5,29 +5,18 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.layouts.cog import BRIDGE, ENTITIES, CogStore, Domain
+from memlint.layouts.cog import ACTIONS, BRIDGE, ENTITIES, CogStore, Domain
+from memlint.layouts.cog_birthdays import Birthday, read_birthday
 from memlint.layouts.cog_entries import Entity, entities, top_level_items
+from memlint.layouts.cog_forms import BRIDGE_SECTIONS, bridge_items, says_it_is_generated, stamps
 from memlint.layouts.store import Page
-from memlint.parse.dates import make_date, months_before
-from memlint.parse.document import Span
-from memlint.parse.markdown import links, starting_in
+from memlint.parse.dates import DATE, make_date, months_before, parse_date
+from memlint.parse.document import Document
+from memlint.parse.markdown import links, section, starting_in
 from memlint.parse.quoting import count, quote
 from memlint.parse.secrets import redact
-from memlint.patterns import regex
-from memlint.rules.base import (
-    HOUSEKEEPING,
-    NOTICE,
-    WARNING,
-    Append,
-    Change,
-    Edit,
-    Example,
-    Fault,
-    Fix,
-    Step,
-    normalised,
-    rule,
-)
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, Append, Change, Fix, Regenerate, Spot, withheld
 from memlint.rules.cog_accountability import (
     OpenAction,
     dormant_domain,
@@ -37,6 +26,7 @@ from memlint.rules.cog_accountability import (
     open_actions,
     stale_action,
 )
+from memlint.rules.cog_glacier import ENTITIES_KIND, glacier_path
 from memlint.rules.cog_indexes import generated_header
 from memlint.rules.edits import as_text
 from memlint.rules.samples import cog_files
@@ -44,7 +34,6 @@ from memlint.tree import paths
 
 BIRTHDAY_NOTICE_DAYS = 14
 GROUP_AFTER_DAYS = 28
-_STAMP = regex(r"<!-- Last updated:[^\n>]*+>")
 
 
 @rule(
@@ -60,7 +49,7 @@ _STAMP = regex(r"<!-- Last updated:[^\n>]*+>")
 def bridge_source(store: CogStore) -> Iterator[Fault]:
     """An item of `briefing-bridge.md` has no link to its source.
 
-    The bridge is overwritten by each housekeeping, so a fact that stands only there will be lost.
+    Cog's own housekeeping overwrites the bridge, so a fact that stands only there will be lost.
     """
     for page in store.markdown:
         document = page.document
@@ -71,23 +60,40 @@ def bridge_source(store: CogStore) -> Iterator[Fault]:
                 yield Fault(page.path, item.text_span, f"{quote(text, 60)} has no source link", normalised(text))
 
 
-class Birthday(NamedTuple):
+class Celebration(NamedTuple):
     day: date
     page: Page
     entity: Entity
 
+    @property
+    def interests(self) -> str:
+        return next(filter(None, map(self.entity.field, ("interests", "hobbies", "likes", "loves"))), "").strip()
 
-def birthdays(store: CogStore) -> list[Birthday]:
+
+def with_birthdays(store: CogStore) -> Iterator[tuple[Page, Entity, Birthday]]:
+    """An entity that has only just gone to the glacier counts too, under the stub that it left."""
+    for page in store.called(ENTITIES):
+        glacier = store.project.document(glacier_path(store, page, ENTITIES_KIND))
+        archived = {entity.name: entity for entity in entities(glacier)} if glacier else {}
+        for entity in entities(page.document):
+            stub = re.search(rf"<!-- archived ({DATE})", page.document[entity.span]) if entity.is_exempt else None
+            left = stub and parse_date(stub[1])
+            if left and store.project.days_since(left) < BIRTHDAY_NOTICE_DAYS:
+                entity = archived.get(entity.name, entity)
+            if birthday := read_birthday(f"{entity.heading.text}\n{entity.text}"):
+                yield page, entity, birthday
+
+
+def birthdays(store: CogStore) -> list[Celebration]:
     """Those that are near, the nearest first."""
     today, found = store.project.today, []
-    for page in store.called(ENTITIES):
-        for entity in entities(page.document):
-            month, day = entity.birthday or (0, 0)
-            for year in (today.year, today.year + 1):
-                next_one = make_date(year, month, day) or ((month, day) == (2, 29) and make_date(year, 2, 28))
-                if next_one and 0 <= (next_one - today).days < BIRTHDAY_NOTICE_DAYS:
-                    found.append(Birthday(next_one, page, entity))
-    return sorted(found, key=lambda birthday: birthday.day)
+    for page, entity, (_, born) in with_birthdays(store):
+        for year in (today.year, today.year + 1) if born else ():
+            assert born
+            next_one = make_date(year, born.month, born.day) or make_date(year, 2, 28)
+            if next_one and 0 <= (next_one - today).days < BIRTHDAY_NOTICE_DAYS:
+                found.append(Celebration(next_one, page, entity))
+    return sorted(found, key=lambda celebration: celebration.day)
 
 
 def _text(text: str) -> str:
@@ -116,27 +122,28 @@ def _sections(store: CogStore) -> dict[str, list[str]]:
     age, every = store.project.days_since, list(open_actions(store))
     escalation = months_before(store.project.today, escalated_action.options(store)["max_age_months"])
     stale = [found for found in every if age(found.opened) > stale_action.options(store)["max_age_days"]]
-    return {
-        "Stale Items (>2 weeks)": list(_stale_lines(store, [found for found in stale if found.opened >= escalation])),
-        "Birthday Prep": [
-            f"{_text(entity.name)} — birthday on {day}"
-            + (f" — gift ideas: {_text(interests)}" if (interests := entity.field("interests")) else "")
-            + f" {store.link_to(page.path, entity.name)}"
-            for day, page, entity in birthdays(store)
-        ],
-        "Dormant Domains": [
+    lines = (
+        _stale_lines(store, [found for found in stale if found.opened >= escalation]),
+        (
+            f"{_text(found.entity.name)} — birthday on {found.day}"
+            + (f" — gift ideas: {_text(found.interests)}" if found.interests else "")
+            + f" {store.link_to(found.page.path, found.entity.name)}"
+            for found in birthdays(store)
+        ),
+        (
             f"{_text(domain.id)} — last activity: {day} — take it up again, "
             f"shelve it or close it {store.link_to(page.path)}"
             for domain, (day, page) in last_activity(store).items()
             if age(day) > dormant_domain.options(store)["max_age_days"]
-        ],
-        "Health Escalation": [
+        ),
+        (
             f"{_text(found.action.text)} — open since {found.opened} — urgency: "
             f"{found.urgency} {store.link_to(found.page.path)}"
             for found in every
             if found.opened < escalation
-        ],
-    }
+        ),
+    )
+    return {name: [f"- {line}" for line in own] for name, own in zip(BRIDGE_SECTIONS, lines, strict=True)}
 
 
 @rule(
@@ -151,18 +158,27 @@ def _sections(store: CogStore) -> dict[str, list[str]]:
 def rewrite_bridge(store: CogStore) -> Iterator[Fault]:
     """The bridge no longer says what needs attention."""
     name = f"{store.meta_folder}/{BRIDGE}"
-    sections = ((title, "".join(f"- {line}\n" for line in lines)) for title, lines in _sections(store).items())
-    body = "".join(f"\n## {title}\n{lines}" for title, lines in sections if lines)
-    text = generated_header(store, "Briefing Bridge") + body
-    change: Change
-    if page := store.page(name):
-        if _STAMP.sub("", page.document.text) == _STAMP.sub("", text):
-            return
-        change = Edit(page.path, Span(0, len(page.document.text)), text)
-    elif body and store.lacks(name) and not store.is_generation_five:
-        change = Append(store.path_of(name), (text,))
-    else:
+    page, path, wanted = store.page(name), store.path_of(name), _sections(store)
+    if page is None and (store.is_generation_five or not store.lacks(name)):
         return
-    yield Fault(
-        change.path, None, "the bridge is out of date", fix=Fix(HOUSEKEEPING, "rewrite the briefing bridge", (change,))
-    )
+    document = page.document if page else Document(b"")
+    changes: list[Change] = []
+    for heading, spans in bridge_items(document):
+        lines = wanted[heading.text]
+        present = {document[span] for span in spans}
+        outdated = [span for span in spans if document[span] not in lines]
+        wanted[heading.text] = [line for line in lines if line not in present]
+        changes += [Regenerate(path, document.whole_lines(span), "") for span in outdated]
+        if not lines and len(document.lines(section(document, heading))) == len(outdated):
+            changes.append(Regenerate(path, document.whole_lines(heading.span), ""))
+    header = generated_header(store, "Briefing Bridge")
+    changes += [Append(Spot(path, part, header), "\n".join(lines) + "\n") for part, lines in wanted.items() if lines]
+    if not changes:
+        return
+    changes += [Regenerate(path, span, str(store.project.today)) for span in stamps(document)[:1]]
+    text = "".join(change.text for change in changes if isinstance(change, Append))
+    quotes = tuple(other.path for other in store.called(ACTIONS, ENTITIES) if store.link_to(other.path)[:-2] in text)
+    fix = Fix(HOUSEKEEPING, "bring the briefing bridge up to date", tuple(changes), quotes=quotes)
+    if page and document.text.strip() and not says_it_is_generated(document):
+        fix = withheld(HOUSEKEEPING, path, "the bridge does not say that it is generated")
+    yield Fault(path, None, "the bridge is out of date", fix=fix)

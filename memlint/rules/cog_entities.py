@@ -1,26 +1,33 @@
 """Cog's registry of people, places and things."""
 
 from collections.abc import Iterator
+from datetime import date
+from functools import cache
 
-from memlint.layouts.cog import ENTITIES, CogStore
-from memlint.layouts.cog_entries import Entity, entities, without_trailing_links
+from memlint.layouts.cog import ENTITIES, HOT, CogStore
+from memlint.layouts.cog_activity import Activity
+from memlint.layouts.cog_birthdays import read_birthday
+from memlint.layouts.cog_entries import Entity, entities
 from memlint.layouts.store import Page, Role
 from memlint.parse.dates import months_before
 from memlint.parse.document import Span
-from memlint.parse.expiry import Expiry, expiries
+from memlint.parse.expiry import Expiry, expiries, lapsed_clause
+from memlint.parse.lasting import is_standing_rule, why_lasting
 from memlint.parse.markdown import enclosing, is_struck, paragraphs, starting_in
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.suppressions import covering
+from memlint.parse.units import obstacle, statements
 from memlint.patterns import regex
-from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Edit, Example, Fault, Fix, Step, normalised, rule
+from memlint.rules.base import NOTICE, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, SAFE, Fix, Insert, Relocate, Spot, withheld
 from memlint.rules.cog_glacier import ENTITIES_KIND, glacier_path, to_glacier
-from memlint.rules.edits import carry, insert_lines, safe_edit
+from memlint.rules.edits import origin
 from memlint.rules.samples import cog_files
 from memlint.tree import paths
 
 _LIST_MARKER = regex(r"[ \t]*+(?:[-*+] ++)?")
 _MUST_STAY = regex(r"(?i)\b(?:status|last)[*_]*:|(?:→|->) ?\[\[")
-_SHOULD_STAY = regex(r"(?i)\b(?:birthday|born|interests)\b")
+_SHOULD_STAY = regex(r"(?i)\binterests\b")
 _ENTRY = "### The beekeeper (neighbour)\n{}status: {} | last: 2026-06-01\n"
 _TIDY = {"memory/home/entities.md": _ENTRY.format("Keeps six hives\n", "active")}
 
@@ -41,18 +48,14 @@ def _text_of(page: Page, line: Span) -> Span:
 
 
 def strike(page: Page, expiry: Expiry) -> Fix | None:
-    """Strike the line of a lapsed fact, or just the fact where pipes put several on the line."""
+    """Strike the fact that has lapsed, and none beside it."""
     document = page.document
-    start, end = _text_of(page, document.line_at(expiry.start))
-    text = document.text[start:end]
-    if enclosing(paragraphs(document), expiry.start) is None or "~~" in text or text.startswith(">"):
+    if enclosing(paragraphs(document), expiry.start) is None:
         return None
-    before, after = text[: expiry.start - start].rpartition(" | ")[2], text[expiry.start - start :].partition(" | ")[0]
-    fact = without_trailing_links((before + after).partition("<!--")[0])
-    start = expiry.start - len(before)
-    if not fact or not document.text.startswith(fact, start):
-        return None
-    return safe_edit(page, Span(start, start + len(fact)), f"~~{fact}~~", f"strike {quote(fact, 60)}")
+    fact = lapsed_clause(document, expiry)
+    if fact is None or "~~" in document[fact]:
+        return withheld(SAFE, page.path, "it is not clear which words the date is about")
+    return Fix(SAFE, f"strike {quote(document[fact], 60)}", tuple(Insert(page.path, offset, "~~") for offset in fact))
 
 
 @rule(
@@ -68,20 +71,54 @@ def inactive_entity(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fau
     """An entity is marked inactive, or was last seen over `max-age-months` ago.
 
     The fix moves it to the glacier's `entities-inactive.md`, and leaves the heading as a stub so that links still work.
+    One that is only old stays if a newer entry names it, or it has an open task, a standing rule or a date to come.
     """
-    for page, entity in _entities(store):
-        last = entity.last_seen
-        if (entity.field("status") or "").lower().startswith("inactive"):
-            problem = "is marked inactive"
-        elif last and last < months_before(store.project.today, max_age_months):
-            problem = f"was last seen on {last}, {store.project.days_since(last)} days ago"
-        else:
-            continue
-        destination = glacier_path(store, page, ENTITIES_KIND)
-        note = f"\n<!-- archived {store.project.today} to {paths.below(destination, store.root)} -->"
-        stub = Edit(page.path, Span(entity.heading.end, entity.span.end), note)
-        changes = (*to_glacier(store, page, ENTITIES_KIND, [(entity.span, last)]), stub)
-        yield _fault(page, entity, problem, Fix(HOUSEKEEPING, f"{quote(entity.name)} {problem}", changes, destination))
+    cutoff = months_before(store.project.today, max_age_months)
+    activity = cache(lambda: Activity(store, cutoff))
+    for page in store.called(ENTITIES):
+        due = [
+            (entity, problem) for entity in entities(page.document) if (problem := _inactivity(store, entity, cutoff))
+        ]
+        causes = {entity.span: _why_it_stays(store, page, entity, activity()) for entity, _ in due}
+        going = [e for e, _ in due if not (causes[e.span] or covering(page.document, inactive_entity.id, e.span.start))]
+        fix = _archive(store, page, going) if going else None
+        for entity, problem in due:
+            cause = causes[entity.span]
+            yield _fault(page, entity, problem, withheld(HOUSEKEEPING, page.path, cause) if cause else fix)
+
+
+def _is_marked_inactive(entity: Entity) -> bool:
+    return (entity.field("status") or "").lower().startswith("inactive")
+
+
+def _inactivity(store: CogStore, entity: Entity, cutoff: date) -> str:
+    if entity.is_exempt:
+        return ""
+    if _is_marked_inactive(entity):
+        return "is marked inactive"
+    last = entity.last_seen
+    return f"was last seen on {last}, {store.project.days_since(last)} days ago" if last and last < cutoff else ""
+
+
+def _why_it_stays(store: CogStore, page: Page, entity: Entity, activity: Activity) -> str:
+    if _is_marked_inactive(entity):
+        return obstacle(page.document, entity.span)
+    if activity.refers_to(entity.name):
+        return "a newer entry names it"
+    today = store.project.today
+    facts = (line for line in entity.lines if not read_birthday(page.document[line]))
+    lasting = (why_lasting(page.document, line, today, entity.last_seen or today) for line in facts)
+    return next(filter(None, lasting), "") or obstacle(page.document, entity.span)
+
+
+def _archive(store: CogStore, page: Page, going: list[Entity]) -> Fix:
+    """One fix for all of a file, since each would rewrite the same frontmatter."""
+    destination = glacier_path(store, page, ENTITIES_KIND)
+    note = f"<!-- archived {store.project.today} to {paths.below(destination, store.root)} -->"
+    stubs = {entity.span: f"{page.document[entity.heading.span]}\n{note}\n" for entity in going}
+    changes = to_glacier(store, page, ENTITIES_KIND, [(entity.span, entity.last_seen) for entity in going])
+    with_stubs = (c._replace(leaves=stubs[c.span]) if isinstance(c, Relocate) else c for c in changes)
+    return Fix(HOUSEKEEPING, f"archive {quote_all((e.name for e in going), 50)}", tuple(with_stubs), destination)
 
 
 @rule(
@@ -98,8 +135,9 @@ def inactive_entity(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fau
 def long_entity(store: CogStore, *, max_lines: int = 3, max_lines_without_thread: int = 5) -> Iterator[Fault]:
     """An entity has more than `max-lines` content lines.
 
-    If it has a detail link, the fix moves the excess there. The status line stays, and so, if there is room, do the
-    birthday and interests. Over `max-lines-without-thread` with no such link, the message suggests a thread file.
+    If it has a detail link, the fix moves the excess there. A wrapped sentence moves whole. The status line and
+    standing rules stay, and so, if there is room, do the birthday and interests. Over `max-lines-without-thread` with
+    no such link, the message suggests a thread file.
     """
     for page, entity in _entities(store):
         if (lines := len(entity.lines)) > max_lines:
@@ -112,19 +150,30 @@ def long_entity(store: CogStore, *, max_lines: int = 3, max_lines_without_thread
 def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix | None:
     document = page.document
     detail = store.pages.get(store.resolve_wikilink(page, entity.detail_link).path) if entity.detail_link else None
-    # Lines that are nested, quoted or part of a table make no sense apart.
-    if detail is None or detail.role is not Role.LIVE or any(document[line][0] in " \t>|#" for line in entity.lines):
+    if detail is None or detail.role is not Role.LIVE or paths.basename(detail.name) in (ENTITIES, HOT):
         return None
-    ranked = sorted(
-        entity.lines, key=lambda line: (not _MUST_STAY.search(document[line]), not _SHOULD_STAY.search(document[line]))
-    )
-    excess = sorted(line for line in ranked[max_lines:] if not _MUST_STAY.search(document[line]))
-    if not excess or paths.basename(detail.name) == ENTITIES:
-        return None
-    moved = Append(detail.path, ("".join(carry(store, page, line, detail.path) for line in excess),))
-    cuts = (Edit(page.path, document.whole_lines(line), "") for line in excess)
-    reason = f"move {count(len(excess), 'line')} of {quote(entity.name)} to its detail file"
-    return Fix(HOUSEKEEPING, reason, (moved, *cuts), detail.path)
+    if any(document[line][0] in ">|#" or document[line].rstrip("*_ ").endswith(":") for line in entity.lines):
+        return withheld(HOUSEKEEPING, page.path, "its lines make no sense apart")
+
+    def rank(fact: Span) -> tuple[bool, bool]:
+        is_wanted = _SHOULD_STAY.search(document[fact]) or read_birthday(document[fact])
+        return not is_fixed(fact), not is_wanted
+
+    def is_fixed(fact: Span) -> bool:
+        return bool(_MUST_STAY.search(document[fact]) or is_standing_rule(document, fact) or obstacle(document, fact))
+
+    room, excess = max_lines, []
+    for fact in sorted(statements(document, entity.lines), key=rank):
+        lines = len(document.lines(fact))
+        if lines <= room or is_fixed(fact):
+            room -= lines
+        else:
+            excess.append(fact)
+    if not excess:
+        return withheld(HOUSEKEEPING, page.path, "each of its lines has to stay")
+    spot = Spot(detail.path, f"From {origin(page, excess[0])}")
+    reason = f"move {count(len(excess), 'fact')} of {quote(entity.name)} to its detail file"
+    return Fix(HOUSEKEEPING, reason, tuple(Relocate(page.path, fact, spot) for fact in sorted(excess)), detail.path)
 
 
 @rule(
@@ -169,21 +218,17 @@ def lapsed_fact(store: CogStore) -> Iterator[Fault]:
     for page, entity in _entities(store):
         document = page.document
         lapsed = [
-            line
-            for line in entity.lines
-            if starting_in(expiries(document), line) and is_struck(document, _text_of(page, line))
+            fact
+            for fact in statements(document, entity.lines)
+            if starting_in(expiries(document), fact) and is_struck(document, _text_of(page, fact))
         ]
-        moving = [line for line in lapsed if not covering(document, lapsed_fact.id, line.start)]
-        text = ("" if entity.historical else "\n#### Historical\n") + "".join(
-            f"{document[line].lstrip()}\n" for line in moving
-        )
-        edits = (
-            *(Edit(page.path, document.whole_lines(line), "") for line in moving),
-            insert_lines(page, entity.span.end, text),
-        )
-        fix = Fix(
-            HOUSEKEEPING, f"file {count(len(moving), 'lapsed fact')} of {quote(entity.name)} as historical", edits
-        )
-        for line in lapsed:
-            message = f"{quote(document[_text_of(page, line)], 60)} has lapsed and is not under `Historical`"
-            yield Fault(page.path, line, message, normalised(document[line]), fix)
+        causes = {fact: obstacle(document, fact) for fact in lapsed}
+        moving = [fact for fact in lapsed if not (causes[fact] or covering(document, lapsed_fact.id, fact.start))]
+        spot = Spot(page.path, entity.historical.text if entity.historical else "Historical", within=entity.span)
+        facts = quote_all((document[_text_of(page, fact)].strip("~") for fact in moving), length=60)
+        changes = tuple(Relocate(page.path, fact, spot) for fact in moving)
+        fix = Fix(HOUSEKEEPING, f"file {facts} of {quote(entity.name)} as historical", changes)
+        for fact in lapsed:
+            message = f"{quote(document[_text_of(page, fact)], 60)} has lapsed and is not under `Historical`"
+            own = withheld(HOUSEKEEPING, page.path, causes[fact]) if causes[fact] else fix
+            yield Fault(page.path, fact, message, normalised(document[fact]), own)

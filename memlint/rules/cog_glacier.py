@@ -6,18 +6,24 @@ from datetime import date
 
 from memlint.layouts.cog import ACTIONS, GLACIER, OBSERVATIONS, SELF_OBSERVATIONS, CogStore, Domain
 from memlint.layouts.cog_entries import Observation, actions, entities, observations, top_level_items
+from memlint.layouts.cog_forms import glacier_counts
 from memlint.layouts.store import Page
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import frontmatter, key_lines, text_value
+from memlint.parse.lasting import why_unfinished
 from memlint.parse.markdown import headings, section, starting_in
 from memlint.parse.quoting import count
-from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Change, Edit, Example, Fault, Fix, Step, rule
-from memlint.rules.edits import appended, carry, cut, slug, yaml_string
+from memlint.parse.secrets import redact, secret_values
+from memlint.parse.units import obstacle
+from memlint.rules.base import NOTICE, Example, Fault, Step, rule
+from memlint.rules.changes import HOUSEKEEPING, Change, Fix, Insert, Regenerate, Relocate, Spot, withheld
+from memlint.rules.edits import origin, slug, yaml_string
 from memlint.rules.samples import cog_files, numbered
 from memlint.tree import paths
 
 ENTITIES_KIND = "entities-inactive"
+_NONE_CAN_GO = "the entries that are due are unfinished, undated or tied to the text around them"
 _SUMMARIES = {
     "observations": "Archived observations",
     "action-items-done": "Finished action items",
@@ -33,13 +39,11 @@ def glacier_path(store: CogStore, page: Page, stem: str) -> str:
 def to_glacier(
     store: CogStore, page: Page, kind: str, entries: Sequence[tuple[Span, date | None]], *, suffix: str = ""
 ) -> list[Change]:
-    """Append entries to a glacier file and bring its frontmatter up to date. The caller cuts them."""
+    """Move entries to a glacier file, and bring its frontmatter up to date."""
     path = glacier_path(store, page, f"{kind}-{suffix}" if suffix else kind)
-    texts = tuple(carry(store, page, span, path) for span, _ in entries)
     there = store.project.document(path)
-    old = there.text if there else ""
-    result = Document((old + appended(old, texts)).encode())
-    months = [f"{day:%Y-%m}" for _, day in entries if day] + re.findall(r"\d{4}-\d\d", text_value(result, "date_range"))
+    old = there or Document(b"")
+    months = [f"{day:%Y-%m}" for _, day in entries if day] + re.findall(r"\d{4}-\d\d", text_value(old, "date_range"))
     months = months or [f"{store.project.today:%Y-%m}"]
     is_tagged = kind == "observations"
     wanted = {
@@ -47,13 +51,18 @@ def to_glacier(
         "domain": _plain(store.domain_of(page).id),
         **({"tags": f"[{_plain(suffix)}]"} if is_tagged else {}),
         "date_range": f"{min(months)} to {max(months)}",
-        "entries": str(len(entities(result) if kind == ENTITIES_KIND else top_level_items(result))),
+        "entries": str(len(entities(old) if kind == ENTITIES_KIND else top_level_items(old)) + len(entries)),
         "summary": _SUMMARIES[kind] + (f" tagged {suffix}" if is_tagged else ""),
     }
     header = "---\n" + "".join(f"{key}: {value}\n" for key, value in wanted.items()) + "---\n"
-    if there is None:
-        return [Append(path, texts, header)]
-    return [*_update_frontmatter(path, there, wanted, header), Append(path, texts)]
+    moves = (Relocate(page.path, span, Spot(path, f"From {origin(page, span)}", header)) for span, _ in entries)
+    return [*(_update_frontmatter(path, there, wanted, header) if there else ()), *moves]
+
+
+def _is_movable(store: CogStore, page: Page, span: Span, written: date | None) -> bool:
+    """For the entries of a log, which records rules and plans as it records anything else."""
+    today = store.project.today
+    return not (obstacle(page.document, span) or why_unfinished(page.document, span, today, written or today))
 
 
 def _plain(text: str) -> str:
@@ -61,22 +70,20 @@ def _plain(text: str) -> str:
     return text if is_a_word else yaml_string(text)
 
 
-def _update_frontmatter(path: str, document: Document, wanted: dict[str, str], header: str) -> Iterator[Edit]:
+def _update_frontmatter(path: str, document: Document, wanted: dict[str, str], header: str) -> Iterator[Change]:
     block = frontmatter(document)
     if block is None:
-        yield Edit(path, Span(0, 0), header)
+        yield Insert(path, 0, header)
         return
-    present = {line.key: line for line in key_lines(document, block.inner) if not line.indent}
-    for key in ("date_range", "entries"):
-        if key in present:
-            yield Edit(path, Span(present[key].key_span.end, present[key].value.end), f": {wanted[key]}")
+    yield from (Regenerate(path, span, wanted[key]) for key, span in glacier_counts(document).items())
+    present = {line.key for line in key_lines(document, block.inner) if not line.indent}
     if added := "".join(f"{key}: {value}\n" for key, value in wanted.items() if key not in present):
-        yield Edit(path, Span(block.inner.end, block.inner.end), added)
+        yield Insert(path, block.inner.end, added)
 
 
-def _primary_tag(observation: Observation, domain: Domain) -> str:
+def _primary_tag(page: Page, observation: Observation, domain: Domain) -> str:
     """In a work domain every entry is tagged `work`, which therefore says nothing."""
-    tags = observation.tags
+    tags = [redact(tag, secret_values(page.document)) for tag in observation.tags]
     is_work = domain.is_work or paths.is_within(domain.folder, "work")
     return slug("".join((tags[1:] if is_work and tags[:1] == ["work"] and tags[1:] else tags)[:1])) or "untagged"
 
@@ -96,24 +103,28 @@ def _primary_tag(observation: Observation, domain: Domain) -> str:
 def observation_overflow(store: CogStore, *, max_entries: int = 50) -> Iterator[Fault]:
     """A log has more observations than Cog keeps at hand.
 
-    The fix moves the oldest to `glacier/<domain>/observations-<tag>.md`, leaving `max-entries`.
+    The fix moves the oldest to `glacier/<domain>/observations-<tag>.md`, leaving `max-entries`. One with an
+    open task or a date that is still to come stays.
     """
     for page in store.called(OBSERVATIONS, SELF_OBSERVATIONS):
         every = observations(page.document)
         if len(every) <= max_entries:
             continue
         dated = [(observation.day, observation) for observation in every if observation.day]
+        surplus = len(every) - max_entries
         is_newest_first = bool(dated) and dated[0][0] > dated[-1][0]
-        oldest = sorted(dated[::-1] if is_newest_first else dated, key=lambda pair: pair[0])[: len(every) - max_entries]
+        by_age = sorted(dated[::-1] if is_newest_first else dated, key=lambda pair: pair[0])
+        oldest = [(day, found) for day, found in by_age[:surplus] if _is_movable(store, page, found.span, day)]
+        domain = store.domain_of(page)
         by_tag: dict[str, list[tuple[Span, date | None]]] = {}
         for day, observation in oldest:
-            by_tag.setdefault(_primary_tag(observation, store.domain_of(page)), []).append((observation.span, day))
+            by_tag.setdefault(_primary_tag(page, observation, domain), []).append((observation.span, day))
         changes = [
             c for tag, entries in by_tag.items() for c in to_glacier(store, page, "observations", entries, suffix=tag)
         ]
-        changes += [cut(page, observation.span) for _, observation in oldest]
         reason = f"archive the {count(len(oldest), 'oldest observation')}"
-        fix = Fix(HOUSEKEEPING, reason, tuple(changes), paths.parent(glacier_path(store, page, ""))) if oldest else None
+        fix = Fix(HOUSEKEEPING, reason, tuple(changes), paths.parent(glacier_path(store, page, "")))
+        fix = fix if oldest else withheld(HOUSEKEEPING, page.path, _NONE_CAN_GO)
         yield Fault(page.path, None, f"the log has {len(every)} observations, over the limit of {max_entries}", fix=fix)
 
 
@@ -132,7 +143,7 @@ def observation_overflow(store: CogStore, *, max_entries: int = 50) -> Iterator[
 def done_overflow(store: CogStore, *, max_entries: int = 10) -> Iterator[Fault]:
     """Finished action items or implemented improvements have piled up.
 
-    The fix moves all of them to `action-items-done.md` or `improvements-done-<year>.md` in the glacier.
+    The fix moves them to `action-items-done.md` or `improvements-done-<year>.md` in the glacier.
     """
     for page in store.called(ACTIONS, "improvements.md"):
         document = page.document
@@ -146,11 +157,9 @@ def done_overflow(store: CogStore, *, max_entries: int = 10) -> Iterator[Fault]:
             done = [(item.span, parse_date(document[item.span])) for item in listed]
         if len(done) > max_entries:
             what = f"{len(done)} {_SUMMARIES[kind].lower()}"
-            changes = (*to_glacier(store, page, kind, done, suffix=suffix), *(cut(page, span) for span, _ in done))
-            fix = Fix(
-                HOUSEKEEPING,
-                f"archive {what}",
-                changes,
-                changes[0].path if isinstance(changes[0], Edit | Append) else "",
-            )
+            fix = withheld(HOUSEKEEPING, page.path, _NONE_CAN_GO)
+            if going := [(span, day) for span, day in done if _is_movable(store, page, span, day)]:
+                changes = tuple(to_glacier(store, page, kind, going, suffix=suffix))
+                destination = glacier_path(store, page, f"{kind}-{suffix}".rstrip("-"))
+                fix = Fix(HOUSEKEEPING, f"archive {len(going)} {_SUMMARIES[kind].lower()}", changes, destination)
             yield Fault(page.path, None, f"the file has {what}, over the limit of {max_entries}", fix=fix)

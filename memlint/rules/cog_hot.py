@@ -1,18 +1,18 @@
 """Cog's hot memory, which is loaded for every conversation."""
 
 import re
-from bisect import insort
 from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cache
 
 from memlint.layouts.cog import ENTITIES, HOT, OBSERVATIONS, SELF_OBSERVATIONS, CogStore
+from memlint.layouts.cog_activity import Activity
 from memlint.layouts.cog_entries import PRUNED_TAG, entities, task_text, top_level_items, without_trailing_links
 from memlint.layouts.store import Page
-from memlint.parse.dates import DATE, parse_date
-from memlint.parse.document import Span
 from memlint.parse.expiry import expiries
+from memlint.parse.lasting import ANY_DATE, days_named, why_lasting, why_unfinished
 from memlint.parse.markdown import (
     Item,
-    enclosing,
     has_open_task,
     heading_above,
     is_finished,
@@ -23,37 +23,27 @@ from memlint.parse.markdown import (
     visible,
     words,
 )
-from memlint.parse.quoting import count, quote
+from memlint.parse.outline import trail
+from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.suppressions import covering
+from memlint.parse.units import obstacle
 from memlint.patterns import regex
-from memlint.rules.base import (
-    HOUSEKEEPING,
-    NOTICE,
-    WARNING,
-    Append,
-    Change,
-    Edit,
-    Example,
-    Fault,
-    Fix,
-    Related,
-    Step,
-    normalised,
-    rule,
-)
-from memlint.rules.edits import carry, cut
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, Related, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, DropCopy, Fix, Relocate, Spot, withheld
+from memlint.rules.edits import origin
 from memlint.rules.samples import cog_files, numbered
 from memlint.tree import paths
 
 MIN_DUPLICATE_WORDS = 3
 _RESOLVED = regex(r"(?<!NOT )(?<!not )\b(?:DONE|RESOLVED)\b")
 _STAMP_WORD = regex(
-    r"(?i)\b(?:added|since|updated|as of|created|started|noted|last|born|birthday|set ?up|joined|confirmed|verified)"
+    r"(?i)\b(?:added|since|updated|as of|created|started|noted|last|born|birthday|set ?up|joined|confirmed|verified"
+    r"|from|starting|effective|after)"
     r"\b[\w :*_]{0,12}$"
 )
+_RECURRING = regex(r"(?i)\b(?:birthday|anniversary|every|each|annual(?:ly)?|yearly|renews?)\b")
 _POINTER = regex(r"\[\[|`[^`\s]*/")
 _PROFILE = regex(r"(?i)owner|profile|identity|about(?: me)?")
-_MARKER = regex(r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+")
 _PRUNE = "Move it to the domain's `observations.md`."
 _FRESH = {"memory/home/hot-memory.md": "- Repainting the porch\n"}
 
@@ -62,6 +52,14 @@ def _entries(store: CogStore) -> Iterator[tuple[Page, Item]]:
     return (
         (page, item) for page in store.called(HOT) for item in items(page.document) if item.text_end > item.text_start
     )
+
+
+def _written(store: CogStore, page: Page, item: Item) -> date:
+    return store.unchanged_since(page, item.span) or store.project.today
+
+
+def _why_lasting(store: CogStore, page: Page, item: Item) -> str:
+    return why_lasting(page.document, item.span, store.project.today, _written(store, page, item))
 
 
 def _fault(page: Page, item: Item, problem: str) -> Fault:
@@ -99,22 +97,22 @@ def hot_resolved(store: CogStore) -> Iterator[Fault]:
 def hot_past_event(store: CogStore) -> Iterator[Fault]:
     """All the dates of a hot entry are past.
 
-    A stamp such as `added`, `since` or `updated` is not an event, and an open task is overdue rather than past.
+    A date without a year is taken to lie at most 90 days before the day on which its line was written. A stamp such as
+    `added`, `since` or `updated` is not an event, an open task is overdue rather than past, and a standing rule or a
+    yearly date is never over.
     """
     for page, item in _entries(store):
         text = words(page.document)[item.text_start : item.end]
-        events = [
-            m for m in re.finditer(DATE, text) if not _STAMP_WORD.search(text[max(m.start() - 30, 0) : m.start()])
-        ]
-        days = [parse_date(event[0]) for event in events]
-        if not (days and all(days)) or events[0].start() >= item.text_end - item.text_start:
+        if not ANY_DATE.search(text) or _RECURRING.search(text) or starting_in(expiries(page.document), item.span):
             continue
-        last = max(filter(None, days))
-        if (
-            last < store.project.today
-            and not has_open_task(page.document, item)
-            and not starting_in(expiries(page.document), item.span)
-        ):
+        events = [
+            (found, day)
+            for found, day in days_named(text, _written(store, page, item))
+            if not (found["month"] or _STAMP_WORD.search(text[max(found.start() - 30, 0) : found.start()]))
+        ]
+        days = [day for _, day in events if day]
+        is_dated = days and len(days) == len(events) and events[0][0].start() < item.text_end - item.text_start
+        if is_dated and not _why_lasting(store, page, item) and (last := max(days)) < store.project.today:
             yield _fault(page, item, f"is about {last}, {count(store.project.days_since(last), 'day')} ago")
 
 
@@ -162,9 +160,12 @@ def hot_duplicate(store: CogStore) -> Iterator[Fault]:
 def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
     """A hot entry has not changed for two weeks or more.
 
-    The age is git's for its lines, and a link added at the end of a line does not renew it. An entry that starts with a
-    link or a path, or stands under an `Owner` or `Profile` heading, is there to stay.
+    The age is git's for its lines, and a link added at the end of a line does not renew it. An entry is not stale if an
+    observation or action item of that time shares its key words, or if it has an open task, a standing rule or a date
+    that is still to come. One that starts with a link or a path, or stands under `Owner` or `Profile`, is there to
+    stay.
     """
+    activity = cache(lambda: Activity(store, store.project.today - timedelta(min(max_age_days + 1, 36_500))))
     for page in store.called(HOT):
         for item in top_level_items(page.document):
             heading = heading_above(page.document, item.start)
@@ -172,7 +173,9 @@ def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
                 heading and _PROFILE.fullmatch(heading.text)
             )
             day = None if is_standing else store.unchanged_since(page, item.span)
-            if day and (age := store.project.days_since(day)) > max_age_days:
+            age = store.project.days_since(day) if day else 0
+            is_old = age > max_age_days and not _why_lasting(store, page, item)
+            if is_old and not activity().refers_to(visible(page.document, item.span)):
                 yield _fault(page, item, f"has not changed for {age} days")
 
 
@@ -192,7 +195,7 @@ def hot_low_signal(store: CogStore) -> Iterator[Fault]:
         document = page.document
         if re.search(r"\bFYI\b", words(document)[item.text_start : item.text_end]):
             has_pointer = starting_in(links(document), item.span) or "://" in document[item.span]
-            if not (has_pointer or has_open_task(page.document, item) or re.search(DATE, document[item.span])):
+            if not (has_pointer or has_open_task(page.document, item) or ANY_DATE.search(document[item.span])):
                 yield _fault(page, item, "has no task, date or link")
 
 
@@ -213,7 +216,7 @@ def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
 
     The fix takes resolved, past, duplicate, stale and low-signal entries, in that order, and stops once the file is
     short enough. Each becomes a `[pruned]` observation of its domain, or from the root file a self-observation. A
-    duplicate is replaced by a link instead.
+    duplicate leaves a link. Standing rules, what is still to come and parts of larger entries stay.
     """
     for page in store.called(HOT):
         if (lines := page.document.line_count) > max_lines:
@@ -221,43 +224,55 @@ def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
             yield Fault(page.path, None, message, fix=_prune(store, page, lines - max_lines))
 
 
+def _may_go(store: CogStore, page: Page, item: Item, *, is_resolved: bool) -> bool:
+    """A rule that is struck or ticked is withdrawn. One that has the word DONE in it is not."""
+    document = page.document
+    if is_resolved and is_finished(document, item):
+        cause = why_unfinished(document, item.span, store.project.today, _written(store, page, item))
+    else:
+        cause = _why_lasting(store, page, item)
+    return not (cause or obstacle(document, item.span))
+
+
 def _candidates(store: CogStore, page: Page) -> Iterator[tuple[Item, Fault]]:
     by_text = {item.text_span: item for item in items(page.document)}
-    taken: list[Span] = []  # In order, and never overlapping
+    taken: set[Item] = set()
     for hot_rule in _PRUNING_ORDER:
         for fault in hot_rule.run(store):
             if fault.path == page.path and fault.span and not covering(page.document, hot_rule.id, fault.span.start):
                 item = by_text[fault.span]
-                if not (enclosing(taken, item.start) or starting_in(taken, item.span)):
-                    insort(taken, item.span)
+                if item not in taken and _may_go(store, page, item, is_resolved=hot_rule is hot_resolved):
+                    taken.add(item)
                     yield item, fault
 
 
-def _prune(store: CogStore, page: Page, surplus: int) -> Fix | None:
+def _prune(store: CogStore, page: Page, surplus: int) -> Fix:
     document = page.document
     name = (
         f"{paths.parent(page.name)}/{OBSERVATIONS}" if "/" in page.name else f"{store.meta_folder}/{SELF_OBSERVATIONS}"
     )
     log = store.path_of(name)
-    edits: list[Edit] = []
-    pruned = []
+    changes: list[Relocate | DropCopy] = []
     for item, fault in _candidates(store, page):
         if surplus <= 0:
             break
         home = fault.related[0] if fault.related else None
-        edits.append(Edit(page.path, item.text_span, _link_to(store, home)) if home else cut(page, item.span))
-        surplus -= document[edits[-1].span].count("\n") + (
-            edits[-1].span.end == len(document.text) and document.text[-1] != "\n"
-        )
-        if not home or document[item.text_span] not in store.pages[home.path].document.text:
-            text = _MARKER.sub("", carry(store, page, item.text_span if home else item.span, log))
-            pruned.append(f"- {store.project.today} [{PRUNED_TAG}]: {text}")
-    changes: list[Change] = [Append(log, tuple(pruned), "# Observations\n")] if pruned else []
-    return (
-        Fix(HOUSEKEEPING, f"prune {count(len(edits), 'hot entry', 'hot entries')}", (*changes, *edits), log)
-        if edits
-        else None
-    )
+        link = f"- {_link_to(store, home)}\n" if home else ""
+        if home and not trail(document, item.start) and _stands_whole_in(store, home, document[item.span]):
+            changes.append(DropCopy(page.path, item.span, home.path, link))
+        else:
+            spot = Spot(log, f"Pruned from {origin(page, item.span)}", "# Observations\n")
+            changes.append(Relocate(page.path, item.span, spot, link, f"{store.project.today} [{PRUNED_TAG}]: "))
+        surplus -= document[item.span].count("\n") + (not home)
+    if not changes:
+        return withheld(HOUSEKEEPING, page.path, "none of its entries is surely over or idle")
+    names = quote_all((visible(document, change.span).lstrip("-*+ ") for change in changes), 50, 60)
+    return Fix(HOUSEKEEPING, f"prune {count(len(changes), 'hot entry', 'hot entries')}: {names}", tuple(changes), log)
+
+
+def _stands_whole_in(store: CogStore, home: Related, text: str) -> bool:
+    document = store.pages[home.path].document
+    return home.span is not None and document[document.whole_lines(home.span)].strip() == text.strip()
 
 
 def _link_to(store: CogStore, home: Related) -> str:

@@ -5,24 +5,32 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memlint.layouts.cog import DOMAIN_INDEX, GLACIER, GLACIER_INDEX, HOT, LINK_INDEX, CogStore, Domain, is_glacier_file
-from memlint.layouts.cog_entries import l0_summary, top_level_items
+from memlint.layouts.cog_entries import l0_summary
+from memlint.layouts.cog_forms import (
+    FILE_COUNT,
+    GLACIER_COLUMNS,
+    STAMP,
+    Cells,
+    IndexEntry,
+    index_entries,
+    index_key,
+    index_tables,
+)
 from memlint.layouts.references import resolved_links, split_target
 from memlint.layouts.store import Page, Role
-from memlint.parse.document import Document, Span
+from memlint.parse.document import Span
 from memlint.parse.frontmatter import text_value, values
-from memlint.parse.markdown import Table, headings, section, tables
+from memlint.parse.markdown import headings
+from memlint.parse.outline import title
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.patterns import regex
-from memlint.rules.base import NOTICE, SAFE, Append, Change, Edit, Example, Fault, Fix, Step, normalised, rule
+from memlint.rules.base import NOTICE, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import SAFE, Append, Change, Doubt, Fix, Insert, Regenerate, Spot
 from memlint.rules.edits import as_cell, insert_lines, new_table, row_of, table_row
 from memlint.rules.samples import cog_files
 from memlint.tree import paths
 
-_GLACIER_COLUMNS = ("File", "Domain", "Type", "Tags", "Date Range", "Entries", "Summary")
-_STAMP = regex(r"<!-- Last updated: ([^\n>]*?) -->")
-_FILE_COUNT = regex(r"<!-- L0: [^\n>]{0,200}? — (\d++ files?) -->")
-
-Cells = dict[str, str]
+_REMARK = regex(r"[.,;:]? ?(?:[(—–;]|- |<!--)|[.,;:] \w")
 
 
 class _Index(NamedTuple):
@@ -33,12 +41,7 @@ class _Index(NamedTuple):
     entries: dict[str, Cells]
     is_right: Callable[[str, Cells], bool]
     """Whether a listed entry may stay as it is, whether or not it is one of `entries`."""
-
-
-class _Listed(NamedTuple):
-    key: str
-    lines: Span
-    cells: Cells
+    quotes: tuple[str, ...] = ()
 
 
 def generated_header(store: CogStore, title: str, summary: str = "") -> str:
@@ -49,14 +52,10 @@ def generated_header(store: CogStore, title: str, summary: str = "") -> str:
     )
 
 
-def _key(text: str) -> str:
-    """A file as an index names it, whether in bold, in backticks or as a link."""
-    name = text.strip("*` []").partition("](")[0].partition("#")[0].replace("\\", "").strip("*` ")
-    return paths.composed(name).removesuffix(".md")
-
-
 def _same(listed: str, wanted: str) -> bool:
-    return normalised(listed.replace("\\", "")) == normalised(wanted.replace("\\", ""))
+    """A remark after the wanted text is the owner's."""
+    ours, theirs = (normalised(text.replace("\\", "")) for text in (listed, wanted))
+    return ours == theirs or (bool(theirs) and ours.startswith(theirs) and bool(_REMARK.match(ours, len(theirs))))
 
 
 def _glacier_index(store: CogStore) -> _Index:
@@ -64,10 +63,10 @@ def _glacier_index(store: CogStore) -> _Index:
     for page in store.markdown:
         if is_glacier_file(page):
             tags = values(page.document).get("tags")
-            cells = {c.lower(): text_value(page.document, c.lower().replace(" ", "_")) for c in _GLACIER_COLUMNS}
+            cells = {c.lower(): text_value(page.document, c.lower().replace(" ", "_")) for c in GLACIER_COLUMNS}
             cells["file"] = paths.below(page.name, GLACIER)
             cells["tags"] = ", ".join(map(str, tags)) if isinstance(tags, list) else cells["tags"]
-            entries[_key(cells["file"])] = {column: as_cell(text) for column, text in cells.items()}
+            entries[index_key(cells["file"])] = {column: as_cell(text) for column, text in cells.items()}
 
     def is_right(key: str, cells: Cells) -> bool:
         compared = [column for column in ("entries", "date range", "summary") if column in cells]
@@ -75,7 +74,7 @@ def _glacier_index(store: CogStore) -> _Index:
             return not store.lacks(f"{GLACIER}/{key}.md")
         return all(_same(cells[c], entries[key][c]) or not entries[key][c] for c in compared)
 
-    return _Index(GLACIER_INDEX, generated_header(store, "Glacier Index"), _GLACIER_COLUMNS, entries, is_right)
+    return _Index(GLACIER_INDEX, generated_header(store, "Glacier Index"), GLACIER_COLUMNS, entries, is_right)
 
 
 def _link_index(store: CogStore) -> _Index:
@@ -85,16 +84,16 @@ def _link_index(store: CogStore) -> _Index:
         for link, place in resolved_links(store, page):
             target = store.pages.get(place.path) if link.kind == "wiki" and place.is_found else None
             if target and target is not page and target.role in (Role.LIVE, Role.JOURNAL):
-                sources.setdefault(_key(target.name), set()).add(_key(page.name))
+                sources.setdefault(index_key(target.name), set()).add(index_key(page.name))
             elif link.kind == "wiki" and not target:
-                outside.add(_key(split_target(link)[0]).lstrip("./"))
+                outside.add(index_key(split_target(link)[0]).lstrip("./"))
     entries = {
         key: {"target": f"`{key}`", "linked from": ", ".join(f"`{name}`" for name in sorted(names))}
         for key, names in sources.items()
     }
 
     def is_right(key: str, cells: Cells) -> bool:
-        listed = {_key(name) for name in re.findall(r"`[^`]++`|[^,`\s][^,`]*+", cells.get("linked from", ""))}
+        listed = {index_key(name) for name in re.findall(r"`[^`]++`|[^,`\s][^,`]*+", cells.get("linked from", ""))}
         return listed == sources[key] if key in sources else key.lstrip("./") in outside
 
     return _Index(
@@ -103,7 +102,7 @@ def _link_index(store: CogStore) -> _Index:
 
 
 def _domain_index(store: CogStore, domain: Domain) -> _Index:
-    pages = {_key(paths.basename(p.name)): p for p in store.markdown if paths.parent(p.name) == domain.folder}
+    pages = {index_key(paths.basename(p.name)): p for p in store.markdown if paths.parent(p.name) == domain.folder}
     cells = {
         key: {
             "file": as_cell(paths.basename(page.name)),
@@ -128,7 +127,14 @@ def _domain_index(store: CogStore, domain: Domain) -> _Index:
 
     summary = f"{re.sub(r'-{2,}|[<>]', '', as_cell(domain.label or domain.id))[:60]} — {count(len(entries), 'file')}"
     header = generated_header(store, f"{as_cell(domain.id).title()} Index", summary)
-    return _Index(f"{domain.folder}/{DOMAIN_INDEX}", header, (), entries, is_right)
+    return _Index(
+        f"{domain.folder}/{DOMAIN_INDEX}",
+        header,
+        (),
+        entries,
+        is_right,
+        tuple(pages[key].path for key in entries if cells[key]["summary"]),
+    )
 
 
 @rule(
@@ -146,8 +152,9 @@ def _domain_index(store: CogStore, domain: Domain) -> _Index:
 def stale_index(store: CogStore) -> Iterator[Fault]:
     """`glacier/index.md`, `link-index.md` or a domain's `INDEX.md` is missing or has the wrong entries.
 
-    Stamps do not count, and an index with nothing to list may be missing. The fix changes only the wrong entries, so an
-    index keeps its form. The redesigned Cog, with `facts.md` or `events.md` and no `domains.yml`, has no indexes.
+    Stamps do not count, and an index with nothing to list may be missing. The fix changes only the wrong entries, and
+    only those in Cog's own form in a file that says that it is generated. Any other line stays. The redesigned Cog,
+    with `facts.md` or `events.md` and no `domains.yml`, has no indexes.
     """
     if store.is_generation_five:
         return
@@ -160,9 +167,8 @@ def stale_index(store: CogStore) -> Iterator[Fault]:
             yield from _outdated(store, page, index)
         elif index.entries and store.lacks(index.name):
             path = store.path_of(index.name)
-            fix = Fix(
-                SAFE, "write the index", (Append(path, (_new_body(index, sorted(index.entries)),), index.header),), path
-            )
+            listing = Append(Spot(path, header=index.header), _new_body(index, sorted(index.entries)))
+            fix = Fix(SAFE, "write the index", (listing,), path, quotes=index.quotes)
             beside = [
                 other for other in store.members if "/" in index.name and paths.is_within(other, paths.parent(path))
             ]
@@ -181,61 +187,51 @@ def _bullet(cells: Cells) -> str:
     return f"- **{cells['file']}**{' — ' + cells['summary'] if cells.get('summary') else ''}\n"
 
 
-def _read(document: Document, index: _Index) -> tuple[list[_Listed], Table | None, Callable[[Cells], str]]:
-    """The entries, the table if they are in one, and how to write another in the same form."""
-    first = "target" if index.name == LINK_INDEX else "file"
-    if found := [table for table in tables(document) if first in table.columns]:
-        rows = ((row, {c: document[row.cell(n)] for n, c in enumerate(t.columns)}) for t in found for row in t.rows)
-        listed = [
-            _Listed(_key(cells[first]), document.whole_lines(row.span), cells) for row, cells in rows if cells[first]
-        ]
-        return listed, found[0], lambda cells: table_row(found[0], cells)
-    if index.name == LINK_INDEX:
-        listed = []
-        for heading in (heading for heading in headings(document) if heading.level == 2):
-            lines = Span(heading.start, section(document, heading).end)
-            sources = re.findall(r"(?m)^[-*] (?:From )?(?:\[\[|`)?([^\]`:\n]++)", document[lines])
-            listed.append(_Listed(_key(heading.text), lines, {"linked from": ", ".join(sources)}))
-        return listed, None, _link_section
-    parts = ((item, re.split(r" [—–-] ", document[item.text_span], maxsplit=1)) for item in top_level_items(document))
-    listed = [
-        _Listed(_key(name), document.whole_lines(item.span), {"summary": "".join(rest)})
-        for item, (name, *rest) in parts
-        if name.startswith(("**", "`", "[")) or name.endswith(".md")
-    ]
-    return listed, None, _bullet
-
-
 def _link_section(cells: Cells) -> str:
     sources = "".join(f"- From [[{name}]]\n" for name in re.findall(r"`([^`]++)`", cells["linked from"]))
     return f"## {cells['target'].strip('`')}\n{sources}\n"
 
 
 def _outdated(store: CogStore, page: Page, index: _Index) -> Iterator[Fault]:
-    document = page.document
-    listed, table, write = _read(document, index)
+    listed = index_entries(page.document, is_of_links=index.name == LINK_INDEX)
     wrong = [entry for entry in listed if not index.is_right(entry.key, entry.cells)]
     missing = sorted(index.entries.keys() - {entry.key for entry in listed})
-    if not (wrong or missing):
-        return
-    changes: list[Change] = [
-        Edit(
-            page.path, entry.lines, write(entry.cells | index.entries[entry.key]) if entry.key in index.entries else ""
+    if wrong or missing:
+        problems = [f"lacks {quote_all(missing, 4)}"] * bool(missing)
+        problems += [f"is wrong about {quote_all((entry.key for entry in wrong), 4)}"] * bool(wrong)
+        fix = _update(store, page, index, listed, wrong, missing)
+        yield Fault(page.path, None, f"the index {' and '.join(problems)}", index.name, fix)
+
+
+def _update(
+    store: CogStore, page: Page, index: _Index, listed: list[IndexEntry], wrong: list[IndexEntry], missing: list[str]
+) -> Fix:
+    document = page.document
+    table = next(iter(index_tables(document)), None)
+
+    def written(cells: Cells) -> str:
+        return (
+            table_row(table, cells) if table else _link_section(cells) if index.name == LINK_INDEX else _bullet(cells)
         )
-        for entry in wrong
-    ]
+
+    changes: list[Change] = []
+    # The row of a glacier file that is gone is all that is left of it.
+    kept = [e.key for e in wrong if not e.is_generated or (index.name == GLACIER_INDEX and e.key not in index.entries)]
+    for entry in (entry for entry in wrong if entry.key not in kept):
+        text = written(entry.cells | index.entries[entry.key]).rstrip() + "\n" if entry.key in index.entries else ""
+        changes.append(Regenerate(page.path, document.whole_lines(entry.span), text))
     for key in missing if listed or table else ():
-        line = write(index.entries[key])
         if later := next((entry for entry in listed if entry.key > key), None):
-            changes.append(Edit(page.path, Span(later.lines.start, later.lines.start), line))
+            changes.append(Insert(page.path, document.line_at(later.span.start).start, written(index.entries[key])))
         else:
-            changes.append(insert_lines(page, table.span.end if table else listed[-1].lines.end - 1, line))
+            end = listed[-1].span.end if listed else document.line_at(table.header.span.end + 1).end if table else 0
+            text = written(index.entries[key])
+            changes.append(insert_lines(page, end, f"\n{text[:-1]}" if text.startswith("#") else text))
     if not (listed or table):
-        changes.append(Append(page.path, (_new_body(index, missing),)))
-    for pattern, text in ((_STAMP, str(store.project.today)), (_FILE_COUNT, count(len(index.entries), "file"))):
-        if found := pattern.search(document.text):
-            changes.append(Edit(page.path, Span(*found.span(1)), text))
-    problems = [f"lacks {quote_all(missing, 4)}"] * bool(missing)
-    problems += [f"is wrong about {quote_all((entry.key for entry in wrong), 4)}"] * bool(wrong)
-    fix = Fix(SAFE, "bring the index up to date", tuple(changes))
-    yield Fault(page.path, None, f"the index {' and '.join(problems)}", index.name, fix)
+        has_sections = any(heading != title(document) for heading in headings(document))
+        changes.append(Append(Spot(page.path, "Files" * has_sections), _new_body(index, missing)))
+    for pattern, text in ((STAMP, str(store.project.today)), (FILE_COUNT, count(len(index.entries), "file"))):
+        if changes and (found := pattern.search(document.text)):
+            changes.append(Regenerate(page.path, Span(*found.span(1)), text))
+    doubts = (Doubt(page.path, f"what it says of {quote_all(kept, 4)} may stand nowhere else"),) if kept else ()
+    return Fix(SAFE, "bring the index up to date", tuple(changes), doubts=doubts, quotes=index.quotes)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from memlint.layouts.cog import ENTITIES, CogStore
 from memlint.layouts.openclaw import OpenClawStore
 from memlint.layouts.store import Page, Store
+from memlint.parse.document import Document
 from memlint.parse.expiry import Expiry, expiries
-from memlint.parse.markdown import starting_in
 from memlint.parse.quoting import count, quote
-from memlint.rules.base import HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fault, Fix, Step, normalised, rule
+from memlint.parse.secrets import redact, secret_values
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, SAFE, Fix
 from memlint.rules.cog_entities import strike
-from memlint.rules.openclaw_edits import entry_at, prune
+from memlint.rules.openclaw_edits import prune_expired
 from memlint.tree import paths
 
 
@@ -29,8 +31,8 @@ def expired_entry(store: Store) -> Iterator[Fault]:
     """An entry is past the last day that it gave itself.
 
     The forms are `expires: DATE`, `(until YYYY-MM)` and `<!-- until:DATE grace:N -->`. Struck text is not judged. A
-    date that is impossible, or leaves day and month in doubt, is a notice. The safe fix strikes the line in a Cog
-    `entities.md`, and OpenClaw housekeeping moves the item to the archive.
+    date that is impossible, or leaves day and month in doubt, is a notice. The safe fix strikes the fact in a Cog
+    `entities.md`, and OpenClaw housekeeping moves the item to the archive, unless it says more than that fact.
     """
     for page in store.live:
         for expiry in expiries(page.document):
@@ -41,14 +43,22 @@ def expired_entry(store: Store) -> Iterator[Fault]:
                 message = f"{quote(marker)} names no certain day; write the date as YYYY-MM-DD"
                 yield Fault(page.path, expiry.span, message, normalised(marker), severity=NOTICE)
             elif (days := store.project.days_since(expiry.last_day)) > 0:
-                message = f"the entry expired on {expiry.last_day}, {count(days, 'day')} ago"
+                entry = quote(text, 60) if (text := _entry_text(page.document, expiry)) else "the entry"
+                message = f"{entry} expired on {expiry.last_day}, {count(days, 'day')} ago"
                 yield Fault(page.path, expiry.span, message, normalised(marker), _retire(store, page, expiry))
+
+
+def _entry_text(document: Document, expiry: Expiry) -> str:
+    """What stands before the marker in its line or cell, or else after it."""
+    line = document.line_at(expiry.start)
+    before = document.text[max(line.start, expiry.start - 2000) : expiry.start].rpartition(" | ")[2]
+    text = before.strip(" `*|(—–-,;:") or document.text[expiry.end : min(line.end, expiry.end + 200)].strip(
+        " `*|)—–-,;:"
+    )
+    return redact(text, secret_values(document))
 
 
 def _retire(store: Store, page: Page, expiry: Expiry) -> Fix | None:
     if isinstance(store, CogStore) and paths.basename(page.name) == ENTITIES:
         return strike(page, expiry)
-    entry = entry_at(page, expiry.start) if isinstance(store, OpenClawStore) else None
-    if entry is None or len(starting_in(expiries(page.document), entry)) > 1:  # Its other marker may still run.
-        return None
-    return prune(store, page, entry, "expired")
+    return prune_expired(store, page, expiry) if isinstance(store, OpenClawStore) else None

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from memlint.errors import SkippedError
 from memlint.layouts.store import Store
 from memlint.parse.document import Document, Span, fact
-from memlint.parse.markdown import code_blocks, enclosing, prose, words
+from memlint.parse.markdown import words
 from memlint.parse.quoting import count, quote
+from memlint.parse.residue import conflicts, leaked_tags
 from memlint.parse.secrets import secrets
 from memlint.patterns import regex
-from memlint.rules.base import ERROR, NOTICE, SAFE, WARNING, Example, Fault, normalised, rule
+from memlint.rules.base import ERROR, NOTICE, WARNING, Example, Fault, normalised, rule
+from memlint.rules.changes import SAFE
 from memlint.rules.edits import safe_edit
 
-_MARKER = regex(r"^(?:<{7}|={7}|>{7})(?: [^\n]*+)?$", re.MULTILINE)
-_TOOL_TAG = regex(r"</(?:\w++:)?(content|invoke|parameter|function_calls|write_to_file|file_text|tool_use)>")
 _ELLIPSIS = r"(?:\.\.\.|…)"
 _OMISSION = regex(
     r"(?:rest|remainder|remaining|existing|other|previous|same|everything)\b[\w ,'-]{0,60}"
@@ -49,24 +49,6 @@ def unreadable_file(store: Store) -> Iterator[Fault]:
             yield Fault(path, None, f"the file {error}")
 
 
-@fact
-def conflicts(document: Document) -> list[tuple[int, int]]:
-    """The opening marker of each complete set."""
-    if "<<<<<<<" not in document.text:
-        return []
-    fences = [block for block in code_blocks(document) if block.is_fenced]
-    found, opening, is_divided = [], None, False
-    for marker in _MARKER.finditer(document.text):
-        if marker[0][0] == "<" and not enclosing(fences, marker.start()):
-            opening, is_divided = marker.span(), False
-        elif marker[0][0] == "=":
-            is_divided = True
-        elif marker[0][0] == ">" and opening and is_divided:
-            found.append(opening)
-            opening = None
-    return found
-
-
 @rule(
     "merge-conflict",
     ERROR,
@@ -86,22 +68,6 @@ def merge_conflict(store: Store) -> Iterator[Fault]:
     for page in store.pages.values():
         for opening in conflicts(page.document):
             yield Fault(page.path, Span(*opening), "the markers of a merge conflict were never resolved", "markers")
-
-
-@fact
-def _leaked_tags(document: Document) -> list[tuple[int, int]]:
-    """The closing tags that end the file, one to a line, and that nothing in it opened."""
-    text = document.text
-    found: list[tuple[int, int]] = []
-    end = len(text.rstrip())
-    while text.endswith(">", 0, end):
-        start = text.rfind("\n", 0, end) + 1
-        tag = _TOOL_TAG.fullmatch(prose(document)[start:end].strip())
-        if tag is None or re.search(rf"<(?:\w++:)?{tag[1]}[\s>]", words(document)) or len(found) > 8:
-            break
-        found.insert(0, (start, end))
-        end = len(text[:start].rstrip())
-    return found
 
 
 @fact
@@ -125,7 +91,7 @@ def write_residue(store: Store) -> Iterator[Fault]:
     """
     for page in store.markdown:
         document = page.document
-        if tags := _leaked_tags(document):
+        if tags := leaked_tags(document):
             span = Span(tags[0][0], tags[-1][1])
             name = document[Span(*tags[0])].strip("</> \t")
             fix = safe_edit(page, document.whole_lines(span), "", "remove the leaked closing tag")

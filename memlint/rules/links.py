@@ -9,7 +9,8 @@ from memlint.parse.anchors import has_fragment, has_title
 from memlint.parse.markdown import Link
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
-from memlint.rules.base import ERROR, NOTICE, SAFE, WARNING, Example, Fault, Fix, Related, rule
+from memlint.rules.base import ERROR, NOTICE, WARNING, Example, Fault, Related, rule
+from memlint.rules.changes import SAFE, Fix
 from memlint.rules.edits import safe_edit
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence
@@ -36,7 +37,7 @@ def dead_link(store: Store) -> Iterator[Fault]:
     not judged. `@name` is an import only in `CLAUDE*.md`, `GEMINI.md` and what they import, and only if it resolves,
     starts with `./` or `../`, or ends in a file extension. The fix corrects the case or follows a git rename.
     """
-    for page in store.current:
+    for page in (*store.current, *store.indexes):
         for link, place in resolved_links(store, page):
             if place.is_missing and link.kind != "wiki":
                 yield _dead_link(store, page, link, place)

@@ -1,14 +1,17 @@
 """Bringing Nemp's section and index up to date. A key that is only there is never removed."""
 
+import re
 from collections.abc import Iterator
 from datetime import timedelta
 
 from memlint.layouts.nemp import CLAUDE_MD, INDEX, NempStore
 from memlint.layouts.nemp_files import (
     SECTION_TITLE,
+    Listed,
     Memory,
     Section,
     Stamp,
+    generated_index_rows,
     index_rows,
     index_table,
     listed_key,
@@ -17,9 +20,10 @@ from memlint.layouts.nemp_files import (
 from memlint.layouts.store import Page
 from memlint.parse.data import as_text as text_or_nothing
 from memlint.parse.document import Span
-from memlint.parse.quoting import shorten
+from memlint.parse.markdown import headings, starting_in, tables
+from memlint.parse.quoting import quote, shorten
 from memlint.parse.secrets import redact, secret_values
-from memlint.rules.base import HOUSEKEEPING, SAFE, Append, Change, Edit, Fix
+from memlint.rules.changes import HOUSEKEEPING, SAFE, Append, Change, Doubt, Fix, Insert, Regenerate, Spot
 from memlint.rules.edits import as_cell, insert_lines, new_table, row_of, table_row
 
 WIDEST_ZONE = timedelta(hours=14)
@@ -46,13 +50,45 @@ def _section_row(store: NempStore, memory: Memory) -> str:
     return row_of((f"**{as_cell(memory.key)}**", as_cell(_value(store, memory))))
 
 
-def _restamp(store: NempStore, page: Page, stamp: Stamp | None) -> Iterator[Edit]:
-    if (
-        stamp
-        and store.newest_update
-        and (stamp.moment is None or stamp.moment + stamp.resolution <= store.newest_update)
-    ):
-        yield Edit(page.path, stamp.span, _stamp_text(store))
+def _restamp(store: NempStore, page: Page, stamp: Stamp | None) -> Iterator[Regenerate]:
+    if stamp and stamp.is_generated:
+        is_behind = store.newest_update and (not stamp.moment or stamp.moment + stamp.resolution <= store.newest_update)
+        if is_behind or (stamp.moment and store.is_in_the_future(stamp.moment)):
+            yield Regenerate(page.path, stamp.span, _stamp_text(store))
+
+
+def _may_have_changed_since(store: NempStore, memory: Memory, stamp: Stamp | None) -> bool:
+    updated = store.updated(memory)
+    if not (stamp and stamp.moment and updated) or store.is_in_the_future(stamp.moment):
+        return True
+    return updated - stamp.moment >= -WIDEST_ZONE
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]++(?:\.\d++)*+", text.casefold())
+
+
+def _holds(words: list[str], part: list[str]) -> bool:
+    return bool(part) and f" {' '.join(part)} " in f" {' '.join(words)} "
+
+
+def differing(store: NempStore, page: Page, section: Section) -> Iterator[tuple[Listed, Memory]]:
+    """The entries that show another value than the store. Nemp shortens what it exports, and an owner adds remarks."""
+    memories = by_listed_key(store)
+    in_own_form = {listed.key for listed in section.entries if listed.is_generated}
+    for listed in section.entries:
+        memory = memories.get(listed.key)
+        if memory is None or (listed.key in in_own_form and not listed.is_generated):
+            continue
+        text = page.document[listed.value]
+        shown, stored = _words(text), _words(memory.text)
+        is_cut = text.endswith(("...", "…")) and " ".join(stored).startswith(" ".join(shown))
+        if shown in (stored, _words(_value(store, memory))) or is_cut:
+            continue
+        is_abridged = shown and set(shown) <= set(stored)
+        has_remark = _holds(shown, stored) and re.search(r"[(—–;]|<!--| - ", text)
+        if not has_remark and (_may_have_changed_since(store, memory, section.stamp) or not is_abridged):
+            yield listed, memory
 
 
 def add_section(store: NempStore) -> Fix:
@@ -62,35 +98,44 @@ def add_section(store: NempStore) -> Fix:
         f"{new_table('Key', 'Value')}{rows}\n---\n"
     )
     path = store.path_of(CLAUDE_MD)
-    return Fix(HOUSEKEEPING, "add the Nemp section", (Append(path, (text,)),), path)
+    return Fix(HOUSEKEEPING, "add the Nemp section", (Append(Spot(path), text),), path, quotes=(store.anchor,))
 
 
-def sync_section(store: NempStore, page: Page, section: Section) -> Fix | None:
-    document, memories = page.document, by_listed_key(store)
-    edits = list(_restamp(store, page, section.stamp))
-    synced = section.stamp and section.stamp.moment
-    for listed in section.entries:
-        memory = memories.get(listed.key)
-        updated = memory and store.updated(memory)
-        # Nemp rewords what it exports, so only a memory that changed since then is written again.
-        if memory and updated and (not synced or updated - synced > -WIDEST_ZONE):
-            value = as_cell(_value(store, memory))
-            line = _section_row(store, memory).rstrip() if listed.is_row else f"**{as_cell(memory.key)}:** {value}"
-            if listed_key(line).replace(" ", "") != listed_key(document[listed.span]).replace(" ", ""):
-                edits.append(Edit(page.path, listed.span, line))
+def sync_section(store: NempStore, page: Page, section: Section) -> Fix:
+    changes: list[Change] = [*_restamp(store, page, section.stamp)]
+    doubts = []
+    for listed, memory in differing(store, page, section):
+        is_longer = _holds(_words(page.document[listed.value]), _words(memory.text))
+        if listed.is_generated and not is_longer and _may_have_changed_since(store, memory, section.stamp):
+            changes.append(Regenerate(page.path, listed.value, as_cell(_value(store, memory))))
+        else:
+            doubts.append(Doubt(page.path, f"what the section says of {quote(listed.key)} may be handwritten"))
     present = {listed.key for listed in section.entries}
-    rows = "".join(_section_row(store, m) for key, m in memories.items() if key not in present and m.state != "extinct")
-    if last_row := next((listed for listed in reversed(section.entries) if listed.is_row and rows), None):
-        edits.append(insert_lines(page, last_row.span.end, rows))
-    elif rows:
-        body = document[section.span].rstrip()
-        ends_in_empty_table = body.endswith(("-|", "- |"))
-        last = section.span.start + len(body)
-        gap = "" if document.text.startswith("\n\n", last) or section.span.end == len(document.text) else "\n"
-        edits.append(
-            insert_lines(page, last, ("" if ends_in_empty_table else "\n" + new_table("Key", "Value")) + rows + gap)
-        )
-    return Fix(SAFE, "bring the Nemp section up to date", tuple(edits)) if edits else None
+    missing = (memory for key, memory in by_listed_key(store).items() if key not in present)
+    if rows := "".join(_section_row(store, memory) for memory in missing if memory.state != "extinct"):
+        changes.append(_add_rows(page, section, rows))
+    reason = "bring the Nemp section up to date"
+    return Fix(SAFE, reason, tuple(changes), doubts=tuple(doubts), quotes=(store.anchor,))
+
+
+def _add_rows(page: Page, section: Section, rows: str) -> Insert:
+    """To Nemp's last table, or else to a new one above the first subsection, which may be the owner's."""
+    document = page.document
+    own = [
+        table
+        for table in tables(document)
+        if section.span.holds(table.span.start) and table.columns[:2] == ["key", "value"]
+    ]
+    filled = [table for table in own if starting_in([listed.span for listed in section.entries], table.span)]
+    if table := next(iter(filled[-1:] or [table for table in own if not table.rows]), None):
+        last = max((row.span.end for row in table.rows if document[row.span].startswith("|")), default=None)
+        return insert_lines(page, last or document.line_at(table.header.span.end + 1).end, rows)
+    inner = starting_in(headings(document), section.span)[1:2]
+    end = section.span.start + len(
+        document.text[section.span.start : inner[0].start if inner else section.span.end].rstrip()
+    )
+    gap = "" if document.text.startswith("\n\n", end) or not document.text[end:].strip() else "\n"
+    return insert_lines(page, end, f"\n{new_table('Key', 'Value')}{rows}{gap}")
 
 
 def _index_cells(store: NempStore, memory: Memory) -> dict[str, str]:
@@ -104,21 +149,22 @@ def _index_cells(store: NempStore, memory: Memory) -> dict[str, str]:
 
 
 def sync_index(store: NempStore) -> Fix | None:
-    page, memories = store.page(INDEX), by_listed_key(store)
+    page, memories, path = store.page(INDEX), by_listed_key(store), store.path_of(INDEX)
     table = page and index_table(page.document)
     if not (page and table):
         rows = "".join(row_of(_index_cells(store, memory).values()) for memory in memories.values())
         header = f"# Nemp Memory Index\n\n> Auto-generated. Last updated: {_stamp_text(store)}\n"
-        listing = f"## Stored Memories\n\n{new_table(*_INDEX_COLUMNS)}{rows}"
-        return Fix(SAFE, "rebuild the index", (Append(store.path_of(INDEX), (listing,), header),), store.path_of(INDEX))
+        listing = Append(Spot(path, "Stored Memories", header), new_table(*_INDEX_COLUMNS) + rows)
+        return Fix(SAFE, "rebuild the index", (listing,), path, quotes=(store.anchor,))
     document, listed = page.document, index_rows(page.document)
     added = "".join(table_row(table, _index_cells(store, m)) for key, m in memories.items() if key not in listed)
     if not added:
         return None
     changes: list[Change] = [*_restamp(store, page, read_stamp(document, Span(0, table.span.start)))]
+    generated = set(generated_index_rows(document))
     for key, row in listed.items():
-        cells = _index_cells(store, memories[key]) if key in memories and table.span.holds(row.span.start) else None
-        if cells and "updated" in table.columns and document[row.cell(table.column("updated"))] < cells["updated"]:
-            kept = {column: document[row.cell(number)] for number, column in enumerate(table.columns)}
-            changes.append(Edit(page.path, row.span, table_row(table, kept | cells).rstrip()))
-    return Fix(SAFE, "bring the index up to date", (*changes, insert_lines(page, table.span.end, added)))
+        cells = _index_cells(store, memories[key]) if key in memories and row.span in generated else None
+        if cells and document[row.cell(table.column("updated"))] < cells["updated"]:
+            changes.append(Regenerate(path, row.span, table_row(table, cells).rstrip()))
+    changes.append(insert_lines(page, table.span.end, added))
+    return Fix(SAFE, "bring the index up to date", tuple(changes), quotes=(store.anchor,))

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterator
 from datetime import timedelta
 
 from memlint.layouts.nemp import CLAUDE_MD, CONFIG, INDEX, LOG, MEMORIES, NempStore
-from memlint.layouts.nemp_files import SECTION_TITLE, index_rows, index_table, log_lines, nemp_section
+from memlint.layouts.nemp_files import SECTION_TITLE, Stamp, index_rows, index_table, log_lines, nemp_section
+from memlint.layouts.store import Page
 from memlint.parse.quoting import count, quote, quote_all
-from memlint.rules.base import ERROR, HOUSEKEEPING, NOTICE, SAFE, WARNING, Example, Fault, Step, normalised, rule
-from memlint.rules.nemp_edits import WIDEST_ZONE, add_section, by_listed_key, sync_index, sync_section
+from memlint.rules.base import ERROR, NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, SAFE
+from memlint.rules.nemp_edits import WIDEST_ZONE, add_section, by_listed_key, differing, sync_index, sync_section
 from memlint.rules.samples import nemp_store
 
 _SECTION = f"## {SECTION_TITLE}\n\n> Last updated: {{}}\n\n| Key | Value |\n|---|---|\n| **{{}}** | K2 |\n"
@@ -73,24 +75,36 @@ def missing_section(store: NempStore) -> Iterator[Fault]:
     ),
 )
 def stale_section(store: NempStore, *, max_lag_hours: int = WIDEST_ZONE // timedelta(hours=1)) -> Iterator[Fault]:
-    """A memory changed after the section in `CLAUDE.md` was written.
+    """The section in `CLAUDE.md` is older than a memory, shows another value than the store, or is dated in the future.
 
-    A stamp without a time zone may lag by `max-lag-hours`. The fix updates the entries, and stamps the newest `updated`
-    in UTC.
+    A stamp without a time zone may lag by `max-lag-hours`. A value may be shortened, or have a remark after it. The fix
+    updates the entries that have Nemp's own form and whose memory changed, and stamps the newest `updated` in UTC.
     """
     page = store.claude_md
     section = page and nemp_section(page.document)
-    if not (page and section and section.stamp and store.newest_update):
+    if not (page and section and store.is_readable):
         return
-    stamp = section.stamp
+    stamp, wrong = section.stamp, [listed for listed, _ in differing(store, page, section)]
+    problems = [problem] if stamp and (problem := _stamp_problem(store, page, stamp, max_lag_hours)) else []
+    span = stamp.span if stamp and problems else wrong[0].span if wrong else None
+    problems += [f"shows another value than the store for {quote_all(listed.key for listed in wrong)}"] * bool(wrong)
+    if problems:
+        yield Fault(
+            page.path, span, f"the section {', and '.join(problems)}", "stamp", sync_section(store, page, section)
+        )
+
+
+def _stamp_problem(store: NempStore, page: Page, stamp: Stamp, max_lag_hours: int) -> str:
+    written = quote(page.document[stamp.span])
+    if stamp.moment and store.is_in_the_future(stamp.moment):
+        return f"is stamped {written}, which is in the future"
+    if store.newest_update is None:
+        return ""
     if stamp.moment is None:
-        message = f"the section's stamp {quote(page.document[stamp.span])} is not a time of the form YYYY-MM-DD HH:MM"
-    else:
-        gap = store.newest_update - stamp.moment
-        if (gap - stamp.resolution).total_seconds() < (0 if stamp.has_zone else max_lag_hours * 3600):
-            return
-        message = f"the section was written {_duration(gap)} before the newest memory changed"
-    yield Fault(page.path, stamp.span, message, "stamp", sync_section(store, page, section))
+        return f"is stamped {written}, which is not a time of the form YYYY-MM-DD HH:MM"
+    gap = store.newest_update - stamp.moment
+    is_in_time = (gap - stamp.resolution).total_seconds() < (0 if stamp.has_zone else max_lag_hours * 3600)
+    return "" if is_in_time else f"was written {_duration(gap)} before the newest memory changed"
 
 
 def _duration(gap: timedelta) -> str:

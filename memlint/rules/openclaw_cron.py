@@ -7,7 +7,7 @@ from memlint.layouts.openclaw import OpenClawStore
 from memlint.parse.mentions import has_extension, is_placeholder
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
-from memlint.rules.base import WARNING, Example, Fault, rule
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, rule
 from memlint.rules.samples import WORKSPACE
 from memlint.tree import paths
 
@@ -16,6 +16,7 @@ _JOBS = (
     '{}"}}, "state": {{"lastRunStatus": "{}"}}}}\n]}}\n'
 )
 _WORKING = {**WORKSPACE, "projects/plan.md": "# Plan\n", "cron/jobs.json": _JOBS.format("projects/plan.md", "ok")}
+_USUAL_FOLDERS = ("memory", "projects", "scripts", "skills", "tools")
 _CHANGES_FOLDER = regex(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
 
 
@@ -33,7 +34,8 @@ def cron_path(store: OpenClawStore) -> Iterator[Fault]:
     """An enabled job's prompt names a workspace file that is missing.
 
     The job runs unattended and improvises without it. An absolute or `~/` path through `.openclaw/workspace/` counts.
-    Date patterns, files that the job is told to write, and files that it reads only if they exist do not.
+    Date patterns, files that the job is told to write, and files that it reads only if they exist do not. It is a
+    notice if the workspace never had the path's folder, which may then be somewhere else.
     """
     for job in store.jobs:
         for written in paths_to_read(job.prompt) if job.is_enabled else ():
@@ -43,7 +45,15 @@ def cron_path(store: OpenClawStore) -> Iterator[Fault]:
                 and _is_missing(store, job, written)
             ):
                 message = f"job {quote(job.name)} names {quote(written)}, which does not exist"
-                yield Fault(job.path, job.span, message, f"{job.id} {written}", label=written)
+                severity = None if _is_surely_ours(store, written) else NOTICE
+                yield Fault(job.path, job.span, message, f"{job.id} {written}", severity=severity, label=written)
+
+
+def _is_surely_ours(store: OpenClawStore, written: str) -> bool:
+    first, slash, _ = paths.join("", written).partition("/")
+    if not slash or written.startswith(("/", "~")) or first in _USUAL_FOLDERS or not store.lacks(first):
+        return True
+    return store.project.history.spelling(paths.join(store.root, first)) is not None
 
 
 def _is_missing(store: OpenClawStore, job: Job, written: str) -> bool:
@@ -55,7 +65,7 @@ def _is_missing(store: OpenClawStore, job: Job, written: str) -> bool:
     if paths.leaves_root(name) or not store.runs_here(job) or _CHANGES_FOLDER.search(job.prompt):
         return False
     first, slash, _ = name.partition("/")
-    is_ours = first in ("memory", "projects") or not store.lacks(first) if slash else name.endswith(".md")
+    is_ours = "." not in first or not store.lacks(first) if slash else name.endswith(".md")  # Not `example.com/a.md`
     deeper = (
         path for path in paths.with_tail(tree.by_basename, name) if path == name or paths.is_within(path, store.root)
     )

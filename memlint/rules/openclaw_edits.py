@@ -1,96 +1,53 @@
 """Moving text into an OpenClaw workspace's archive."""
 
-import textwrap
-from collections.abc import Sequence
+import re
 
 from memlint.layouts.openclaw import ARCHIVE
 from memlint.layouts.store import Page, Store
-from memlint.parse.document import Span
-from memlint.parse.drawings import Drawing, Entry
-from memlint.parse.markdown import enclosing, items, paragraphs, starting_in
-from memlint.parse.quoting import count, quote
-from memlint.rules.base import HOUSEKEEPING, Append, Change, Edit, Fix
-from memlint.rules.edits import as_text, carry, cut, slug
+from memlint.parse.document import Span, masked
+from memlint.parse.expiry import Expiry, expiries, lapsed_clause
+from memlint.parse.lasting import why_unfinished
+from memlint.parse.markdown import enclosing, items, paragraphs, starting_in, words
+from memlint.parse.quoting import quote
+from memlint.parse.units import obstacle
+from memlint.rules.changes import HOUSEKEEPING, Fix, Relocate, Spot, withheld
+from memlint.rules.edits import as_text, origin, slug
 from memlint.tree import paths
 
 
-def _pruned_file(store: Store, page: Page) -> str:
-    return paths.join(store.root, f"{ARCHIVE}/pruned-{slug(page.name.removeprefix('memory/').removesuffix('.md'))}.md")
-
-
-def _to_archive(store: Store, page: Page, *entries: str) -> Append:
-    return Append(_pruned_file(store, page), entries, f"# Pruned from {as_text(page.name)}\n")
-
-
-def _carried(store: Store, page: Page, span: Span) -> str:
-    return textwrap.dedent(carry(store, page, span, _pruned_file(store, page)))
+def archive_spot(store: Store, page: Page, span: Span) -> Spot:
+    name = slug(page.name.removeprefix("memory/").removesuffix(".md"))
+    path = paths.join(store.root, f"{ARCHIVE}/pruned-{name}.md")
+    return Spot(path, f"From {origin(page, span)}, on {store.project.today}", f"# Pruned from {as_text(page.name)}\n")
 
 
 def entry_at(page: Page, offset: int) -> Span | None:
-    """The list item or one-line paragraph that holds an offset, if its lines hold nothing else."""
-    document = page.document
-    paragraph = enclosing(paragraphs(document), offset)
-    if paragraph is None:
-        return None
-    if paragraph.item < 0:
-        return None if "\n" in document[paragraph.span] else paragraph.span
-    item = items(document)[paragraph.item]
-    return None if item.parent >= 0 and items(document)[item.parent].start == item.start else item.span
+    """The list item or the paragraph that holds an offset."""
+    paragraph = enclosing(paragraphs(page.document), offset)
+    return paragraph and (paragraph.span if paragraph.item < 0 else items(page.document)[paragraph.item].span)
 
 
-def prune(store: Store, page: Page, entry: Span | None, why: str) -> Fix | None:
+def prune(store: Store, page: Page, entry: Span, why: str) -> Fix:
+    if cause := obstacle(page.document, entry):
+        return withheld(HOUSEKEEPING, page.path, cause)
+    spot = archive_spot(store, page, entry)
+    reason = f"archive the {why} entry {quote(page.document[entry], 60)}"
+    return Fix(HOUSEKEEPING, reason, (Relocate(page.path, entry, spot),), spot.path)
+
+
+def prune_expired(store: Store, page: Page, expiry: Expiry) -> Fix | None:
+    document, entry = page.document, entry_at(page, expiry.start)
     if entry is None:
         return None
-    archived = _to_archive(store, page, _carried(store, page, entry))
-    reason = f"archive the {why} entry {quote(page.document[entry], 60)}"
-    return Fix(HOUSEKEEPING, reason, (archived, cut(page, entry)), archived.path)
-
-
-def drop_copies(store: Store, page: Page, copies: Sequence[tuple[Span, str]], first: Page) -> Fix | None:
-    """`copies` has each paragraph with the text of its first copy. One that differs in any letter is archived."""
-    if not page.name.startswith("memory/"):
-        return None
-    document = page.document
-    starts = {span.start for span, _ in copies}
-    changes: list[Change] = []
-    done = -1
-    for span, original in copies:
-        paragraph = enclosing(paragraphs(document), span.start)
-        entry = span if paragraph is None or paragraph.item < 0 else entry_at(page, span.start)
-        if entry is None or entry.start < done:
-            continue
-        inner = starting_in(paragraphs(document), entry)
-        if all(other.start in starts for other in inner):
-            if len(inner) > 1 or document[span] != original or entry.end > document.line_at(span.end).end:
-                changes.append(_to_archive(store, page, _carried(store, page, entry)))
-            changes.append(cut(page, entry))
-            done = entry.end
-    return (
-        Fix(HOUSEKEEPING, f"keep only the copy in {quote(first.name)}", tuple(changes), first.path) if changes else None
+    today, own = store.project.today, lapsed_clause(document, expiry)
+    rest = masked(
+        words(document)[entry.start : entry.end], [(own[0] - entry.start, own[1] - entry.start)] if own else []
     )
-
-
-def redraw(store: Store, page: Page, drawing: Drawing, missing: Sequence[Entry]) -> Fix:
-    """The same drawing without the missing entries, and with its lines joined up again."""
-    document = page.document
-    gone = {entry.path for entry in missing}
-    dropped = [entry for entry in drawing.entries if not gone.isdisjoint((entry.path, *paths.ancestors(entry.path)))]
-    kept = sorted(set(drawing.entries) - set(dropped))
-    edits = [Edit(page.path, document.whole_lines(entry.line), "") for entry in dropped]
-    last_child = {entry.holder: entry for entry in kept}
-    thinned = {entry.holder for entry in dropped}
-    for entry in last_child.values():
-        if document.text[entry.branch.start] != "├" or entry.holder not in thinned:
-            continue
-        edits.append(Edit(page.path, Span(entry.branch.start, entry.branch.start + 1), "└"))
-        column = entry.branch.start - entry.line.start
-        below = (
-            other.line.start + column
-            for other in kept
-            if other.line > entry.line and paths.is_within(other.path, entry.path)
-        )
-        edits += [Edit(page.path, Span(at, at + 1), " ") for at in below if document.text[at] == "│"]
-    lines = "".join(f"{document[entry.line]}\n" for entry in dropped)
-    archived = _to_archive(store, page, f"````text\n{lines}````\n")
-    reason = f"redraw the tree without {count(len(dropped), 'missing entry', 'missing entries')}"
-    return Fix(HOUSEKEEPING, reason, (archived, *edits), archived.path)
+    if (
+        own is None
+        or len(starting_in(expiries(document), entry)) > 1
+        or re.search(r"[^\W\d]{2}", rest.replace("expires", ""))
+    ):
+        return withheld(HOUSEKEEPING, page.path, "the entry says more than what has expired")
+    cause = why_unfinished(document, entry, today, today)
+    return withheld(HOUSEKEEPING, page.path, cause) if cause else prune(store, page, entry, "expired")

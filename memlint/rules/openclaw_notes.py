@@ -1,38 +1,30 @@
 """OpenClaw's daily notes, and entries that are finished."""
 
-import re
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
 from memlint.layouts.openclaw import ARCHIVE, MEMORY, OpenClawStore, read_note_name
-from memlint.layouts.openclaw_graph import is_link_only
+from memlint.layouts.openclaw_graph import is_link_only, without_closing_lines
+from memlint.layouts.openclaw_topics import is_topic, specific_words
 from memlint.layouts.references import spell_target
 from memlint.layouts.store import Page, Role
 from memlint.parse.anchors import loose_title
-from memlint.parse.dates import MONTH_NAME
 from memlint.parse.document import Span
+from memlint.parse.lasting import why_unfinished
 from memlint.parse.markdown import Heading, headings, is_finished, items, section, visible
-from memlint.parse.quoting import count, quote
+from memlint.parse.outline import title
+from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.secrets import redact, secret_values
 from memlint.parse.suppressions import covering
-from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Edit, Example, Fault, Fix, Related, Step, normalised, rule
-from memlint.rules.edits import as_text, carry, move, slug
-from memlint.rules.openclaw_edits import entry_at, prune
+from memlint.parse.units import conversation_start
+from memlint.rules.base import NOTICE, Example, Fault, Related, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, Doubt, Fix, Move, Relocate, Spot, withheld
+from memlint.rules.edits import as_text, move, slug
+from memlint.rules.openclaw_edits import prune
 from memlint.rules.samples import WORKSPACE
 from memlint.tree import paths
 
-_GENERIC = """
-    note summary overview context detail status update progress result outcome finding observation insight idea issue
-    problem question decision lesson learning learned learnt reflection takeaway highlight review recap plan goal task
-    todo action item step next follow up open pending done completed complete accomplished accomplishment blocker
-    blocked change changed made created modified file fix fixed log event activity work worked working session
-    conversation memory heartbeat check daily day today tomorrow yesterday morning afternoon evening night nightly
-    weekly late early end start key main important other misc general current new additional technical reference link
-    what why how happened did do i we my our the a an and of for to in on at from with s am pm utc state thing remember
-    priority reminder metric stat continued agent claude soul user tool identity
-    monday tuesday wednesday thursday friday saturday sunday
-"""
-_GENERIC_WORDS = frozenset(_GENERIC.split())
 _HEATER = "## Greenhouse heater\n\n- Ran for {} minutes\n"
 
 
@@ -55,22 +47,28 @@ def _unarchived(store: OpenClawStore) -> list[tuple[date, Page]]:
 def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]:
     """Daily notes are due for the archive.
 
-    There is one finding, on the oldest. The fix moves them, and references follow. A note that a cron job names stays.
+    There is one finding, on the oldest. The fix moves them, and references follow. A note stays if a cron job names it,
+    or if it has an open task or a date that is still to come.
     """
     old = [
-        page
+        (day, page)
         for day, page in _unarchived(store)
         if store.project.days_since(day) > max_age_days and not covering(page.document, old_notes.id, None)
     ]
-    if old:
-        movable = (page for page in old if page.path not in store.graph.named_by_jobs)
-        moves = (
-            move(store, page, paths.join(store.root, f"{ARCHIVE}/{paths.basename(page.name)}")) for page in movable
-        )
-        changes = tuple(filter(None, moves))
-        fix = Fix(HOUSEKEEPING, f"archive a daily note over {max_age_days} days old", changes) if changes else None
-        message = f"{count(len(old), 'daily note is', 'daily notes are')} over {max_age_days} days old"
-        yield Fault(old[0].path, None, message, "old", fix)
+    if not old:
+        return
+    moves, doubts = [], []
+    for day, page in old:
+        cause = why_unfinished(page.document, Span(0, len(page.document.text)), store.project.today, day)
+        if page.path in store.graph.named_by_jobs:
+            cause = "a cron job names it"
+        if cause:
+            doubts.append(Doubt(page.path, cause))
+        else:
+            moves.append(Move(page.path, paths.join(store.root, f"{ARCHIVE}/{paths.basename(page.name)}")))
+    fix = Fix(HOUSEKEEPING, f"archive a daily note over {max_age_days} days old", tuple(moves), doubts=tuple(doubts))
+    message = f"{count(len(old), 'daily note is', 'daily notes are')} over {max_age_days} days old"
+    yield Fault(old[0][1].path, None, message, "old", fix)
 
 
 @rule(
@@ -95,8 +93,7 @@ def note_name(store: OpenClawStore) -> Iterator[Fault]:
         if name and name.proper is None:
             yield Fault(page.path, None, f"{quote(paths.basename(page.name))} names no certain day")
         elif name and name.proper and name.proper != page.name:
-            moved = move(store, page, paths.join(store.root, name.proper))
-            fix = moved and Fix(HOUSEKEEPING, "spell the date as YYYY-MM-DD", (moved,), moved.destination)
+            fix = move(page, paths.join(store.root, name.proper), "spell the date as YYYY-MM-DD")
             message = f"{quote(paths.basename(page.name))} should be {quote(paths.basename(name.proper))}"
             yield Fault(page.path, None, message, fix=fix)
 
@@ -108,24 +105,22 @@ class _Section(NamedTuple):
     body: Span
 
 
-def _is_specific(title: str) -> bool:
-    words = (word for word in title.split() if not re.fullmatch(rf"\d.*|{MONTH_NAME}", word))
-    return any(
-        _GENERIC_WORDS.isdisjoint({word, word.removesuffix("s"), word.removesuffix("es"), word[:-3] + "y"})
-        for word in words
-    )
+def _subject_of(page: Page) -> tuple[str, ...]:
+    """What a note's title or name says that it is about. Each of its sections is a part of that."""
+    heading = title(page.document)
+    return tuple(specific_words(heading.text if heading else "") or specific_words(paths.stem(page.name)))
 
 
 def _topic_sections(store: OpenClawStore, day: date, page: Page) -> Iterator[_Section]:
     """The outermost sections below the note's title. Those further in repeat because a template has them."""
     document = page.document
-    every = headings(document)
+    every, conversation = headings(document), conversation_start(document)
     level = min((heading.level for heading in every if heading.level > 1), default=1)
     for number, heading in enumerate(every):
         if heading.level == level and not store.is_generated_at(page, heading.start):
             body = section(document, heading)
-            text = document[body].rstrip().removesuffix("\n---").rstrip()
-            if text and not is_link_only(document, number):
+            text = without_closing_lines(document, body)
+            if text and (conversation is None or body.end <= conversation) and not is_link_only(document, number):
                 start = document.line_at(body.start + len(text) - len(text.lstrip())).start
                 yield _Section(day, page, heading, Span(start, body.start + len(text)))
 
@@ -148,41 +143,46 @@ def _topic_sections(store: OpenClawStore, day: date, page: Page) -> Iterator[_Se
 def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
     """One topic is spread over several daily notes.
 
-    They have the same heading, and it is not a general one such as `Notes` or `Next steps`. A section that is only a
-    link does not count. The fix merges the sections, each under its date, into `memory/<topic>.md` and leaves links.
+    They have the same heading, and it does not name a part of any report, as `Executive summary` and `Next steps` do.
+    Notes whose titles or names give different subjects share no topic. Saved conversations, and sections that are only
+    a link, do not count. The fix merges the sections, each under its date and note, into `memory/<topic>.md` and
+    leaves links.
     """
-    topics: dict[str, list[_Section]] = {}
+    topics: dict[tuple[str, tuple[str, ...]], list[_Section]] = {}
     for day, page in _unarchived(store):
         for found in _topic_sections(store, day, page):
-            topics.setdefault(loose_title(found.heading.text), []).append(found)
-    for title, sections in topics.items():
+            name = loose_title(found.heading.text)
+            subject = tuple(word for word in _subject_of(page) if word not in name.split())
+            topics.setdefault((name, subject), []).append(found)
+    for (name, _), sections in topics.items():
         notes = len({found.page.path for found in sections})
-        if notes >= min_notes and _is_specific(title):
+        if notes >= min_notes and is_topic(name):
             first = sections[0]
             related = tuple(Related(found.page.path, found.heading.span, "the same heading") for found in sections[1:4])
             message = f"{quote(first.heading.text)} is a heading in {notes} daily notes"
-            yield Fault(first.page.path, first.heading.span, message, title, _merge(store, sections), related=related)
+            yield Fault(first.page.path, first.heading.span, message, name, _merge(store, sections), related=related)
 
 
-def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix | None:
-    title = sections[0].heading.text
-    name = f"memory/{slug(title)}.md"
+def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
+    first = sections[0]
+    topic = redact(first.heading.text, secret_values(first.page.document))
+    name = f"memory/{slug(topic)}.md"
     destination, there = paths.join(store.root, name), store.page(name)
-    is_ours = there and [loose_title(heading.text) for heading in headings(there.document)[:1]] == [loose_title(title)]
-    is_free = store.project.tree.look_up(destination).path == destination and store.lacks(name)
-    if store.role(name) is not Role.LIVE or not (is_ours or is_free):
-        return None
-    entries = tuple(f"## {found.day}\n\n{carry(store, found.page, found.body, destination)}" for found in sections)
-    links = (
-        Edit(
-            found.page.path,
-            found.body,
-            f"[{as_text(found.heading.text)}]({spell_target(destination, paths.parent(found.page.path))})",
-        )
-        for found in sections
+    is_ours = there and [loose_title(heading.text) for heading in headings(there.document)[:1]] == [loose_title(topic)]
+    if store.role(name) is not Role.LIVE or not (is_ours or store.lacks(name)):
+        return withheld(HOUSEKEEPING, first.page.path, f"{quote(name)} is no file for this topic")
+    changes = []
+    for found in sections:
+        note = f"[{as_text(paths.stem(found.page.name))}]({spell_target(found.page.path, paths.parent(destination))})"
+        spot = Spot(destination, f"From {note}", f"# {as_text(topic)}\n")
+        link = f"[{as_text(found.heading.text)}]({spell_target(destination, paths.parent(found.page.path))})\n"
+        changes.append(Relocate(found.page.path, found.body, spot, leaves=link))
+    return Fix(
+        HOUSEKEEPING,
+        f"merge the sections on {quote(topic)} of {quote_all((found.page.name for found in sections), 50)}",
+        tuple(changes),
+        destination,
     )
-    reason = f"merge {len(sections)} sections on {quote(title)}"
-    return Fix(HOUSEKEEPING, reason, (Append(destination, entries, f"# {as_text(title)}\n"), *links), destination)
 
 
 @rule(
@@ -200,7 +200,8 @@ def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix | None:
 def finished_entry(store: OpenClawStore) -> Iterator[Fault]:
     """A ticked or struck list item is still in `MEMORY.md` or a live file of `memory/`.
 
-    An item with an open task under it is not finished. The fix moves it to `memory/archive/pruned-<file>.md`.
+    An item with an open task under it is not finished. The fix moves it to `memory/archive/pruned-<file>.md`,
+    unless it is a step of a numbered list, a part of another item, or names a day that is still to come.
     """
     for page in store.live:
         document, done = page.document, -1
@@ -208,5 +209,6 @@ def finished_entry(store: OpenClawStore) -> Iterator[Fault]:
             if item.start >= done and is_finished(document, item) and not store.is_generated_at(page, item.start):
                 done = item.end
                 text = visible(document, item.text_span)
-                fix = prune(store, page, entry_at(page, item.text_start), "finished")
+                cause = why_unfinished(document, item.span, store.project.today, store.project.today)
+                fix = withheld(HOUSEKEEPING, page.path, cause) if cause else prune(store, page, item.span, "finished")
                 yield Fault(page.path, item.text_span, f"{quote(text, 60)} is finished", normalised(text), fix)

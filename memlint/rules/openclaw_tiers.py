@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from memlint.layouts.openclaw import ARCHIVE, MEMORY, OpenClawStore
 from memlint.layouts.references import referenced_files, spell_target
 from memlint.layouts.store import Page
+from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import text_value
-from memlint.parse.markdown import code_blocks, headings, is_open_task, items, starting_in, visible
+from memlint.parse.lasting import why_lasting
+from memlint.parse.markdown import code_blocks, headings, items, starting_in, visible
 from memlint.parse.quoting import quote
-from memlint.rules.base import HOUSEKEEPING, NOTICE, Append, Example, Fault, Fix, Step, normalised, rule
-from memlint.rules.edits import as_text, carry, cut, move
+from memlint.rules.base import NOTICE, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, Append, Fix, Relocate, Spot, withheld
+from memlint.rules.edits import as_text, move, origin
 from memlint.rules.samples import WORKSPACE
 from memlint.tree import paths
 
+PROMOTED = "Files in frequent use"
 _POND = {**WORKSPACE, "memory/pond.md": "# Pond\n\nSkim it weekly.\n"}
 _POINTER = "- [Pond](memory/pond.md)\n"
 
@@ -38,7 +42,7 @@ def _idle_days(store: OpenClawStore, page: Page) -> int:
 def promote(store: OpenClawStore, *, min_notes: int = 3, within_days: int = 7) -> Iterator[Fault]:
     """Recent daily notes keep referring to a WARM file that `MEMORY.md` does not mention.
 
-    The fix adds a line with the file's title and description.
+    The fix adds a line with the file's title and description, under `Files in frequent use`.
     """
     graph, memory = store.graph, store.page(MEMORY)
     if memory is None and not store.lacks(MEMORY):
@@ -48,8 +52,9 @@ def promote(store: OpenClawStore, *, min_notes: int = 3, within_days: int = 7) -
     for path, page in store.warm.items():
         if uses[path] >= max(min_notes, 1) and not (memory and path in graph.targets(memory)):
             why = f"{uses[path]} daily notes of the last {within_days} days refer to {quote(page.name)}"
-            line = Append(store.path_of(MEMORY), (_summary_line(store, page),), "# Memory\n")
-            yield Fault(path, None, f"{why}, and `{MEMORY}` does not", fix=Fix(HOUSEKEEPING, why, (line,), line.path))
+            line = Append(Spot(store.path_of(MEMORY), PROMOTED, "# Memory\n"), _summary_line(store, page))
+            fix = Fix(HOUSEKEEPING, why, (line,), line.to.path, quotes=(path,))
+            yield Fault(path, None, f"{why}, and `{MEMORY}` does not", fix=fix)
 
 
 def _summary_line(store: OpenClawStore, page: Page) -> str:
@@ -68,29 +73,36 @@ def _summary_line(store: OpenClawStore, page: Page) -> str:
     step=Step.DEMOTE,
     needs_history=True,
     help="Move the item into the file that it points to.",
-    example=Example(earlier=_POND, bad={"MEMORY.md": f"# Memory\n\n{_POINTER}"}, good={"MEMORY.md": "# Memory\n"}),
+    example=Example(
+        earlier={**_POND, "MEMORY.md": f"# Memory\n\n{_POINTER}"},
+        bad={"TODO.md": "- [ ] Oil the gate\n"},
+        good={"MEMORY.md": "# Memory\n"},
+    ),
 )
 def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """An item of `MEMORY.md` points to one WARM file that lies idle.
 
-    For over `max-age-days` the file has not changed, and no daily note or cron job has named it. Open tasks stay. The
-    fix moves the item to the end of that file.
+    For `max-age-days` neither the item nor the file has changed, and no daily note or cron job has named the file. Open
+    tasks, standing rules and what is still to come stay. The fix moves the item to a section of its own in that file.
     """
     graph, memory = store.graph, store.page(MEMORY)
     if memory is None or not store.warm:
         return
-    document, references = memory.document, referenced_files(store, memory)
+    document, references, today = memory.document, referenced_files(store, memory), store.project.today
     in_use = graph.named_by_notes(max_age_days) | graph.named_by_jobs
     for item in items(document):
         inside = starting_in(references, item.span) if item.parent < 0 else []
         page = store.warm.get(inside[0].path) if len({reference.path for reference in inside}) == 1 else None
-        if page is None or not item.text_span.holds(inside[0].start) or is_open_task(document, item):
+        if page is None or not item.text_span.holds(inside[0].start):
             continue
         if page.path not in in_use and (days := _idle_days(store, page)) > max_age_days:
+            written = graph.written_on(item.span)
+            if store.project.days_since(written) < max_age_days or why_lasting(document, item.span, today, written):
+                continue
             why = f"{quote(page.name)} has not changed or been named for {days} days"
-            changes = (Append(page.path, (carry(store, memory, item.span, page.path),)), cut(memory, item.span))
+            change = Relocate(memory.path, item.span, Spot(page.path, f"From {origin(memory, item.span)}"))
             subject = normalised(visible(document, item.text_span))
-            yield Fault(memory.path, item.text_span, why, subject, Fix(HOUSEKEEPING, why, changes, page.path))
+            yield Fault(memory.path, item.text_span, why, subject, Fix(HOUSEKEEPING, why, (change,), page.path))
 
 
 @rule(
@@ -108,7 +120,8 @@ def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault
     """A live file of `memory/` has been neither changed nor referred to for a long time.
 
     No live file, cron job or daily note of the last `max-age-days` refers to it or to its subfolder. The fix moves it
-    to the archive, unless a command in a code block names it.
+    to the archive, unless a command in a code block names it, or it has an open task, a standing rule or a date that is
+    still to come.
     """
     graph = store.graph
     idle = [p for p in store.warm.values() if p.name.startswith("memory/") and _idle_days(store, p) > max_age_days]
@@ -121,8 +134,11 @@ def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault
                 "days, and nothing current refers to it"
             )
             destination = paths.join(store.root, f"{ARCHIVE}/{page.name.removeprefix('memory/')}")
-            moved = None if paths.basename(page.name) in code else move(store, page, destination)
-            yield Fault(page.path, None, why, fix=moved and Fix(HOUSEKEEPING, why, (moved,), destination))
+            whole = Span(0, len(page.document.text))
+            cause = why_lasting(page.document, whole, store.project.today, graph.last_changed[page.path])
+            cause = "a command names it" if paths.basename(page.name) in code else cause
+            fix = withheld(HOUSEKEEPING, page.path, cause) if cause else move(page, destination, why)
+            yield Fault(page.path, None, why, fix=fix)
 
 
 def _code_of(store: OpenClawStore) -> str:
@@ -131,5 +147,5 @@ def _code_of(store: OpenClawStore) -> str:
         page.document[block.span]
         for page in store.live
         for block in code_blocks(page.document)
-        if not any(block.span.holds(drawing.entries[0].line.start) for drawing in drawings(page.document))
+        if not any(block.span == drawing.block for drawing in drawings(page.document))
     )

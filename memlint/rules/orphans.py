@@ -8,14 +8,18 @@ from memlint.layouts.reachability import unreachable_topics
 from memlint.layouts.references import spell_target
 from memlint.layouts.store import Page, Store
 from memlint.parse.frontmatter import text_value
+from memlint.parse.markdown import headings
+from memlint.parse.outline import title, trail
 from memlint.parse.quoting import count, quote
-from memlint.rules.base import NOTICE, SAFE, WARNING, Append, Example, Fault, Fix, Related, Step, rule
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, Related, Step, rule
 from memlint.rules.budget import IndexRoom
+from memlint.rules.changes import SAFE, Append, Fix, Spot, withheld
 from memlint.rules.edits import as_text
 from memlint.rules.samples import AGENT, TOPIC
 from memlint.tree import paths
 from memlint.tree.base import Presence
 
+_OTHER_TOPICS = "Other topics"
 _POINTER = "- [clay](clay.md) — Which clay suits which pot\n"
 
 
@@ -44,14 +48,17 @@ def orphan_file(store: Store) -> Iterator[Fault]:
                 yield Fault(page.path, None, f"no file or cron job refers to {quote(page.name)}", severity=NOTICE)
     elif isinstance(store, ClaudeStore) and store.index:
         room = IndexRoom(store, store.index.document)
-        for topic in unreachable_topics(store, store.index):
+        unreachable = unreachable_topics(store, store.index)
+        spot = _spot_for_pointers(store.index, room) if unreachable else Spot("")
+        for topic in unreachable:
             line = _pointer(store, topic)
-            fix = Fix(
-                SAFE, f"add a pointer to {quote(topic.name)}", (Append(store.index.path, (line,)),), store.index.path
-            )
+            reason = f"add a pointer to {quote(topic.name)}"
+            fix = Fix(SAFE, reason, (Append(spot, line),), spot.path, quotes=(topic.path,))
+            if not room.take(line):
+                fix = withheld(SAFE, topic.path, f"`{INDEX}` has no room for another line")
             message = f"{quote(topic.name)} cannot be reached from `{INDEX}`"
             related = (Related(store.index.path, None, "the index"),)
-            yield Fault(topic.path, None, message, fix=fix if room.take(line) else None, related=related)
+            yield Fault(topic.path, None, message, fix=fix, related=related)
 
 
 @rule(
@@ -81,15 +88,32 @@ def missing_index(store: ClaudeStore) -> Iterator[Fault]:
     if place.presence is Presence.OTHER_CASE:
         message += f"; {quote(paths.basename(place.path))} is not loaded where letter case matters"
     elif all(room.take(line) for line in lines):
-        fix = Fix(SAFE, f"list {count(len(lines), 'topic')} in a new index", (Append(path, lines),), path)
+        fix = Fix(
+            SAFE,
+            f"list {count(len(lines), 'topic')} in a new index",
+            (Append(Spot(path), "".join(lines)),),
+            path,
+            quotes=tuple(topic.path for topic in store.topics),
+        )
     yield Fault(store.anchor, None, message, INDEX, fix)
 
 
+def _spot_for_pointers(index: Page, room: IndexRoom) -> Spot:
+    """In an index with sections, the last one is about something else."""
+    document = index.document
+    sections = [heading.text for heading in headings(document) if heading != title(document)]
+    if not sections and not trail(document, len(document.text.rstrip()) - 1):
+        return Spot(index.path)
+    for line in ("\n", f"## {_OTHER_TOPICS}\n", "\n") if _OTHER_TOPICS not in sections else ():
+        room.take(line)
+    return Spot(index.path, _OTHER_TOPICS)
+
+
 def _pointer(store: ClaudeStore, topic: Page) -> str:
-    title = as_text(text_value(topic.document, "name") or paths.stem(topic.name))
+    name = as_text(text_value(topic.document, "name") or paths.stem(topic.name))
     description = as_text(text_value(topic.document, "description"))
     target = spell_target(paths.join(store.root, topic.name), store.root)
-    return f"- [{title}]({target}){f' — {description}' if description else ''}\n"
+    return f"- [{name}]({target}){f' — {description}' if description else ''}\n"
 
 
 @rule(

@@ -10,7 +10,8 @@ from memlint.parse.markdown import links, starting_in, tables, unmarked
 from memlint.parse.mentions import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
-from memlint.rules.base import NOTICE, SAFE, WARNING, Example, Fault, Related, rule
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, Related, rule
+from memlint.rules.changes import SAFE
 from memlint.rules.edits import safe_edit
 from memlint.tree import paths
 from memlint.tree.base import Presence
@@ -61,11 +62,11 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the root, from the file's folder or its store, as the tail of a deeper path, or through a
     symlinked folder, once `:12` or `::name` is stripped. The rule is silent where the sentence, its heading or the line
     that leads into its list says that the path was removed, renamed or is only planned. So it is in an entry or a
-    section that starts with a date, which records that day, and for paths that git ignores. The fix follows a git
-    rename.
+    section that starts with a date, which records that day, and for paths that git ignores. In an OpenClaw workspace, a
+    JSON string that is a path counts too. The fix follows a git rename.
     """
     tree = store.project.tree
-    for page in store.live:
+    for page in (*store.live, *store.data_files):
         for mention in missing_paths(store, page):
             former = _former_paths(store, page, mention)
             if former and not any(map(tree.is_ignored, former)) and _is_claimed(store, page, mention):
@@ -107,17 +108,12 @@ def unknown_path(store: Store) -> Iterator[Fault]:
     Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Plans,
     templates, and lists of outputs or naming samples are not judged.
     """
-    tree = store.project.tree
-    for page in store.live:
+    for page in (*store.live, *(page for page in store.data_files if page.path in store.members)):
         for mention in missing_paths(store, page):
             *folders, _ = mention.path.split("/")
             if not (folders and has_extension(mention.path)) or any(map(has_extension, folders)):
                 continue
-            first = next((folder for folder in folders if folder.strip(".")), None)
-            if first is None or any(mark in mention.path for mark in " []"):
-                continue
-            first_folders = candidate_paths(store, page, mention.path[: mention.path.index(first + "/") + len(first)])
-            if not any(tree.look_up(folder).is_found for folder in first_folders):
+            if any(mark in mention.path for mark in " []") or not _starts_in_the_tree(store, page, mention.path):
                 continue
             if may_be_a_sample(page.document, mention.span) or _former_paths(store, page, mention):
                 continue
@@ -125,6 +121,15 @@ def unknown_path(store: Store) -> Iterator[Fault]:
                 place = resolve_path(store, page, mention.path)
                 hint = f"; the file is spelled {quote(place.path)}" if place.presence is Presence.OTHER_CASE else ""
                 yield Fault(page.path, mention.span, f"{quote(mention.path)} does not exist{hint}", mention.path)
+
+
+def _starts_in_the_tree(store: Store, page: Page, written: str) -> bool:
+    """Whether the path's first folder exists. An absolute path that the store maps says so itself."""
+    if written.startswith(("/", "~")):
+        return store.map_absolute(written) is not None
+    first = next((folder for folder in written.split("/")[:-1] if folder.strip(".")), None)
+    folders = candidate_paths(store, page, written[: written.index(first + "/") + len(first)]) if first else ()
+    return any(store.project.tree.look_up(folder).is_found for folder in folders)
 
 
 def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
@@ -160,7 +165,7 @@ def dead_index_entry(store: Store) -> Iterator[Fault]:
     The column counts as a list of files when most of its other cells, and at least two, are paths that resolve. A
     cell in which a sentence goes on from the path is prose, and lists nothing.
     """
-    for page in store.live:
+    for page in (*store.live, *store.indexes):
         missing = missing_paths(store, page)
         for table in tables(page.document) if missing and "|" in page.document.text else ():
             for column in range(len(table.columns)) if starting_in(missing, table.span) else ():

@@ -38,8 +38,8 @@ _NOT_TRACKERS = """
 _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
 MAX_LOWER_CASE_PREFIX = 3
 _WORK_ITEM_WORD = regex(
-    r"\b(?:owner|due|(?<!http )status(?! (?:code|option|field|"
-    r"name|value|id)\b)|assignee|priority|eta)\b"
+    r"\b(?:owners?|owned by|due|deadlines?|(?<!http )status(?:es)?(?! (?:code|option|field|name|value|id)s?\b)"
+    r"|assignees?|assigned to|priorit(?:y|ies)|prio|etas?)\b"
 )
 
 
@@ -90,10 +90,15 @@ def _tracker_ids(document: Document) -> list[tuple[int, int]]:
     return list(first.values())
 
 
+def _spelled_out(heading: str) -> str:
+    """`due_date` and `dueDate` as two words."""
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", heading).lower()
+
+
 @fact
 def _work_item_column(document: Document) -> tuple[int, int] | None:
     cells = (cell for table in tables(document) for cell in table.header.cells)
-    return next((cell for cell in cells if _WORK_ITEM_WORD.search(document[cell].lower())), None)
+    return next((cell for cell in cells if _WORK_ITEM_WORD.search(_spelled_out(document[cell]))), None)
 
 
 @rule(
@@ -180,7 +185,8 @@ def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
 def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
     """A table tracks work items.
 
-    One of its column headings has the word owner, due, status, assignee, priority or eta.
+    One of its column headings has the word owner, due, deadline, status, assignee, priority or eta, also as a plural
+    or in a name such as `due_date`.
     """
     for page in store.live:
         if found := _work_item_column(page.document):

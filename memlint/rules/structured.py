@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from memlint.layouts.store import Page, Store
-from memlint.parse.document import Document, Span, fact
+from memlint.parse.document import Document, Span, apply_edits, fact
 from memlint.parse.frontmatter import KeyLine, fields, frontmatter, key_lines
 from memlint.parse.quoting import quote
 from memlint.parse.yaml_data import parse_yaml, yaml_file
 from memlint.patterns import regex
-from memlint.rules.base import ERROR, SAFE, WARNING, Edit, Example, Fault, Fix, Related, rule
-from memlint.rules.edits import apply_edits, safe_edit, yaml_string
+from memlint.rules.base import ERROR, WARNING, Example, Fault, Related, rule
+from memlint.rules.changes import SAFE, Fix, Rewrite
+from memlint.rules.edits import safe_edit, yaml_string
 from memlint.rules.samples import AGENT, TOPIC, WORKSPACE
 
 _INDEXED = {f"{AGENT}/MEMORY.md": "- [Clay](clay.md)\n"}
@@ -67,7 +68,7 @@ def _invalid_yaml(page: Page, within: Span, what: str, problem: str, offset: int
         line = document.line_at(offset)
         return Fault(page.path, Span(min(offset, line.end), line.end), f"{what} is not valid YAML: {problem}")
     name = quote(culprits[0].key) if culprits[0].key else "a list item"
-    fix = Fix(SAFE, f"quote the value of {name}", tuple(Edit(page.path, *edit) for edit in edits))
+    fix = Fix(SAFE, f"quote the value of {name}", tuple(Rewrite(page.path, *edit) for edit in edits))
     return Fault(page.path, culprits[0].value, f"{what} is not valid YAML: the value of {name} needs quotes", fix=fix)
 
 

@@ -6,8 +6,8 @@ from memlint.layouts.store import Page, Store
 from memlint.parse.document import Span
 from memlint.parse.quoting import quote_all
 from memlint.parse.suppressions import Suppression, suppressions
-from memlint.rules.base import NOTICE, SAFE, Edit, Example, Fault, Fix, Step, rule
-from memlint.rules.edits import cut
+from memlint.rules.base import NOTICE, Example, Fault, Step, rule
+from memlint.rules.changes import SAFE, Fix, Rewrite
 
 
 @rule(
@@ -39,7 +39,7 @@ def unused_suppression(store: Store) -> Iterator[Fault]:
             else:
                 continue
             kept = [name for name in suppression.rules if name not in (*unknown, *idle)]
-            edit = Edit(page.path, suppression.rule_list, ", ".join(kept)) if kept else _removal(page, suppression)
+            edit = Rewrite(page.path, suppression.rule_list, ", ".join(kept)) if kept else _removal(page, suppression)
             # A comment that lost its end runs on over text that is not its own.
             text = page.document[suppression.comment]
             is_whole = text.endswith("-->") and "\n" not in text and text.count("<!--") == 1
@@ -47,12 +47,13 @@ def unused_suppression(store: Store) -> Iterator[Fault]:
             yield Fault(page.path, suppression.comment, message, " ".join(unknown + idle), fix)
 
 
-def _removal(page: Page, suppression: Suppression) -> Edit:
+def _removal(page: Page, suppression: Suppression) -> Rewrite:
     document, (start, end) = page.document, suppression.comment
     lines = document.whole_lines(suppression.comment)
     before, after = document.text[lines.start : start], document.text[end : lines.end]
     if not (before + after).strip():
-        return cut(page, lines)
+        is_set_off = document.text.startswith("\n", lines.end) and document.text.endswith("\n\n", 0, lines.start)
+        return Rewrite(page.path, Span(lines.start, lines.end + is_set_off), "")
     if before.strip():
-        return Edit(page.path, Span(lines.start + len(before.rstrip()), end), "")
-    return Edit(page.path, Span(start, end + len(after) - len(after.lstrip(" "))), "")
+        return Rewrite(page.path, Span(lines.start + len(before.rstrip()), end), "")
+    return Rewrite(page.path, Span(start, end + len(after) - len(after.lstrip(" "))), "")

@@ -6,16 +6,19 @@ from itertools import zip_longest
 from memlint.layouts.project import Project
 from memlint.layouts.store import Store
 from memlint.parse.anchors import loose_title
-from memlint.parse.document import Span
-from memlint.parse.markdown import code_spans, headings, items, section, starting_in
-from memlint.parse.mentions import has_extension, is_placeholder
+from memlint.parse.document import Document, Span
+from memlint.parse.markdown import code_spans, enclosing, headings, items, paragraphs, section, starting_in, tables
+from memlint.parse.mentions import has_extension, is_placeholder, mentions
+from memlint.parse.outline import outer_items
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import redact, secret_values
 from memlint.patterns import regex
-from memlint.rules.base import WARNING, Example, Fault, rule
+from memlint.rules.base import NOTICE, WARNING, Example, Fault, normalised, rule
 from memlint.tree import paths
+from memlint.tree.base import UNKNOWN
 
 OVERRIDES = "local-overrides.md"
+_SYNTAX = "Name two files of the workspace in backticks, each as `path` or `path#Heading`."
 _OVERRIDES_FOLDER = regex(r"|references|skills/[^/]+/references")
 
 
@@ -37,7 +40,7 @@ def sync_mismatch(store: Store) -> Iterator[Fault]:
 
     Declare them with `[[sync]]` in the config, or with a list item that has two backticked `path#Heading` values in a
     `local-overrides.md` at the store's root or under `skills/*/references/`. Blank lines and trailing space are
-    ignored.
+    ignored. An override in any other form is a notice, since it was not checked.
     """
     project = store.project
     for group in project.config.sync:
@@ -47,11 +50,13 @@ def sync_mismatch(store: Store) -> Iterator[Fault]:
             if problem := _problem(project, "", group[0], other):
                 yield Fault(*_declaration(store, other), problem, f"{group[0]} {other}")
     if next(other for other in project.stores if other.root == store.root) is store:
-        for path in sorted(project.tree.by_basename.get(OVERRIDES, ())):
-            if paths.is_within(path, store.root) and _OVERRIDES_FOLDER.fullmatch(
-                paths.parent(paths.below(path, store.root))
-            ):
-                yield from _overrides(store, path)
+        for path in override_files(store):
+            yield from _overrides(store, path)
+
+
+def override_files(store: Store) -> list[str]:
+    found = (path for path in store.project.tree.by_basename.get(OVERRIDES, ()) if paths.is_within(path, store.root))
+    return sorted(path for path in found if _OVERRIDES_FOLDER.fullmatch(paths.parent(paths.below(path, store.root))))
 
 
 def _declaration(store: Store, name: str) -> tuple[str, Span | None]:
@@ -65,14 +70,33 @@ def _declaration(store: Store, name: str) -> tuple[str, Span | None]:
 
 def _overrides(store: Store, path: str) -> Iterator[Fault]:
     document = store.project.document(path)
-    for item in items(document) if document else ():
-        assert document
-        values = [document[span].strip("` ") for span in starting_in(code_spans(document), item.text_span)]
+    if document is None:
+        yield Fault(path, None, "the overrides cannot be read, and were not checked", severity=NOTICE)
+        return
+    lines = [*(item.text_span for item in items(document)), *(row.span for t in tables(document) for row in t.rows)]
+    lines += [paragraph.span for paragraph in paragraphs(document) if paragraph.item < 0]
+    for span in lines:
+        values = [document[code].strip("` ") for code in starting_in(code_spans(document), span)]
         names = [
             value for value in values if has_extension(file := value.partition("#")[0]) and not is_placeholder(file)
         ]
-        if len(names) == 2 and (problem := _problem(store.project, store.root, *names)):
-            yield Fault(path, item.text_span, problem, " ".join(names))
+        if len(names) == 2 and all(_is_readable_or_missing(store, name) for name in names):
+            if problem := _problem(store.project, store.root, *names):
+                yield Fault(path, span, problem, " ".join(names))
+        elif names or starting_in(mentions(document), span) or _is_a_lone_item(document, span):
+            message = f"the override {quote(document[span], 60)} was not understood, and so not checked"
+            yield Fault(path, span, message, normalised(document[span]), severity=NOTICE, help=_SYNTAX)
+
+
+def _is_a_lone_item(document: Document, span: Span) -> bool:
+    item = enclosing(outer_items(document), span.start)
+    return item is not None and item.text_span == span and item.end == span.end > span.start
+
+
+def _is_readable_or_missing(store: Store, name: str) -> bool:
+    file = name.partition("#")[0]
+    place = UNKNOWN if file.startswith(("/", "~")) else store.project.tree.locate(paths.join(store.root, file))
+    return place.is_missing or store.project.document(place.path) is not None
 
 
 def _problem(project: Project, base: str, first: str, second: str) -> str | None:

@@ -1,6 +1,8 @@
 """A vault's projects and their reasoning artifacts."""
 
+import re
 from collections.abc import Iterator
+from datetime import date
 
 from memlint.layouts.store import Page
 from memlint.layouts.vault import CONTEXT, EVICTED, VaultStore
@@ -14,24 +16,13 @@ from memlint.layouts.vault_artifacts import (
     artifacts,
     artifacts_heading,
 )
-from memlint.parse.markdown import find_heading, tables
+from memlint.parse.document import Document, Span
+from memlint.parse.lasting import why_lasting
+from memlint.parse.markdown import find_heading
 from memlint.parse.quoting import quote
-from memlint.rules.base import (
-    ERROR,
-    HOUSEKEEPING,
-    NOTICE,
-    SAFE,
-    WARNING,
-    Append,
-    Change,
-    Example,
-    Fault,
-    Fix,
-    Step,
-    normalised,
-    rule,
-)
-from memlint.rules.edits import carry, cut, insert_lines, new_table
+from memlint.rules.base import ERROR, NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.rules.changes import HOUSEKEEPING, SAFE, Append, Change, Fix, Relocate, Spot, withheld
+from memlint.rules.edits import as_text, insert_lines, new_table
 from memlint.rules.samples import vault_context
 from memlint.tree import paths
 
@@ -84,7 +75,7 @@ def missing_artifacts(store: VaultStore) -> Iterator[Fault]:
         document = page.document
         if paths.parent(page.path) in folders and not artifact_tables(document):
             table = new_table("#", "Artifact", "Priority", "Date")
-            change: Change = Append(page.path, (f"## {TITLE}\n\n{table}",))
+            change: Change = Append(Spot(page.path, TITLE), table)
             if heading := artifacts_heading(document):
                 change = insert_lines(
                     page, heading.end, f"\n{table}" + "\n" * (not document.text.startswith("\n\n", heading.end))
@@ -113,18 +104,21 @@ def _fault(page: Page, artifact: Artifact, problem: str, fix: Fix | None = None)
 
 
 def _evict(store: VaultStore, page: Page, artifact: Artifact) -> Fix:
-    own = paths.parent(page.path)
+    own, document, today = paths.parent(page.path), page.document, store.project.today
+    if artifact.priority not in DEAD and (cause := _why_still_in_force(artifact, today)):
+        return withheld(HOUSEKEEPING, page.path, cause)
     project = next((folder for folder in store.projects.values() if paths.is_within(own, folder)), own)
     destination = paths.join(store.subfolder(project, "Decisions"), EVICTED)
-    document = page.document
-    row = carry(store, page, artifact.span, destination)
     head = document[artifact.table.header.span] + "\n|" + "---|" * len(artifact.table.columns) + "\n"
-    there = store.project.document(destination)
-    last = tables(there)[-1] if there and tables(there) else None
-    if there and not (last and last.columns == artifact.table.columns and not there.text[last.span.end :].strip()):
-        row = f"## From {store.wikilink_name(page.path, '/')}\n\n{head}{row}" if row not in there.text else row
-    changes = (Append(destination, (row,), f"# {paths.stem(EVICTED)}\n\n{head}"), cut(page, artifact.span))
-    return Fix(HOUSEKEEPING, f"evict the {artifact.priority} row {quote(artifact.text, 60)}", changes, destination)
+    spot = Spot(destination, f"From {as_text(page.name)}", f"# {paths.stem(EVICTED)}\n", table_head=head)
+    reason = f"evict the {artifact.priority} row {quote(artifact.text, 60)}"
+    return Fix(HOUSEKEEPING, reason, (Relocate(page.path, artifact.span, spot),), destination)
+
+
+def _why_still_in_force(artifact: Artifact, today: date) -> str:
+    """A row's text is usually a code span, so it is read as a note of its own."""
+    row = Document(re.sub(r"^\[\w\] |`", "", artifact.text).encode())
+    return why_lasting(row, Span(0, len(row.text)), today, artifact.day or today)
 
 
 @rule(
@@ -169,7 +163,8 @@ def stale_artifact(
     """An artifact is older than its priority allows.
 
     A row with `expires:` is left to `expired-entry`. Seeds, `embedded` rows and tables without a Priority column are
-    not judged. The fix moves settled rows to `Decisions/Evicted artifacts.md`.
+    not judged. The fix moves settled rows to `Decisions/Evicted artifacts.md`, unless they state a standing rule or
+    name a day that is still to come.
     """
     limits = dict(zip(AGEING, (critical_max_age_days, volatile_max_age_days, settled_max_age_days), strict=True))
     for page, artifact in _judged_by_age(store):

@@ -38,6 +38,7 @@ def _is_hub(page: Page) -> bool:
     "vault-stale-draft",
     NOTICE,
     on=VaultStore,
+    needs_history=True,
     help="Finish the note and mark it `active`, or mark it `archived`.",
     example=Example(
         bad={**vault_context(), "Knowledge/Ash.md": _DRAFT.format("draft")},
@@ -47,21 +48,18 @@ def _is_hub(page: Page) -> bool:
 def stale_draft(store: VaultStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """A note has been a draft for a long time.
 
-    Its age counts from `updated`, or else from `created`.
+    Its age counts from `updated`, or else from `created`, or else from the file's last change.
     """
-    for page in store.current:
-        if text_value(page.document, "status").lower() == "draft" and (
-            found := _first_value(page, "updated", "created")
-        ):
-            span, text = found
-            if (day := parse_date(text)) is None:
-                yield Fault(
-                    page.path, span, f"the draft's date {quote(text)} names no certain day; write it as YYYY-MM-DD"
-                )
-            elif (age := store.project.days_since(day)) > max_age_days:
-                yield Fault(
-                    page.path, span, f"the draft has not changed for {age} days, over the limit of {max_age_days}"
-                )
+    drafts = [page for page in store.current if text_value(page.document, "status").lower() == "draft"]
+    undated = [page.path for page in drafts if not _first_value(page, "updated", "created")]
+    changed = store.project.ages.files(store.root, undated) if store.project.ages else {}
+    for page in drafts:
+        span, text = _first_value(page, "updated", "created", "status") or (None, "")
+        day = changed.get(page.path, store.project.today) if page.path in undated else parse_date(text)
+        if day is None:
+            yield Fault(page.path, span, f"the draft's date {quote(text)} names no certain day; write it as YYYY-MM-DD")
+        elif (age := store.project.days_since(day)) > max_age_days:
+            yield Fault(page.path, span, f"the draft has not changed for {age} days, over the limit of {max_age_days}")
 
 
 @rule(
@@ -77,7 +75,8 @@ def stale_draft(store: VaultStore, *, max_age_days: int = 30) -> Iterator[Fault]
 def unlinked_note(store: VaultStore) -> Iterator[Fault]:
     """A note has no link in or out.
 
-    `_context.md`, `NEXT.md`, `README.md`, indexes, `_meta/`, the inbox and hubs are not judged.
+    A row of a `_context.md` table that names it counts as a link. `_context.md`, `NEXT.md`,
+    `README.md`, indexes, `_meta/`, the inbox and hubs are not judged.
     """
     for page in store.current:
         is_exempt = (

@@ -29,6 +29,15 @@ class Ages:
                 days.setdefault(path, self._day(day))
         return {path: days.get(path, self._today) if self._is_committed(path) else self._today for path in wanted}
 
+    def created(self, path: str) -> date | None:
+        """The day of the commit that added a file, under this name or an earlier one."""
+        if not (self._log and self._tip):
+            return None
+        days = self._log.ask(
+            "log", "--follow", "-M100%", "--diff-filter=A", "--format=%as", self._tip, "--", path
+        ).split()
+        return self._day(days[0]) if days else None
+
     def lines(self, wanted: Sequence[str], essence: Callable[[str], str]) -> dict[tuple[str, str], date]:
         """The day on which each committed line appeared, by path and essence. Empty outside git.
 

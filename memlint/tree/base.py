@@ -51,6 +51,8 @@ class Tree(ABC):
         self.git = git
         self.files: dict[str, str] = {}
         """Each file's blob ID, or the empty string where that would take reading the file."""
+        self.new_files: set[str] = set()
+        """What the fixes of this run are about to create."""
         self.symlinks: set[str] = set()
         self.closed_folders: set[str] = set()
         """Folders that exist and are not listed: submodules, nested checkouts, installed packages."""

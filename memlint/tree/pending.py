@@ -11,14 +11,16 @@ class PendingTree(Tree):
         self.changes = changes
         self.files = {path: blob_id for path, blob_id in base.files.items() if path not in changes}
         self.files |= {path: "" for path, content in changes.items() if content is not None}
+        self.new_files = self.files.keys() - base.files.keys()
         self.symlinks = base.symlinks
         self.closed_folders = base.closed_folders
         self.elsewhere = base.elsewhere
         self.empty_folders = base.folders  # Removing a file leaves its folder.
         self.read_though_ignored = base.read_though_ignored
 
-    def changed(self, changes: dict[str, bytes | None]) -> "PendingTree":
-        return PendingTree(self.base, self.changes | changes)
+    @classmethod
+    def over(cls, tree: Tree, changes: dict[str, bytes | None]) -> "PendingTree":
+        return cls(tree.base, tree.changes | changes) if isinstance(tree, PendingTree) else cls(tree, changes)
 
     def _read(self, path: str) -> bytes:
         content = self.changes.get(path)

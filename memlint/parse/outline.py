@@ -1,0 +1,72 @@
+"""Where a block stands: under which headings, in which list, after which lead-in."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from memlint.parse.document import Document, Span, view
+from memlint.parse.markdown import Heading, Item, enclosing, headings, items, paragraphs, unmarked, visible
+from memlint.patterns import regex
+
+_LEAD_IN = regex(r".*[:：][*_]*+|\*\*[^*]++\*\*")
+
+
+class ItemList(NamedTuple):
+    start: int
+    end: int
+    is_numbered: bool
+    lead_in: str
+    """The line that introduces it, such as `Never do:`."""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@view
+def outer_items(document: Document) -> list[Item]:
+    return [item for item in items(document) if item.parent < 0]
+
+
+@view
+def outer_lists(document: Document) -> list[ItemList]:
+    grouped: dict[int, list[Item]] = {}
+    for item in outer_items(document):
+        grouped.setdefault(item.list_number, []).append(item)
+    return [
+        ItemList(first.start, last.end, document[first.span].lstrip(" \t>")[:1].isdigit(), _lead_in(document, first))
+        for first, last in ((members[0], members[-1]) for members in grouped.values())
+    ]
+
+
+def _lead_in(document: Document, first: Item) -> str:
+    after = bisect_right(paragraphs(document), first.start - 1, key=lambda paragraph: paragraph.start)
+    above = paragraphs(document)[after - 1] if after else None
+    if above is None or above.item >= 0 or document.text[above.end : first.start].strip():
+        return ""
+    line = visible(document, document.line_at(above.end))
+    return unmarked(unmarked(line).rstrip(":：")) if _LEAD_IN.fullmatch(line) else ""
+
+
+@view
+def title(document: Document) -> Heading | None:
+    """The first heading, if it is the only one of the top level."""
+    every = headings(document)
+    return every[0] if every and every[0].level == 1 and all(other.level > 1 for other in every[1:]) else None
+
+
+@view
+def _heading_chains(document: Document) -> list[tuple[Heading, ...]]:
+    chains: list[tuple[Heading, ...]] = []
+    for heading in headings(document):
+        above = chains[-1] if chains else ()
+        chains.append((*(outer for outer in above if outer.level < heading.level), heading))
+    return chains
+
+
+def trail(document: Document, offset: int) -> list[str]:
+    """What tells a reader the subject of the block that starts here: its headings below the title, and its lead-in."""
+    number = bisect_right(headings(document), offset, key=lambda heading: heading.start)
+    chain = _heading_chains(document)[number - 1] if number else ()
+    texts = [unmarked(heading.text) for heading in chain if heading != title(document) and heading.start != offset]
+    listing = enclosing(outer_lists(document), offset)
+    return [text for text in (*texts, listing.lead_in if listing else "") if text]
