@@ -13,7 +13,7 @@ jobs:
         with:
           fetch-depth: 0
       - run: pipx install git+https://github.com/OWNER/memlint@REVISION
-      - run: memlint fix --housekeeping --report >> "$GITHUB_STEP_SUMMARY"
+      - run: memlint fix --housekeeping --select openclaw-old-notes --report >> "$GITHUB_STEP_SUMMARY"
       - run: |
           git add --all
           git diff --cached --quiet && exit 0
