@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from memlint.errors import MemlintError, UnreadableError
-from memlint.parse.data import as_mapping
+from memlint.parse.data.nodes import as_mapping
+from memlint.parse.data.schema import explain, validator
 from memlint.parse.document import Document, rare_fact
 from memlint.parse.library import Library
 from memlint.parse.quoting import quote
-from memlint.parse.schema import explain, validator
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.disk import read_file
@@ -41,9 +41,9 @@ class Config:
         severity: str | None = self._table.get("rules", {}).get(rule, {}).get("severity")
         return severity
 
-    def options(self, rule: str) -> dict[str, int]:
+    def options(self, rule: str) -> dict[str, Any]:
         settings = self._table.get("rules", {}).get(rule, {})
-        return {name.replace("-", "_"): int(value) for name, value in settings.items() if name != "severity"}
+        return {name.replace("-", "_"): value for name, value in settings.items() if name != "severity"}
 
     def _inside_root(self, path: str) -> str:
         normal = paths.join("", path.replace("\\", "/"))

@@ -12,3 +12,7 @@ class SkippedError(UnreadableError):
 
 class DeclinedError(Exception):
     """A fix cannot be applied safely. The message completes "not fixed, because ..."."""
+
+
+def describe_os_error(error: OSError) -> str:
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)

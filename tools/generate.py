@@ -4,12 +4,21 @@ import json
 from pathlib import Path
 from typing import Any
 
-from memlint.cli.arguments import LAYOUT_NAMES
+from memlint.engine.catalogue import all_rules, groups
+from memlint.model.rule import EXAMPLE_DAY, Rule, Severity
 from memlint.output.manual import explain_rule, fix_kinds
-from memlint.rules import GROUPS, RULES
-from memlint.rules.base import EXAMPLE_DAY, Rule, Severity
+from memlint.systems import SYSTEMS
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+RULES = all_rules()
+GROUPS = {title: [rule for rule in rules if not rule.is_chore] for title, rules in groups().items()}
+OPTION_TYPES = {
+    int: {"type": "integer", "minimum": 0},
+    float: {"type": "number"},
+    bool: {"type": "boolean"},
+    str: {"type": "string"},
+    tuple: {"type": "array", "items": {"type": "string"}},
+}
 INTRODUCTION = f"""\
 # Rules
 
@@ -54,9 +63,8 @@ def strings(description: str, **keywords: Any) -> dict[str, Any]:
 def rule_settings(rule: Rule) -> dict[str, Any]:
     options = {
         name.replace("_", "-"): {
-            "description": f"A threshold of {rule.id}.",
-            "type": "integer",
-            "minimum": 0,
+            "description": f"An option of {rule.id}.",
+            **OPTION_TYPES[type(value)],
             "default": value,
         }
         for name, value in rule.defaults.items()
@@ -67,7 +75,7 @@ def rule_settings(rule: Rule) -> dict[str, Any]:
 def config_schema() -> str:
     store = {
         "path": {"description": "The folder, from the root.", "type": "string"},
-        "layout": {"description": "The memory system that the folder belongs to.", "enum": LAYOUT_NAMES},
+        "layout": {"description": "The memory system that the folder belongs to.", "enum": sorted(SYSTEMS)},
     }
     sync = {"files": strings("Each is `path` or `path#Heading`, from the root.", minItems=2)}
     properties = {

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from memlint.cli.arguments import parse_arguments
-from memlint.errors import MemlintError
+from memlint.errors import MemlintError, describe_os_error
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
@@ -54,7 +54,7 @@ def _complain(error: Exception) -> None:
     if isinstance(error, MemlintError):
         cause = str(error)
     elif isinstance(error, OSError):
-        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+        cause = describe_os_error(error)
     else:
         cause = f"internal error ({type(error).__name__}); MEMLINT_DEBUG=1 shows the traceback for a bug report"
     print(f"memlint: {printable(cause)}", file=sys.stderr)

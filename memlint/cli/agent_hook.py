@@ -42,9 +42,9 @@ def _read_event() -> dict[str, Any]:
 
 def _describe_new_faults(arguments: Namespace, folder: str, written: str | None) -> str:
     from memlint.cli.console import open_session
+    from memlint.model.rule import NOTICE
     from memlint.output.text import headline
     from memlint.parse.quoting import shorten
-    from memlint.rules.base import NOTICE
 
     if written and os.path.isfile(written):
         folder = os.path.dirname(written)
@@ -53,11 +53,13 @@ def _describe_new_faults(arguments: Namespace, folder: str, written: str | None)
         return ""
     with open_session(arguments, folder=folder, since_parents=git is not None) as session:
         found = session.findings() if git else []
-        run = session.runs[0]
+        checker = session.checkers[0]
         if written:
-            path = os.path.relpath(os.path.realpath(written), os.path.realpath(run.root.folder)).replace(os.sep, "/")
-            if git is None or not run.has_a_past(path):
-                found += [finding for finding in run.all_findings if finding.fault.path == path]
+            path = os.path.relpath(os.path.realpath(written), os.path.realpath(checker.root.folder)).replace(
+                os.sep, "/"
+            )
+            if git is None or not checker.is_comparable(path):
+                found += [finding for finding in checker.all_findings if finding.fault.path == path]
         found = [finding for finding in found if finding.blocks and finding.severity is not NOTICE]
         lines = [f"{shorten(headline(f, session.top).rstrip(), 350)} {f.help[:120]}" for f in found[:MAX_FINDINGS]]
     if len(found) > MAX_FINDINGS:

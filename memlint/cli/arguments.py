@@ -5,12 +5,11 @@ from collections.abc import Callable
 
 from memlint import __version__
 from memlint.errors import MemlintError
+from memlint.systems import OPTIONS, SYSTEMS
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
     from typing import NoReturn
-
-LAYOUT_NAMES = ("claude", "instructions", "openclaw", "cog", "vault", "nemp", "notes")
 
 
 class Parser(argparse.ArgumentParser):
@@ -35,10 +34,18 @@ def _paths(parser: Parser) -> None:
     parser.add_argument("paths", nargs="*", metavar="PATH", help="report only on these files or folders")
 
 
+def _system_options(parser: Parser, *, for_reports: bool) -> None:
+    for option in OPTIONS:
+        if option.is_for_reports == for_reports and option.metavar:
+            parser.add_argument(f"--{option.name}", metavar=option.metavar, help=option.help)
+        elif option.is_for_reports == for_reports:
+            parser.add_argument(f"--{option.name}", action="store_true", help=option.help)
+
+
 def _reading(parser: Parser) -> None:
     parser.add_argument("--today", type=_day, metavar="YYYY-MM-DD", help="the date for every age")
-    parser.add_argument("--layout", choices=LAYOUT_NAMES, help="read PATH as this layout")
-    parser.add_argument("--cron", metavar="FILE", help="OpenClaw jobs: jobs.json, `cron list --json` output or SQLite")
+    parser.add_argument("--layout", choices=sorted(SYSTEMS), help="read PATH as this layout")
+    _system_options(parser, for_reports=False)
     parser.add_argument("--config", metavar="FILE", help="instead of the root's memlint.toml or pyproject.toml")
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
@@ -77,9 +84,8 @@ def _fix(parser: Parser) -> None:
 
 
 def _report(parser: Parser) -> None:
-    parser.add_argument("--agent", metavar="NAME", help="only the Claude store of this name, or name ending")
     parser.add_argument("--format", choices=("markdown", "json"), default="markdown")
-    parser.add_argument("--global", dest="with_global", action="store_true", help="also read ~/.nemp/memories.json")
+    _system_options(parser, for_reports=True)
 
 
 def _graph(parser: Parser) -> None:

@@ -4,13 +4,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 from typing import Any
 
+from memlint.api import check_result, passes
 from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes, wants_colour, write_output
-from memlint.engine.findings import Finding
 from memlint.engine.session import Session
+from memlint.model.findings import Finding
+from memlint.model.rule import NOTICE
 from memlint.output.machine import findings_as_json, workflow_command
 from memlint.output.text import headline, in_full, summary
 from memlint.parse.quoting import count
-from memlint.rules.base import NOTICE, Severity
 
 NOTICES_AT_A_COMMIT = 10
 
@@ -36,19 +37,14 @@ def _check(session: Session, arguments: Namespace) -> int:
         tell(f"… and {count(len(findings) - len(shown), 'more notice')}; `memlint check` lists them.")
     if findings or not is_commit:
         tell_notes(session)
-        checked = [store for run in session.runs for store in run.checked_stores]
+        checked = [store for checker in session.checkers for store in checker.checked_stores]
         tell(summary(findings, checked, is_comparison=request.compares) if session.stores() else NO_MEMORY)
-    return int(any(_fails(finding, arguments.fail_on, is_comparison=request.compares) for finding in findings))
-
-
-def _fails(finding: Finding, fail_on: str | None, *, is_comparison: bool) -> bool:
-    threshold = fail_on or finding.store.project.config.fail_on or ("warning" if is_comparison else "error")
-    return finding.blocks and threshold != "never" and finding.severity.rank <= Severity(threshold).rank
+    return int(not passes(session, findings, arguments.fail_on))
 
 
 def _render(session: Session, findings: Sequence[Finding], format: str, *, to_terminal: bool) -> str:
     if format == "json":
-        return findings_as_json(findings, session.stores())
+        return findings_as_json(check_result(session, findings, None))
     if format == "github":
         return "".join(map(workflow_command, findings))
     if format == "sarif":

@@ -3,18 +3,21 @@
 import os
 import sys
 from argparse import Namespace
+from datetime import date
 from typing import Any
 
-from memlint.engine.request import Request
 from memlint.engine.session import Session
+from memlint.model.request import Request
 from memlint.parse.quoting import printable
+from memlint.systems import OPTIONS
 
 NO_MEMORY = "No agent memory found. If there is some, name its folder with --layout or in memlint.toml."
 
 
 def request_from(arguments: Namespace, **overrides: Any) -> Request:
     given = {name: value for name, value in vars(arguments).items() if name in Request._fields and value is not None}
-    return Request(**given, use_cache=not arguments.no_cache)._replace(**overrides)
+    options = {option.name: value for option in OPTIONS if (value := getattr(arguments, option.name, None))}
+    return Request(date.today(), use_cache=not arguments.no_cache, options=options)._replace(**given | overrides)
 
 
 def open_session(arguments: Namespace, **overrides: Any) -> Session:

@@ -11,10 +11,10 @@ def run(arguments: Namespace) -> int:
     with open_session(arguments) as session:
         rows = sorted(
             (from_working_directory(session.top, store.project.shown(path)), store.layout, store.role(name))
-            for run in session.runs
-            for store in run.stores()
+            for checker in session.checkers
+            for store in checker.stores()
             for path, name in store.members.items()
-            if run.is_named(path) or run.is_named(store.root)
+            if checker.is_named(path) or checker.is_named(store.root)
         )
     for row in rows:
         print(printable("\t".join(row)))

@@ -2,23 +2,23 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
+from memlint.api import fix_result
 from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes
-from memlint.engine.findings import Finding
+from memlint.engine.reports import report_on
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
-from memlint.fix.batch import Job
-from memlint.fix.diff import unified_diff
-from memlint.fix.plan import Plan
-from memlint.fix.running import fix_all, undo_last
-from memlint.fix.writes import net_changes
-from memlint.output.text import from_working_directory, tally
+from memlint.model.changes import SAFE
+from memlint.model.findings import Finding, tally
+from memlint.output.text import from_working_directory
 from memlint.parse.quoting import count, printable
-from memlint.report import report_on
-from memlint.report.parts import Attempt
-from memlint.rules.changes import SAFE
+from memlint.repair.diff import unified_diff
+from memlint.repair.plan import Plan
+from memlint.repair.running import fix_all, undo_last
+from memlint.report.audit import Attempt
+from memlint.results import Change, FixResult
 
 
 def run(arguments: Namespace) -> int:
@@ -28,17 +28,18 @@ def run(arguments: Namespace) -> int:
         if not session.stores():
             tell(NO_MEMORY)
             return 0
-        plans, notes = fix_all(session, housekeeping=arguments.housekeeping, dry_run=arguments.diff)
+        outcome = fix_all(session, housekeeping=arguments.housekeeping, dry_run=arguments.diff)
+        plans, result = outcome.plans, fix_result(outcome)
         if arguments.diff:
             secrets = session.library.known_secrets()
             for plan in plans:
-                sys.stdout.writelines(unified_diff(plan.writes, plan.run.project.shown, secrets))
+                sys.stdout.writelines(unified_diff(plan.writes, plan.checker.project.shown, secrets))
         if arguments.report:
             reports = _reports_before if arguments.diff else _reports_after
             print("\n".join(markdown for plan in plans for markdown in reports(plan)), end="")
-        _list_changes(session, plans, notes, tell if arguments.diff or arguments.report else print)
+        _list_changes(session, result, tell if arguments.diff or arguments.report else print)
         tell_notes(session)
-        files = sum(len(net_changes(plan.writes)) for plan in plans)
+        files = len(result.files)
         left = tally([finding for plan in plans for finding in plan.remaining])
         done = (
             f"{'Would change' if arguments.diff else 'Changed'} {count(files, 'file')}" if files else "Nothing to fix"
@@ -52,9 +53,9 @@ def _undo(arguments: Namespace) -> int:
         raise MemlintError("--undo takes back a whole run, and goes with no option that shapes one")
     with open_session(arguments) as session:
         undone = undo_last(session)
-    for run, write in undone:
+    for checker, write in undone:
         verb = "removed" if write.before is None else "restored"
-        print(printable(f"{from_working_directory(session.top, run.project.shown(write.path))}: {verb}"))
+        print(printable(f"{from_working_directory(session.top, checker.project.shown(write.path))}: {verb}"))
     tell(f"Undid the changes to {count(len(undone), 'file')}." if undone else f"Nothing to undo in {session.top}.")
     return 0
 
@@ -74,29 +75,31 @@ def fix_for_hook(arguments: Namespace, scope: dict[str, Any]) -> int:
         return finding.identity in identities and (finding.identity, finding.line_text) not in old_copies
 
     with open_session(arguments) as session:
-        plans, notes = fix_all(session, housekeeping=False, dry_run=False, only=is_new)
-        _list_changes(session, plans, notes, print)
-    if changed := [write for plan in plans for write in net_changes(plan.writes)]:
+        result = fix_result(fix_all(session, housekeeping=False, dry_run=False, only=is_new))
+        _list_changes(session, result, print)
+    if changed := result.files:
         tell(f"Changed {count(len(changed), 'file')}. Review and `git add` the changes, then commit again.")
     return int(bool(changed))
 
 
-def _list_changes(session: Session, plans: Sequence[Plan], notes: Sequence[str], say: Callable[[str], None]) -> None:
-    def places(job: Job) -> str:
-        named = dict.fromkeys(filter(None, (job.source, job.destination)))
-        return " -> ".join(from_working_directory(session.top, job.finding.store.project.shown(path)) for path in named)
+def _list_changes(session: Session, result: FixResult, say: Callable[[str], None]) -> None:
+    def places(change: Change) -> str:
+        return " -> ".join(
+            from_working_directory(session.top, path) for path in (change.path, change.destination) if path
+        )
 
-    for note in notes:
+    for note in result.notes:
         tell(f"note: {note}")
-    for plan in plans:
-        for job in plan.done:
-            say(printable(f"{places(job)}: {job.finding.redacted(job.fix.reason)} [{job.finding.rule.id}]"))
-        for job, why in plan.declined.values():
-            tell(f"{places(job)}: not fixed, because {job.finding.redacted(why)} [{job.finding.rule.id}]")
+    for change in result:
+        say(printable(f"{places(change)}: {change.reason} [{change.rule}]"))
+    for change in result.declined:
+        tell(f"{places(change)}: not fixed, because {change.reason} [{change.rule}]")
 
 
 def _reports_before(plan: Plan) -> list[str]:
-    return [report_on(store, plan.run.all_findings, plan.run.selection).markdown for store in plan.run.stores()]
+    return [
+        report_on(store, plan.checker.all_findings, plan.checker.selection).markdown for store in plan.checker.stores()
+    ]
 
 
 def _reports_after(plan: Plan) -> list[str]:
@@ -108,6 +111,6 @@ def _reports_after(plan: Plan) -> list[str]:
         )
         steps.setdefault((finding.store.layout, finding.store.root), []).append(attempt)
     return [
-        report_on(store, plan.remaining, plan.run.selection, steps.get((store.layout, store.root), [])).markdown
-        for store in plan.run.stores(plan.state.project)
+        report_on(store, plan.remaining, plan.checker.selection, steps.get((store.layout, store.root), [])).markdown
+        for store in plan.checker.stores(plan.state.project)
     ]

@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 
 from memlint.engine.relevance import staged_change_may_matter
+from memlint.systems import OPTIONS
 from memlint.tree.git import Git
 
 
@@ -28,7 +29,7 @@ def run(arguments: Namespace) -> int:
 
 def _can_pass_unread(arguments: Namespace) -> bool:
     expects_document = arguments.output or arguments.sarif or arguments.format in ("json", "sarif")
-    if expects_document or arguments.cron or arguments.config:
+    if expects_document or arguments.config or any(getattr(arguments, option.name, None) for option in OPTIONS):
         return False
     git = Git.discover(os.getcwd())
     return git is not None and not staged_change_may_matter(git)

@@ -5,31 +5,28 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from memlint.errors import DeclinedError
-from memlint.layouts.references import (
-    name_span,
-    resolve_link,
-    resolved_links,
-    respell_link,
-    spell_target,
-    split_target,
-)
-from memlint.layouts.store import Page, Store
+from memlint.model.changes import Change, DropCopy, Relocate, Rewrite, Spot
+from memlint.model.pages import Page
+from memlint.model.references import split_target
+from memlint.model.spelling import name_span, respell_link, spell_target
+from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
+from memlint.parse.claims.mentions import mentions
 from memlint.parse.document import Document, Span, apply_edits
 from memlint.parse.markdown import Link, enclosing, starting_in
-from memlint.parse.mentions import mentions
 from memlint.parse.quoting import quote
-from memlint.rules.changes import Change, DropCopy, Relocate, Rewrite, Spot
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence
 
 
 def placed_links(store: Store, page: Page, within: Span) -> Iterator[tuple[Link, Place]]:
     """The links of a span, those of HTML tags included, with where they lead."""
-    resolved = resolved_links(store, page)
+    resolved = store.references.links(page)
     first, last = (bisect_left(resolved, offset, key=lambda pair: pair[0].start) for offset in within)
     yield from resolved[first:last]
-    yield from ((link, resolve_link(store, page, link)) for link in starting_in(html_links(page.document), within))
+    yield from (
+        (link, store.references.resolve_link(page, link)) for link in starting_in(html_links(page.document), within)
+    )
 
 
 def retargets(store: Store, page: Page, within: Span, folder: str, *, leaves_file: bool) -> Iterator[Rewrite]:
@@ -39,7 +36,11 @@ def retargets(store: Store, page: Page, within: Span, folder: str, *, leaves_fil
         name, fragment = split_target(link)
         if not name:
             if leaves_file and fragment:
-                own = store.wikilink_name(page.path, "") if link.kind == "wiki" else spell_target(page.path, folder)
+                own = (
+                    store.references.wikilink_name(page.path, "")
+                    if link.kind == "wiki"
+                    else spell_target(page.path, folder)
+                )
                 yield Rewrite(page.path, name_span(page, link), own)
         elif folder != home and (link.kind != "wiki" or name.startswith(("./", "../"))):
             written = paths.join(home, name)
@@ -47,14 +48,11 @@ def retargets(store: Store, page: Page, within: Span, folder: str, *, leaves_fil
                 continue
             if paths.leaves_root(written):
                 yield Rewrite(page.path, name_span(page, link), _from_above(page, link, home, folder))
-            elif (
-                place.presence is not Presence.UNKNOWN
-                or store.project.tree.locate(written).presence is Presence.UNKNOWN
-            ):
+            elif place.presence is not Presence.UNKNOWN or store.tree.locate(written).presence is Presence.UNKNOWN:
                 target = place.path if place.is_found else written
                 yield Rewrite(page.path, name_span(page, link), respell_link(store, page, link, target, folder))
     for mention in starting_in(mentions(page.document), within) if folder != home else ():
-        place = store.project.tree.look_up(paths.join(home, mention.path))
+        place = store.tree.look_up(paths.join(home, mention.path))
         if (
             mention.path.startswith("../")
             and place.is_found

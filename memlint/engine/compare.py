@@ -2,20 +2,16 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
-from fnmatch import fnmatchcase
 
-from memlint.engine.findings import Finding
 from memlint.engine.relevance import CONFIG_NAMES, may_matter
-from memlint.layouts.project import Project
-from memlint.layouts.store import Role, Store
+from memlint.model.findings import Finding
+from memlint.model.pages import Role
+from memlint.model.project import Project
+from memlint.model.rule import Blocks, Scope
+from memlint.model.store import Store
 from memlint.parse.anchors import fragments, titles
 from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import text_value
-
-SECRET_RULES = ("secret", "possible-secret")
-LINK_RULES = ("dead-link", "dead-wikilink", "dead-anchor")
-# One missing path is reported by whichever of these knows most about it.
-_SAME_FAULT = {"dead-index-entry": "stale-path"}
 
 
 def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: dict[str, str]) -> list[Finding]:
@@ -27,7 +23,7 @@ def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: d
         return renames.get(finding.fault.path, finding.fault.path) if finding in old_ones else finding.fault.path
 
     def fault(finding: Finding) -> tuple[str, str]:
-        return _SAME_FAULT.get(finding.rule.id, finding.rule.id), finding.fault.subject
+        return finding.rule.counts_as or finding.rule.id, finding.fault.subject
 
     def in_store(finding: Finding) -> Hashable:
         """A finding about a file as such has no subject, and cannot have moved."""
@@ -55,30 +51,29 @@ def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: d
     return [finding for finding in findings if finding in kept]
 
 
-def excuse(new: Sequence[Finding], base: Project, old: Sequence[Finding], renames: dict[str, str]) -> None:
+def mark_non_blocking(new: Sequence[Finding], base: Project, old: Sequence[Finding], renames: dict[str, str]) -> None:
     """Let the findings through that a change only brought to light."""
     old_paths = {new_path: path for path, new_path in renames.items()}
-    hiders = [finding for finding in old if finding.rule.hides]
+    hiders = [finding for finding in old if finding.rule.hides is not None]
     for finding in new:
         path = old_paths.get(finding.fault.path, finding.fault.path)
         before = base.document(path)
         is_untouched = bool(before and finding.document and before.text == finding.document.text)
-        page = finding.store.pages.get(finding.fault.path)
-        is_old_journal = finding.rule.id in LINK_RULES and is_untouched and page and page.role is Role.JOURNAL
-        was_hidden = finding.rule.id not in SECRET_RULES and any(_hid(hider, finding, path) for hider in hiders)
-        if finding.rule.is_advisory or is_old_journal or was_hidden:
+        page, blocks = finding.store.pages.get(finding.fault.path), finding.rule.blocks
+        is_old_journal = blocks is Blocks.IF_NOT_IN_OLD_JOURNAL and is_untouched and page and page.role is Role.JOURNAL
+        was_hidden = blocks is not Blocks.ALWAYS and any(_hid(hider, finding, path) for hider in hiders)
+        if is_old_journal or was_hidden:
             finding.blocks = False
 
 
 def _hid(hider: Finding, finding: Finding, old_path: str) -> bool:
-    if not any(fnmatchcase(finding.rule.id, pattern) for pattern in hider.rule.hides):
+    if hider.rule.hides is None or hider.rule.hides not in finding.rule.reads:
         return False
     if hider.fault.path == old_path:
         return True
     # Without its index or its data file, a store's other files could not be judged as a part of it.
     is_same_store = (hider.store.layout, hider.store.root) == (finding.store.layout, finding.store.root)
-    is_about_store = finding.rule.id == "orphan-file" or finding.rule.id.startswith(("nemp-", "openclaw-cron-"))
-    return is_about_store and (is_same_store or finding.store.is_affected_by(hider.fault.path))
+    return finding.rule.scope is Scope.STORE and (is_same_store or finding.store.is_affected_by(hider.fault.path))
 
 
 def affected_stores(project: Project, base: Project) -> list[Store]:
@@ -109,7 +104,7 @@ def affected_stores(project: Project, base: Project) -> list[Store]:
 def _reaches_other_stores(project: Project, base: Project, path: str) -> bool:
     if not is_markdown(path):
         return path not in project.store_of
-    if project.imports.get(path) or base.imports.get(path):
+    if project.imports.of(path) or base.imports.of(path):
         return True
     old, new = base.document(path), project.document(path)
     if old is None or new is None:

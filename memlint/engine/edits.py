@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.engine.carrying import carried_text
 from memlint.errors import DeclinedError
-from memlint.layouts.project import Project
+from memlint.model.changes import Append, Change, DropCopy, Insert, Regenerate, Relocate, Rewrite, Spot
+from memlint.model.project import Project
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import enclosing, heading_above, headings, starting_in
 from memlint.parse.outline import outer_items, title
 from memlint.parse.quoting import quote
 from memlint.parse.units import LIST_MARKER, ends_in_open_block
-from memlint.rules.changes import Append, Change, DropCopy, Insert, Regenerate, Relocate, Rewrite, Spot
 
 Edit = tuple[Span, str]
 _BULLETS = ("- ", "* ", "+ ")

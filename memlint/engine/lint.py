@@ -1,44 +1,46 @@
 """Running rules over the stores of one tree."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from memlint.engine.findings import Finding, in_order, number_occurrences
+from memlint.engine.catalogue import find_rule, rules_for
 from memlint.engine.selection import Selection
-from memlint.layouts.project import Project
-from memlint.layouts.store import Store
+from memlint.model.findings import Finding, in_order, number_occurrences
+from memlint.model.project import Project
+from memlint.model.rule import FINDINGS, HISTORY, Related, Rule
+from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.suppressions import Suppression, covering, suppressions
-from memlint.rules import RULES
-from memlint.rules.base import Related, Rule
-from memlint.rules.suppression import unused_suppression
+from memlint.rules.integrity.suppression import SuppressionUse
 
 _WHOLE_FILE = Span(0, 2**31)
 
 
-def lint(project: Project, selection: Selection, stores: Sequence[Store], rules: Sequence[Rule] = ()) -> list[Finding]:
-    """`rules` are the selection's unless given."""
-    rules = rules or selection.rules
-    project.load(path for store in stores for path in store.members)
-    ordinary = [rule for rule in rules if rule is not unused_suppression]
-    found = list(_run(ordinary, selection, stores))
+def lint(
+    project: Project, selection: Selection, stores: Sequence[Store], runs: Callable[[Rule], bool] | None = None
+) -> list[Finding]:
+    """`runs` tells which rules to run, if not those that the selection reports."""
+    project.documents.load(path for store in stores for path in store.members)
+    rules = {
+        layout: list(filter(runs or selection.reports, rules_for(layout))) for layout in {s.layout for s in stores}
+    }
+    tasks = [(rule, store) for store in stores for rule in rules[store.layout]]
+    found = list(_run([task for task in tasks if FINDINGS not in task[0].reads], selection))
     used = {(finding.fault.path, s.comment.start, finding.rule.id) for finding in found for s in _silencers(finding)}
     found = _without_replaced(found)
-    if len(ordinary) < len(rules):
-        project.suppression_use.known_rules = set(RULES)
-        project.suppression_use.idle = set(_judged_suppressions(project, ordinary, selection, stores)) - used
-        found += _run([unused_suppression], selection, stores)
+    if later := [task for task in tasks if FINDINGS in task[0].reads]:
+        idle = set(_judged_suppressions(project, runs or selection.reports, selection, stores)) - used
+        found += _run(later, selection, SuppressionUse(lambda id: find_rule(id) is not None, idle))
     findings = in_order(finding for finding in found if not _silencers(finding))
     number_occurrences(findings)
     return findings
 
 
-def _run(rules: Sequence[Rule], selection: Selection, stores: Sequence[Store]) -> Iterator[Finding]:
-    for store in stores:
-        for rule in rules:
-            for fault in rule.run(store):
-                if not selection.is_off(rule.id, fault.path) and not store.project.is_excluded(fault.path):
-                    yield Finding.of(rule, store, fault)
+def _run(tasks: Sequence[tuple[Rule, Store]], selection: Selection, *verdicts: SuppressionUse) -> Iterator[Finding]:
+    for rule, store in tasks:
+        for fault in rule.run(store, *verdicts):
+            if not selection.is_off(rule.id, fault.path) and not store.project.is_excluded(fault.path):
+                yield Finding.of(rule, store, fault)
 
 
 def _silencers(finding: Finding) -> list[Suppression]:
@@ -47,17 +49,17 @@ def _silencers(finding: Finding) -> list[Suppression]:
 
 
 def _judged_suppressions(
-    project: Project, rules: Sequence[Rule], selection: Selection, stores: Sequence[Store]
+    project: Project, runs: Callable[[Rule], bool], selection: Selection, stores: Sequence[Store]
 ) -> Iterator[tuple[str, int, str]]:
     """A rule that saw only part of the history may have missed what a suppression is for."""
     git = project.tree.git
     sees_history = git is not None and not git.is_shallow and project.ages is not None
-    ran = {rule.id for rule in rules if sees_history or not rule.needs_history}
+    unseen = FINDINGS if sees_history else FINDINGS | HISTORY
     for page in (page for store in stores for page in store.markdown):
         for suppression in suppressions(page.document):
-            for name in ran.intersection(suppression.rules):
-                if not selection.is_off(name, page.path):
-                    yield page.path, suppression.comment.start, name
+            for rule in filter(None, map(find_rule, suppression.rules)):
+                if runs(rule) and not rule.reads & unseen and not selection.is_off(rule.id, page.path):
+                    yield page.path, suppression.comment.start, rule.id
 
 
 def _without_replaced(findings: list[Finding]) -> list[Finding]:

@@ -2,10 +2,11 @@
 
 import os
 
+from memlint.systems import SYSTEMS
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git, split_raw_diff
 
 CONFIG_NAMES = ("memlint.toml", "pyproject.toml")
-_NAMES = {*CONFIG_NAMES, ".gitignore", "package.json", "gnumakefile", "domains.yml", "jobs.json", "jobs-state.json"}
+_NAMES = {*CONFIG_NAMES, ".gitignore", "package.json", "gnumakefile"}
 _ENDINGS = (".md", ".markdown", ".mdc", ".cursorrules", ".clinerules", ".mk", ".just", "justfile")
 
 
@@ -13,8 +14,7 @@ def may_matter(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
     if name in _NAMES or name.endswith(_ENDINGS) or name.startswith("makefile"):
         return True
-    rooted = f"/{path}"
-    return "/.nemp/" in rooted or "/Projects/" in rooted or ("/memory/" in rooted and name.endswith(".json"))
+    return any(system.wakes_for(f"/{path}") for system in SYSTEMS.values())
 
 
 def staged_change_may_matter(git: Git) -> bool:

@@ -2,20 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from glob import escape, glob
 from pathlib import PurePath
-from typing import NamedTuple
 
 from memlint.errors import MemlintError
-from memlint.layouts.claude import STORE_FOLDER
+from memlint.model.request import Root
+from memlint.systems import SYSTEMS
 from memlint.tree.git import Git
-
-
-class Root(NamedTuple):
-    folder: str
-    git: Git | None
-    named: list[str]
-    """Relative to the folder, with `/`."""
 
 
 def find_roots(given: Sequence[str], *, must_exist: bool) -> list[Root]:
@@ -56,25 +48,9 @@ def _without_nested(roots: list[Root]) -> list[Root]:
 
 def _whole_store(folder: str) -> str:
     """The nearest folder that holds all of the store that `folder` is in, or else the folder itself."""
-    if found := STORE_FOLDER.search(PurePath(folder).as_posix() + "/"):
-        return os.path.normpath(folder[: found.end()])
     inner = PurePath(folder)
     for above in (inner, *inner.parents):
-        step = inner.relative_to(above).parts[:1]
-        if above.name == ".nemp":  # Its CLAUDE.md lies beside it, except for the global store.
-            return str(above if str(above.parent) == os.path.expanduser("~") else above.parent)
-        if above.name == "memory-bank" or (above.name == "memory" and _holds(above, "domains.yml", "hot-memory.md")):
-            return str(above)
-        if step in ((), ("memory",), ("projects",)) and _holds(above, "SOUL.md"):
-            return str(above)
-        if _holds(above, "Projects/*/_context.md") and (
-            not step or _holds(above, "_inbox", ".obsidian") or step == ("Projects",)
-        ):
-            return str(above)
-        if step == (".claude",) and inner.relative_to(above).parts[1:2] == ("rules",):
-            return str(above / ".claude") if str(above) == os.path.expanduser("~") else str(above)
+        for system in SYSTEMS.values():
+            if root := system.layout.root_at(above, inner.relative_to(above).parts):
+                return str(root)
     return folder
-
-
-def _holds(folder: PurePath, *patterns: str) -> bool:
-    return any(glob(os.path.join(escape(str(folder)), pattern)) for pattern in patterns)

@@ -4,37 +4,41 @@ from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 
 from memlint.config import Config, unknown_name
+from memlint.engine.catalogue import GENERAL, all_rules, groups
 from memlint.errors import MemlintError
-from memlint.rules import CHORES, RULES
-from memlint.rules.base import Rule
+from memlint.model.rule import Rule
 from memlint.tree.ignore import Patterns
 
 
-def expand(patterns: Iterable[str], source: str) -> set[str]:
-    """The IDs that rule IDs and globs stand for."""
-    ids = set()
+def _matches(id: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(id, pattern) for pattern in patterns)
+
+
+def _checked(patterns: Sequence[str], source: str) -> Sequence[str]:
+    """Rule IDs and globs, each of which stands for some rule."""
     for pattern in patterns:
-        matching = {id for id in (*RULES, *CHORES) if fnmatchcase(id, pattern)}
-        if not matching:
-            raise MemlintError(f"{source}: {unknown_name('rule', pattern, RULES)}")
-        ids |= matching
-    return ids
+        if pattern not in GENERAL and not any(fnmatchcase(r.id, pattern) for rules in groups().values() for r in rules):
+            raise MemlintError(f"{source}: {unknown_name('rule', pattern, all_rules())}")
+    return patterns
 
 
 class Selection:
     def __init__(self, config: Config, select: Sequence[str] | None = None, ignore: Sequence[str] = ()) -> None:
         """`select` replaces the config's choice of rules, and `ignore` adds to it."""
-        everything = {*RULES, *CHORES}
-        ids = everything if config.select is None else expand(config.select, config.source)
-        ids -= expand(config.ignore, config.source)
+        self._select = ["*"] if config.select is None else _checked(config.select, config.source)
+        self._ignore = _checked(config.ignore, config.source)
         if select is not None:
-            ids = expand(select, "--select")
-        ids -= expand(ignore, "--ignore")
-        self.rules: list[Rule] = [rule for rule in RULES.values() if rule.id in ids]
-        self.chores: list[Rule] = [chore for chore in CHORES.values() if chore.id in ids]
+            self._select, self._ignore = _checked(select, "--select"), ()
+        self._ignore = [*self._ignore, *_checked(ignore, "--ignore")]
         self._per_file = [
-            (Patterns([pattern]), expand(names, config.source)) for pattern, names in config.per_file_ignores.items()
+            (Patterns([pattern]), _checked(names, config.source)) for pattern, names in config.per_file_ignores.items()
         ]
 
+    def has(self, rule: Rule) -> bool:
+        return _matches(rule.id, self._select) and not _matches(rule.id, self._ignore)
+
+    def reports(self, rule: Rule) -> bool:
+        return self.has(rule) and not rule.is_chore
+
     def is_off(self, rule_id: str, path: str) -> bool:
-        return any(rule_id in ids and pattern.match(path) for pattern, ids in self._per_file)
+        return any(_matches(rule_id, ids) and pattern.match(path) for pattern, ids in self._per_file)

@@ -1,4 +1,4 @@
-"""One run of memlint: its projects, and what is found in them."""
+"""A request, applied to every root that it touches."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -7,40 +7,49 @@ from pathlib import PurePath
 from typing import Self
 
 from memlint.cache import Cache
-from memlint.engine.findings import Finding, in_order
-from memlint.engine.request import Request
-from memlint.engine.roots import Root, find_roots
-from memlint.engine.run import Run
+from memlint.engine.checker import Checker
+from memlint.engine.roots import find_roots
 from memlint.errors import MemlintError
-from memlint.layouts.store import Store
+from memlint.model.findings import Finding, in_order
+from memlint.model.request import Request, Root
+from memlint.model.store import Store
 from memlint.parse.library import Library, Progress
+from memlint.systems import OPTIONS, SYSTEMS
 from memlint.tree import paths
+from memlint.tree.base import Tree
+from memlint.tree.committed import index_tree
 from memlint.tree.disk import DiskTree
 from memlint.tree.git import Git
+from memlint.tree.history import Log
 
 
 class Session:
-    def __init__(self, request: Request, progress: Progress | None = None) -> None:
+    def __init__(self, request: Request, progress: Progress | None = None, *, in_parallel: bool = True) -> None:
         self.request = request
-        self.library = Library(Cache(enabled=request.use_cache), progress)
-        if request.cron and not os.path.isfile(request.cron):
-            raise MemlintError(f"the cron file `{request.cron}` does not exist")
-        reads_disk = not (request.rev or request.staged)
-        self._roots = find_roots(request.paths or [request.folder], must_exist=reads_disk)
+        self.library = Library(Cache(enabled=request.use_cache), progress, in_parallel=in_parallel)
+        for option in OPTIONS:
+            if option.metavar == "FILE" and (file := request.options.get(option.name)) and not os.path.isfile(file):
+                raise MemlintError(f"the {option.name} file `{file}` does not exist")
+        roots = find_roots(request.paths or [request.folder], must_exist=not (request.rev or request.staged))
         if not request.paths and not request.layout:  # Without a path, all of the root is meant.
-            self._roots = [root._replace(named=[""]) for root in self._roots]
-        self.top = os.path.commonpath([root.folder for root in self._roots])
+            roots = [root._replace(named=[""]) for root in roots]
+        self.top = os.path.commonpath([root.folder for root in roots])
         """The folder that reported paths start from."""
+        self._roots = [
+            root._replace(prefix=paths.join("", PurePath(root.folder).relative_to(self.top).as_posix()))
+            for root in roots
+        ]
 
     @cached_property
-    def runs(self) -> list[Run]:
-        prefixes = (paths.join("", PurePath(root.folder).relative_to(self.top).as_posix()) for root in self._roots)
-        runs = [
-            Run(self.request, root, self.library, prefix) for root, prefix in zip(self._roots, prefixes, strict=True)
-        ]
-        return runs + [inner for run in runs if run.root.git is None for inner in self._checkouts_in(run)]
+    def checkers(self) -> list[Checker]:
+        outer = [self._checker(self.request, root) for root in self._roots]
+        return outer + [inner for checker in outer if checker.root.git is None for inner in self._checkouts_in(checker)]
 
-    def _checkouts_in(self, outer: Run) -> Iterator[Run]:
+    def _checker(self, request: Request, root: Root) -> Checker:
+        log = Log(root.git, self.library.cache) if root.git else None
+        return Checker(request, root, _open_tree(request, root, log), log, self.library)
+
+    def _checkouts_in(self, outer: Checker) -> Iterator[Checker]:
         """Outside git, each checkout is a root of its own."""
         assert isinstance(outer.tree, DiskTree)
         for checkout in sorted(outer.tree.checkouts):
@@ -54,24 +63,22 @@ class Session:
                 continue
             if (git := Git.discover(folder)) is None:
                 continue
-            self._roots.append(Root(folder, git, [""]))
-            beside = paths.join(paths.parent(checkout), "cron/jobs.json")
-            has_jobs_beside = outer.tree.look_up(beside).path == beside and beside in outer.tree.files
-            cron = self.request.cron or (os.path.join(outer.root.folder, beside) if has_jobs_beside else None)
-            request = self.request._replace(cron=cron, layout=None)
-            yield Run(request, self._roots[-1], self.library, outer.project.shown(checkout))
+            self._roots.append(Root(folder, git, [""], outer.project.shown(checkout)))
+            inherited = (system.layout.options_inside(outer.tree, checkout) for system in SYSTEMS.values())
+            options = {name: value for own in (*inherited, self.request.options) for name, value in own.items()}
+            yield self._checker(self.request._replace(options=options, layout=None), self._roots[-1])
 
     def findings(self) -> list[Finding]:
-        return in_order(finding for run in self.runs for finding in run.findings())
+        return in_order(finding for checker in self.checkers for finding in checker.findings())
 
     def all_findings(self) -> list[Finding]:
-        return in_order(finding for run in self.runs for finding in run.all_findings)
+        return in_order(finding for checker in self.checkers for finding in checker.all_findings)
 
     def stores(self) -> list[Store]:
-        return [store for run in self.runs for store in run.stores()]
+        return [store for checker in self.checkers for store in checker.stores()]
 
     def notes(self) -> Sequence[str]:
-        return list(dict.fromkeys(note for run in self.runs for note in run.notes()))
+        return list(dict.fromkeys(note for checker in self.checkers for note in checker.notes()))
 
     def __enter__(self) -> Self:
         return self
@@ -82,3 +89,16 @@ class Session:
                 root.git.close()
         if error_type is None:
             self.library.save()
+
+
+def _open_tree(request: Request, root: Root, log: Log | None) -> Tree:
+    git = root.git
+    if git is None and (request.staged or request.rev or request.compares):
+        raise MemlintError(f"--staged, --rev and --since need git, and `{root.folder}` is in no repository")
+    if log and request.rev is not None:
+        return log.tree(log.git.commit(request.rev))
+    if git and git.is_bare:
+        raise MemlintError("there is no work tree here; name a commit with --rev")
+    if git and request.staged:
+        return index_tree(git)
+    return DiskTree(root.folder, git, root.named, [path for system in SYSTEMS.values() for path in system.ignored])

@@ -1,11 +1,11 @@
 """The `json` and `github` formats."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
-from memlint.engine.findings import Finding
-from memlint.layouts.store import Store
+from memlint import results
+from memlint.model.findings import Finding
+from memlint.model.store import Store
 from memlint.parse.quoting import printable
 
 FORMAT_VERSION = 1
@@ -20,26 +20,18 @@ def dump_json(value: Any) -> str:
     return json.dumps(value, indent=2).replace("##[", "#\\u0023[") + "\n"
 
 
-def store_object(store: Store) -> dict[str, Any]:
-    root = store.project.shown(store.root) or "."
-    return {"layout": store.layout, "root": root, "files": len(store.members), "tokens": store.tokens}
+def store_record(store: Store) -> results.Store:
+    return results.Store(store.layout, store.project.shown(store.root) or ".", len(store.members), store.tokens)
 
 
-def finding_object(finding: Finding) -> dict[str, Any]:
-    return {
-        "rule": finding.rule.id,
-        "severity": finding.severity,
-        "path": finding.path,
-        **finding.region._asdict(),
-        "message": finding.message,
-        "help": finding.help,
-        "fix": finding.fix and finding.fix.kind,
-        "fingerprint": finding.fingerprint,
-    }
+def finding_record(finding: Finding) -> results.Finding:
+    heading = (finding.rule.id, finding.severity.value, finding.path)
+    kind = finding.fix.kind.value if finding.fix else None
+    return results.Finding(*heading, *finding.region, finding.message, finding.help, kind, finding.fingerprint)
 
 
-def findings_as_json(findings: Sequence[Finding], stores: Sequence[Store]) -> str:
-    return to_json(stores=[store_object(store) for store in stores], findings=[finding_object(f) for f in findings])
+def findings_as_json(result: results.CheckResult) -> str:
+    return to_json(stores=list(map(vars, result.stores)), findings=list(map(vars, result.findings)))
 
 
 def workflow_command(finding: Finding) -> str:

@@ -1,10 +1,11 @@
 """A rule's own text as Markdown, for `memlint rules`, SARIF and the reference page."""
 
+import json
 import re
 import textwrap
 
+from memlint.model.rule import Blocks, Files, Rule
 from memlint.parse.quoting import shorten
-from memlint.rules.base import Files, Rule
 
 WIDTH = 120
 MAX_EXAMPLE_LINES = 16
@@ -18,10 +19,10 @@ def explain_rule(rule: Rule) -> str:
     facts = [f"Severity: {rule.severity}."]
     if rule.fixes:
         facts.append(f"Fix: {fix_kinds(rule)}.")
-    if rule.is_advisory:
+    if rule.blocks is Blocks.NEVER:
         facts.append("Never blocks a commit.")
     if rule.defaults:
-        options = (f"`{name.replace('_', '-')} = {value}`" for name, value in rule.defaults.items())
+        options = (f"`{name.replace('_', '-')} = {json.dumps(value)}`" for name, value in rule.defaults.items())
         facts.append(f"Options: {', '.join(options)}.")
     parts = [rule.summary, " ".join(facts), rule.explanation, f"**Remedy.** {rule.help}"]
     parts = [textwrap.fill(part, WIDTH, break_on_hyphens=False, break_long_words=False) for part in parts if part]

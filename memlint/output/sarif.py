@@ -10,15 +10,15 @@ import attr
 import sarif_om as om
 
 from memlint import __version__
+from memlint.engine.catalogue import all_rules
 from memlint.engine.edits import text_edits
-from memlint.engine.findings import Finding, Region, region_of
 from memlint.errors import DeclinedError
+from memlint.model.changes import SAFE
+from memlint.model.findings import Finding, Region, region_of
+from memlint.model.rule import ERROR, NOTICE, WARNING, Rule
 from memlint.output.machine import dump_json
 from memlint.output.manual import explain_rule
 from memlint.parse.secrets import secrets
-from memlint.rules import RULES
-from memlint.rules.base import ERROR, NOTICE, WARNING, Rule
-from memlint.rules.changes import SAFE
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 MAX_RESULTS = 25_000
@@ -28,8 +28,7 @@ MAX_DESCRIPTION = 1024
 ROOT_ID = "%SRCROOT%"
 _LEVELS = {ERROR: "error", WARNING: "warning", NOTICE: "note"}
 _PRECISION = {ERROR: "very-high", WARNING: "high", NOTICE: "medium"}
-_SECURITY_SEVERITY = {"secret": "9.1", "hidden-text": "7.5", "possible-secret": "3.9"}
-_RULE_INDEX = {id: index for index, id in enumerate(RULES)}
+_RULE_INDEX = {id: index for index, id in enumerate(all_rules())}
 
 
 def findings_as_sarif(findings: Sequence[Finding]) -> tuple[str, str]:
@@ -53,7 +52,7 @@ def _log(results: list[Any], note: str) -> om.SarifLog:
         name="memlint",
         version=__version__,
         semantic_version=__version__,
-        rules=[_rule(rule) for rule in RULES.values()],
+        rules=[_rule(rule) for rule in all_rules().values()],
     )
     notifications = [om.Notification(message=_message(note), level="warning")] if note else None
     run = om.Run(
@@ -73,8 +72,8 @@ def _rule(rule: Rule) -> om.ReportingDescriptor:
         "precision": _PRECISION[rule.severity],
         "problem.severity": "recommendation" if rule.severity is NOTICE else rule.severity.value,
     }
-    if rule.id in _SECURITY_SEVERITY:
-        properties |= {"tags": ["agent-memory", "security"], "security-severity": _SECURITY_SEVERITY[rule.id]}
+    if rule.security_severity:
+        properties |= {"tags": ["agent-memory", "security"], "security-severity": str(rule.security_severity)}
     description = " ".join(f"{rule.summary} {rule.explanation}".split())
     return om.ReportingDescriptor(
         id=rule.id,

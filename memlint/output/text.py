@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from memlint.engine.findings import Finding
-from memlint.layouts.store import Store
+from memlint.model.changes import HOUSEKEEPING, SAFE
+from memlint.model.findings import Finding, tally
+from memlint.model.rule import ERROR, NOTICE, WARNING
+from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.markdown import enclosing, starting_in
 from memlint.parse.quoting import count, printable
 from memlint.parse.secrets import secrets
-from memlint.rules.base import ERROR, NOTICE, WARNING, Severity
-from memlint.rules.changes import HOUSEKEEPING, SAFE
 
 EXCERPT_WIDTH = 120
 _COLOURS = {ERROR: "1;31", WARNING: "1;33", NOTICE: "1;36"}
@@ -68,11 +68,6 @@ def _excerpt(finding: Finding, gutter: str) -> list[str]:
 
 def _width(letters: list[str]) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in letters)
-
-
-def tally(findings: Sequence[Finding]) -> str:
-    severities = Counter(finding.severity for finding in findings)
-    return ", ".join(count(severities[severity], severity) for severity in Severity if severities[severity])
 
 
 def summary(findings: Sequence[Finding], stores: Sequence[Store], *, is_comparison: bool) -> str:

@@ -3,12 +3,12 @@
 import re
 from typing import Any, NamedTuple
 
-from memlint.parse.data import DataSyntaxError, Node, as_mapping
+from memlint.parse.data.nodes import DataSyntaxError, Node, as_mapping
+from memlint.parse.data.yaml_data import parse_yaml, plain_value
 from memlint.parse.document import Document, Span, fact, view
-from memlint.parse.yaml_data import parse_yaml, plain_value
 from memlint.patterns import regex
 
-# Cog puts its one-line summary even above the frontmatter.
+# A one-line summary in a comment may stand even above the frontmatter.
 _OPENING = regex(r"(?:<!-- ?L0:[^\n]*+\n++)?(---)[ \t]*+\n")
 _FIRST_KEY = regex(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]++[\"']?[ \t]*+:(?:\s|\Z)")
 _CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE)

@@ -1,4 +1,4 @@
-"""The globs of a Claude rule's `paths:`, where `*.md` matches only at the top and braces expand."""
+"""Globs in which `*.md` matches only at the top and braces expand."""
 
 import re
 from fnmatch import fnmatchcase

@@ -3,19 +3,19 @@
 import hashlib
 import os
 import signal
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 from memlint.cache import Cache
 from memlint.errors import UnreadableError
+from memlint.parse.data.json_data import json_error
+from memlint.parse.data.yaml_data import yaml_file
 from memlint.parse.document import COMMON_FACTS, Document, is_markdown
 from memlint.parse.frontmatter import values
-from memlint.parse.json_data import json_error
 from memlint.parse.markdown import check_complexity
 from memlint.parse.secrets import secret_values, secrets
-from memlint.parse.yaml_data import yaml_file
 from memlint.tree.base import Tree
 
 PARALLEL_ABOVE_BYTES = 300_000
@@ -26,7 +26,8 @@ Progress = Callable[[int, int], None]
 
 
 class Library:
-    def __init__(self, cache: Cache, progress: Progress | None = None) -> None:
+    def __init__(self, cache: Cache, progress: Progress | None = None, *, in_parallel: bool = True) -> None:
+        self._in_parallel = in_parallel
         self.cache = cache
         self._progress = progress
         self._documents: dict[str, Loaded] = {}
@@ -48,7 +49,8 @@ class Library:
         known = self.cache.get_many(new)
         self._facts_when_loaded |= {key: len(known.get(key, ())) for key in new}
         unknown = [key for key in new if key not in known]
-        if sum(len(new[key][1]) for key in unknown) > PARALLEL_ABOVE_BYTES and len(unknown) > FILES_PER_TASK:
+        is_much = sum(len(new[key][1]) for key in unknown) > PARALLEL_ABOVE_BYTES and len(unknown) > FILES_PER_TASK
+        if is_much and self._in_parallel:
             known |= dict(zip(unknown, self._prepare_in_parallel([new[key] for key in unknown]), strict=False))
         for key, (path, content) in new.items():
             self._documents[key] = parse(path, content, known.get(key))
@@ -81,6 +83,29 @@ class Library:
                 if not secrets(document):  # Facts quote their document.
                     self.cache.put(key, document.facts)
             self.cache.save()
+
+
+class Documents:
+    """Those of one tree, by path."""
+
+    def __init__(self, tree: Tree, library: Library) -> None:
+        self._tree = tree
+        self._library = library
+        self._loaded: dict[str, Loaded] = {}
+
+    def load(self, wanted: Iterable[str]) -> dict[str, Loaded]:
+        wanted = list(wanted)
+        if new := [path for path in wanted if path not in self._loaded]:
+            self._loaded |= self._library.load(self._tree, new)
+        return {path: self._loaded[path] for path in wanted}
+
+    def add(self, path: str, loaded: Loaded) -> None:
+        """A file that the user named, which need not be in the tree."""
+        self._loaded[path] = loaded
+
+    def get(self, path: str) -> Document | None:
+        loaded = self._loaded.get(path) or (self.load([path])[path] if path in self._tree.files else None)
+        return loaded if isinstance(loaded, Document) else None
 
 
 def parse(path: str, content: bytes, facts: dict[str, Any] | None = None) -> Loaded:

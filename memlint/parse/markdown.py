@@ -17,6 +17,7 @@ MAX_MARKS = 200_000
 """Each mark may start a block, a link or a path, and 4 MiB can hold millions of them."""
 _COSTLY_MARKS = {"\n[<`|": "line breaks, brackets, backticks and pipes", "./(": "dots, slashes and parentheses"}
 _AFTER_A_STRIKE = regex(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
+_EXPORT_END = regex(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
 
 Spanned = TypeVar("Spanned", bound=tuple[Any, ...])
 
@@ -229,6 +230,16 @@ def section(document: Document, heading: Heading, *, deepest_boundary: int | Non
     later = (every[number] for number in range(bisect_right(every, heading), len(every)))
     end = next((other.start for other in later if other.level <= level), len(document.text))
     return Span(min(heading.end + 1, end), end)
+
+
+def exported_section(document: Document, title: str) -> Span | None:
+    """What a tool writes into a file: from its heading to the next one of the top two levels, or to a rule."""
+    is_there = title.lower() in document.spaced.lower()
+    heading = (
+        next((found for found in headings(document) if title.lower() in found.text.lower()), None) if is_there else None
+    )
+    end = heading and _EXPORT_END.search(prose(document), heading.end)
+    return heading and Span(heading.start, end.start() if end else len(document.text))
 
 
 def find_heading(document: Document, text: str) -> Heading | None:

@@ -103,6 +103,10 @@ class Tree(ABC):
         return paths.by_basename([*self.files, *self.folders])
 
     @cached_property
+    def by_folded_name(self) -> dict[str, list[str]]:
+        return paths.by_folded_name(self.files)
+
+    @cached_property
     def _by_folded_path(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for path in (*self.files, *self.folders):

@@ -10,7 +10,6 @@ from memlint.tree.base import MAX_FILE_BYTES, Tree
 from memlint.tree.committed import index_entries
 from memlint.tree.git import SUBMODULE_MODE, Git
 
-MEANT_TO_BE_IGNORED = frozenset({"agent-memory-local", "CLAUDE.local.md", ".nemp"})
 SPARSE_TAG = "S"
 
 
@@ -27,12 +26,14 @@ def read_file(location: str) -> bytes:
 
 
 class DiskTree(Tree):
-    def __init__(self, root: str, git: Git | None, named: Sequence[str] = ()) -> None:
-        """`named` paths are listed even if git ignores them."""
+    def __init__(self, root: str, git: Git | None, named: Sequence[str] = (), private: Sequence[str] = ()) -> None:
+        """`named` paths are listed even if git ignores them, and so are the `private` ones, at any depth."""
         super().__init__(root, git)
         self.checkouts: list[str] = []
         self.unlistable: list[str] = []
         self._named = {path for path in named if path}
+        self._private_names = set(map(paths.basename, private))
+        self._leads_to_private = paths.folders_of(private)
         self._leads_to_named = paths.folders_of(self._named)
         entries = list(index_entries(git)) if git else []
         self._tracked = {path for _, mode, _, path in entries if mode != SUBMODULE_MODE}
@@ -90,10 +91,10 @@ class DiskTree(Tree):
         if not self._ignore_rules.ignores(path, is_folder=is_folder):
             return True
         holds_named_file = any(paths.parent(named) == path and self._is_file(named) for named in self._named)
-        if not MEANT_TO_BE_IGNORED.isdisjoint(path.split("/")) or path in self._named or holds_named_file:
+        if not self._private_names.isdisjoint(path.split("/")) or path in self._named or holds_named_file:
             self.read_though_ignored.add(path)
             return True
-        return is_folder and (name == ".claude" or path in self._leads_to_named)
+        return is_folder and (name in self._leads_to_private or path in self._leads_to_named)
 
     def _is_file(self, path: str) -> bool:
         return os.path.isfile(os.path.join(self.root, path))

@@ -109,7 +109,7 @@ def split_log(output: str) -> list[tuple[str, str]]:
 
 
 class History:
-    def __init__(self, tree: Tree, log: Log | None, bases: Sequence[str] = (), *, follow_renames: bool = True) -> None:
+    def __init__(self, tree: Tree, log: Log | None, bases: Sequence[Tree] = (), *, follow_renames: bool = True) -> None:
         self._tree = tree
         self._log = log
         self._bases = bases
@@ -128,7 +128,7 @@ class History:
             return {}
         removed: dict[str, str] = {}
         for base in self._bases:
-            removed |= dict.fromkeys(self._log.tree(base).files, UNCOMMITTED)
+            removed |= dict.fromkeys(base.files, UNCOMMITTED)
         if self._tips and not self._tree.commit:
             removed |= self._log.deletions(self._tips[0])
             removed |= dict.fromkeys(self._log.tree(self._tips[0]).files, UNCOMMITTED)
@@ -150,6 +150,10 @@ class History:
     def by_basename(self) -> dict[str, list[str]]:
         """The files and folders that are gone."""
         return paths.by_basename(sorted({*self.removed_files, *self._removed_folders}))
+
+    @cached_property
+    def by_folded_name(self) -> dict[str, list[str]]:
+        return paths.by_folded_name(self.removed_files)
 
     def spelling(self, path: str) -> str | None:
         """The name under which history knows a path that is gone, if it does."""
@@ -187,6 +191,6 @@ class History:
     def _uncommitted_renames(self) -> dict[str, str]:
         assert self._log
         renames: dict[str, str] = {}
-        for commit in (*self._bases, *self._tips):
-            renames |= self._log.renames_since(self._log.tree(commit), self._tree)
+        for base in (*self._bases, *map(self._log.tree, self._tips)):
+            renames |= self._log.renames_since(base, self._tree)
         return renames

@@ -73,6 +73,13 @@ def by_basename(paths: Iterable[str]) -> dict[str, list[str]]:
     return index
 
 
+def by_folded_name(paths: Iterable[str]) -> dict[str, list[str]]:
+    index: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        index.setdefault(folded(basename(path)), []).append(path)
+    return index
+
+
 def with_tail(index: dict[str, list[str]], tail: str) -> list[str]:
     """The paths of a `by_basename` index that end in these whole segments."""
     tail = composed(tail)

@@ -1,0 +1,135 @@
+"""A request, applied to the tree of one root."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from memlint.config import load_config
+from memlint.engine.compare import affected_stores, mark_non_blocking, new_findings
+from memlint.engine.discovery import Discovery
+from memlint.engine.lint import lint
+from memlint.engine.selection import Selection
+from memlint.errors import MemlintError, SkippedError
+from memlint.model.codebase import Codebase
+from memlint.model.findings import Finding
+from memlint.model.project import Project
+from memlint.model.request import Request, Root
+from memlint.model.rule import Blocks
+from memlint.model.store import Store
+from memlint.parse.library import Documents, Library
+from memlint.parse.quoting import quote
+from memlint.tree import paths
+from memlint.tree.ages import Ages
+from memlint.tree.base import Tree
+from memlint.tree.disk import DiskTree
+from memlint.tree.history import History, Log
+
+
+class Checker:
+    def __init__(self, request: Request, root: Root, tree: Tree, log: Log | None, library: Library) -> None:
+        self.request, self.root, self.tree, self.log, self.library = request, root, tree, log, library
+        self.bases = self._find_bases()
+        for base in self.bases:
+            tree.assume_ignored_files_exist(base.files)
+        for named in root.named:
+            if (request.rev or request.staged) and tree.look_up(named).is_missing:
+                raise MemlintError(f"the path `{named}` is not in {request.rev or 'the index'}")
+        self.config = load_config(tree, library, request.config)
+        self.selection = Selection(self.config, request.select, request.ignore)
+        self.project = self.project_of(tree)
+
+    def _find_bases(self) -> list[Tree]:
+        """The commits to compare with."""
+        if self.log is None or not self.request.compares:
+            return []
+        git, since = self.log.git, self.request.since
+        commits = git.parents if since is None else [git.merge_base(since, self.tree.commit or git.commit("HEAD"))]
+        return [self.log.tree(commit) for commit in commits]
+
+    def project_of(self, tree: Tree, *, is_base: bool = False) -> Project:
+        codebase = Codebase(tree, History(tree, self.log, () if is_base else self.bases, follow_renames=not is_base))
+        ages = None if self.request.since_parents else Ages(tree, self.log, self.request.today)
+        return Project(
+            tree, self.root, self.request, self.config, Documents(tree, self.library), codebase, ages, Discovery()
+        )
+
+    def is_named(self, path: str) -> bool:
+        return any(paths.is_within(path, named) for named in self._named)
+
+    @cached_property
+    def _named(self) -> set[str]:
+        places = (self.tree.look_up(named) for named in self.root.named)
+        return {*self.root.named, *(place.path for place in places if place.is_found)}
+
+    def stores(self, project: Project | None = None) -> list[Store]:
+        """Those that the named paths touch."""
+        return [
+            store
+            for store in (project or self.project).stores
+            if self.is_named(store.root)
+            or any(map(self.is_named, store.members))
+            or any(map(store.is_affected_by, self._named))
+        ]
+
+    def is_reported(self, finding: Finding) -> bool:
+        return self.is_named(finding.fault.path) or self.is_named(finding.store.root)
+
+    @cached_property
+    def all_findings(self) -> list[Finding]:
+        """Whatever the request compares with."""
+        return [finding for finding in lint(self.project, self.selection, self.stores()) if self.is_reported(finding)]
+
+    @cached_property
+    def _base_projects(self) -> list[Project]:
+        return [self.project_of(base, is_base=True) for base in self.bases]
+
+    @cached_property
+    def checked_stores(self) -> list[Store]:
+        """In a comparison, only those that the change can have affected."""
+        stores = self.stores()
+        for base in self._base_projects:
+            affected = affected_stores(self.project, base)
+            stores = [store for store in stores if store in affected]
+        return stores
+
+    def findings(self) -> list[Finding]:
+        if not self.request.compares:
+            return self.all_findings
+        found = [
+            finding for finding in lint(self.project, self.selection, self.checked_stores) if self.is_reported(finding)
+        ]
+        for finding in found:
+            finding.blocks = finding.rule.blocks is not Blocks.NEVER
+        for base in self._base_projects:
+            if not found:
+                break
+            assert self.log
+            renames = self.log.renames_since(base.tree, self.tree)
+            old = lint(base, self.selection, self._counterparts(base))
+            found = new_findings(found, old, renames)
+            mark_non_blocking(found, base, old, renames)
+        return [finding for finding in found if self.is_comparable(finding.fault.path)]
+
+    def _counterparts(self, base: Project) -> list[Store]:
+        spared = {(store.layout, store.root) for store in self.project.stores if store not in self.checked_stores}
+        return [store for store in base.stores if (store.layout, store.root) not in spared]
+
+    def is_comparable(self, path: str) -> bool:
+        """Git keeps no record of an ignored store, so nothing in it can be called new."""
+        is_ignored = any(paths.is_within(path, folder) for folder in self.tree.read_though_ignored)
+        return not is_ignored or any(named and paths.is_within(path, named) for named in self.root.named)
+
+    def notes(self) -> Iterator[str]:
+        """What the run could not see."""
+        shown = self.project.shown
+        for store in self.checked_stores:
+            for path, error in store.unreadable.items():
+                if isinstance(error, SkippedError):
+                    yield f"skipped {quote(shown(path))}, which {error}"
+        for named in self.root.named:
+            if named in self.tree.files and self.tree.look_up(named).path not in self.project.store_of:
+                why = "leads out of the root" if named in self.tree.symlinks else "is not a memory file"
+                yield f"skipped {quote(shown(named))}, which {why}"
+        for folder in self.tree.unlistable if isinstance(self.tree, DiskTree) else ():
+            yield f"skipped {quote(shown(folder) or '.')}, which cannot be listed"
+        if self.root.git and self.root.git.is_shallow and self.checked_stores:
+            yield "this clone is shallow, so the rules that read history see less"

@@ -1,0 +1,91 @@
+"""Finding the stores of a tree, and giving each file to one of them."""
+
+import os
+from collections.abc import Iterable
+
+from memlint.model.layout import Layout
+from memlint.model.project import Project
+from memlint.model.store import Store
+from memlint.parse.document import MARKDOWN_SUFFIXES, is_markdown
+from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS
+from memlint.tree import paths
+
+
+class Discovery:
+    """For one project. It loads only the systems that a file there wakes, or that the user names."""
+
+    suffixes = (*MARKDOWN_SUFFIXES, *{os.path.splitext(file)[1] or ".md" for s in SYSTEMS.values() for file in s.files})
+
+    def __init__(self) -> None:
+        self._awake: list[Layout] | None = None
+        self._owned: set[str] = set()
+
+    def _layouts(self, project: Project) -> list[Layout]:
+        if self._awake is None:
+            listing = project.listing
+            names = (*listing.files, *(f"{folder}/" for folder in listing.folders))
+            present = listing.context + f"\n{listing.context}".join(names)
+            self._awake = [system.layout for system in SYSTEMS.values() if system.wakes_for(present)]
+        return self._awake
+
+    def import_roots(self, project: Project) -> list[str]:
+        return sorted({path for layout in self._layouts(project) for path in layout.import_roots(project)})
+
+    def stores(self, project: Project) -> list[Store]:
+        by_root = self._by_root(project)
+        stores = [store for same_root in by_root.values() for store in same_root]
+        self._share_out(project, by_root)
+        for store in stores:
+            for path in store.members_outside():
+                self._give(store, path, paths.relative(path, store.root))
+        for layout in self._layouts(project):
+            if gathered := list(layout.gather(project)):
+                stores.append(layout.store(project, ""))
+                for path in gathered:
+                    self._give(stores[-1], path, path)
+        kept = [store for store in (*stores, *self._loose(project)) if store.members or store.counts_when_empty]
+        if not kept and project.config.sync:
+            return [FOR_THE_CONFIG.layout.store(project, "")]
+        return sorted(kept, key=lambda store: (store.root, store.layout))
+
+    def _by_root(self, project: Project) -> dict[str, list[Store]]:
+        """A store that the user declares is the only one in its folder."""
+        declared = _declared_stores(project)
+        found = [store for layout in self._layouts(project) for store in layout.find(project)]
+        by_root: dict[str, list[Store]] = {}
+        for store in (*declared, *found):
+            if not any(other in declared or other.layout == store.layout for other in by_root.get(store.root, ())):
+                by_root.setdefault(store.root, []).append(store)
+        return by_root
+
+    def _share_out(self, project: Project, by_root: dict[str, list[Store]]) -> None:
+        """Each file goes to the innermost store that claims it, by its own name before that of a symlink to it."""
+        files = project.listing.files
+        for name in sorted(files, key=lambda name: (files[name] != name, name)):
+            around = (store for folder in paths.ancestors(name) for store in by_root.get(folder, ()))
+            if owner := next((store for store in around if store.claims(paths.below(name, store.root))), None):
+                self._give(owner, files[name], paths.below(name, owner.root))
+
+    def _loose(self, project: Project) -> Iterable[Store]:
+        """Stores for the Markdown files that the user names, and that no store has."""
+        loose: dict[str, Store] = {}
+        for named in filter(is_markdown, project.root.named):
+            if (path := project.tree.look_up(named).path) in project.tree.files:
+                folder, layout = paths.parent(path), SYSTEMS[project.request.layout or FOR_LOOSE_FILES.name].layout
+                self._give(loose.setdefault(folder, layout.store(project, folder)), path, paths.basename(path))
+        return loose.values()
+
+    def _give(self, store: Store, path: str, name: str) -> None:
+        if path not in self._owned and not store.project.is_excluded(path):
+            self._owned.add(path)
+            store.members[path] = name
+
+
+def _declared_stores(project: Project) -> list[Store]:
+    """From `--layout` and the config."""
+    wanted = [(folder, SYSTEMS[name].layout) for folder, name in project.config.stores]
+    for named in project.root.named if project.request.layout else ():
+        layout, is_file = SYSTEMS[project.request.layout or ""].layout, named in project.tree.files
+        if not (is_file and layout.takes_single_files):
+            wanted.insert(0, (paths.parent(named) if is_file else named, layout))
+    return [layout.store(project, layout.folder_for(project, folder)) for folder, layout in wanted]

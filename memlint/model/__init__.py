@@ -1,0 +1,1 @@
+"""What rules and memory systems share: stores, projects, references, rules, faults and changes."""

@@ -1,0 +1,62 @@
+"""What a layout sees when it looks for its stores."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+
+from memlint.tree import paths
+from memlint.tree.base import Tree
+
+NO_STORE_FOLDERS = frozenset({"node_modules", "fixtures", "testdata", "template", "templates", "vendor", "skills"})
+
+
+class Listing:
+    def __init__(self, tree: Tree, named: Sequence[str], suffixes: tuple[str, ...]) -> None:
+        self.tree = tree
+        self._named = named
+        self.context = tree.root.replace(os.sep, "/").rstrip("/") + "/"
+        """The root's own location, for a root that is itself a part of a store."""
+        self.files = {path: path for path in tree.files if path.lower().endswith(suffixes)}
+        """Each file that could be memory, by the name that an agent opens, with the file that this name leads to."""
+        real_files = list(self.files)
+        for link in sorted(tree.symlinks):
+            place = tree.locate(link)
+            if place.is_found and place.path in tree.files:
+                if link in self.files:
+                    self.files[link] = place.path
+            elif not place.is_missing:
+                self.files.pop(link, None)
+                if place.is_found and not paths.is_within(link, place.path):
+                    inside = (path for path in real_files if paths.is_within(path, place.path))
+                    self.files |= {
+                        f"{link}/{paths.below(path, place.path)}": path for path in inside if path not in tree.symlinks
+                    }
+
+    @cached_property
+    def _by_basename(self) -> dict[str, list[str]]:
+        return paths.by_basename(self.files)
+
+    @cached_property
+    def folders(self) -> set[str]:
+        return self.tree.folders | paths.folders_of(self.files)
+
+    def folders_with(self, name: str) -> list[str]:
+        """The folders that hold a file of this name and may start a store."""
+        return [folder for folder in map(paths.parent, self._by_basename.get(name, ())) if self.may_start(folder)]
+
+    def folders_called(self, name: str) -> list[str]:
+        return [folder for folder in self.folders if self.folder_name(folder) == name and self.may_start(folder)]
+
+    def folder_name(self, folder: str) -> str:
+        return paths.basename(folder or self.context.rstrip("/"))
+
+    def has(self, folder: str, name: str) -> bool:
+        path = paths.join(folder, name)
+        return path in self.files or path in self.folders
+
+    def may_start(self, folder: str) -> bool:
+        return all(
+            any(paths.is_within(named, above) for named in self._named)
+            for above in (folder, *paths.ancestors(folder))
+            if paths.basename(above) in NO_STORE_FOLDERS
+        )

@@ -1,0 +1,109 @@
+"""The files of a store."""
+
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from memlint.errors import UnreadableError
+from memlint.parse.document import Document
+from memlint.tree import paths
+
+if TYPE_CHECKING:
+    from memlint.model.project import Project
+
+ARCHIVE_FOLDERS = frozenset({"archive", "archives", "archived", "_archive", "glacier"})
+JOURNAL_FOLDERS = frozenset({"logs", "sessions", "journal", "journals", "daily"})
+
+
+class Role(StrEnum):
+    LIVE = "live"
+    JOURNAL = "journal"
+    ARCHIVE = "archive"
+    GENERATED = "generated"
+
+
+class Page(NamedTuple):
+    """A file of a store that could be read."""
+
+    path: str
+    name: str
+    """The path inside the store."""
+    role: Role
+    document: Document
+
+
+class Pages:
+    """The files of a store, as the tree that it lives in has them."""
+
+    index_name: ClassVar[str] = ""
+
+    def __init__(self, project: "Project", root: str) -> None:
+        self.project = project
+        self.tree = project.tree
+        self.root = root
+        self.members: dict[str, str] = {}
+        """The name of each file in the store, by path."""
+
+    def role(self, name: str) -> Role:
+        *folders, file = name.lower().split("/")
+        if not ARCHIVE_FOLDERS.isdisjoint(folders):
+            return Role.ARCHIVE
+        is_dated = file[:4].isdigit() and file[4:5] == file[7:8] == "-" and file[5:7].isdigit()
+        return Role.JOURNAL if is_dated or not JOURNAL_FOLDERS.isdisjoint(folders) else Role.LIVE
+
+    def path_of(self, name: str) -> str:
+        path = paths.join(self.root, name)
+        place = self.tree.look_up(path)
+        return place.path if place.is_found else path
+
+    def lacks(self, name: str) -> bool:
+        """Whether a file is missing, which one that git ignores never is."""
+        return self.tree.locate(paths.join(self.root, name)).is_missing
+
+    @cached_property
+    def name(self) -> str:
+        return self.project.listing.folder_name(self.root)
+
+    @cached_property
+    def anchor(self) -> str:
+        """The file that carries a finding about the folder, or about a file that is missing."""
+        if self.index_name and (index := self.path_of(self.index_name)) in self.members:
+            return index
+        return min(self.members or self.tree.files, default=self.root or ".")
+
+    @cached_property
+    def _loaded(self) -> dict[str, Document | UnreadableError]:
+        return self.project.documents.load(sorted(self.members))
+
+    @cached_property
+    def pages(self) -> dict[str, Page]:
+        """By path, in order."""
+        return {
+            path: Page(path, self.members[path], self.role(self.members[path]), loaded)
+            for path, loaded in sorted(self._loaded.items())
+            if isinstance(loaded, Document)
+        }
+
+    @property
+    def unreadable(self) -> dict[str, UnreadableError]:
+        return {path: loaded for path, loaded in self._loaded.items() if isinstance(loaded, UnreadableError)}
+
+    def page(self, name: str) -> Page | None:
+        return self.pages.get(self.path_of(name))
+
+    @cached_property
+    def markdown(self) -> list[Page]:
+        return [page for page in self.pages.values() if page.document.is_markdown]
+
+    @cached_property
+    def current(self) -> list[Page]:
+        """The Markdown that people and agents still edit: live files and journals."""
+        return [page for page in self.markdown if page.role in (Role.LIVE, Role.JOURNAL)]
+
+    @cached_property
+    def live(self) -> list[Page]:
+        return [page for page in self.markdown if page.role is Role.LIVE]
+
+    @property
+    def tokens(self) -> int:
+        return sum(page.document.tokens for page in self.pages.values())

@@ -1,0 +1,82 @@
+"""One tree, and the memory in it."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
+
+from memlint.config import Config
+from memlint.model.codebase import Codebase
+from memlint.model.imports import Imports
+from memlint.model.listing import Listing
+from memlint.model.request import Request, Root
+from memlint.parse.document import Document
+from memlint.parse.library import Documents
+from memlint.tree import paths
+from memlint.tree.ages import Ages
+from memlint.tree.base import Tree
+
+if TYPE_CHECKING:
+    from memlint.model.store import Store
+
+
+class Finder(Protocol):
+    """Discovery, which knows the memory systems."""
+
+    suffixes: tuple[str, ...]
+    """Of the files that can be memory."""
+
+    def stores(self, project: "Project") -> list["Store"]: ...
+
+    def import_roots(self, project: "Project") -> list[str]: ...
+
+
+@dataclass(eq=False)
+class Project:
+    tree: Tree
+    root: Root
+    request: Request
+    config: Config
+    documents: Documents
+    codebase: Codebase
+    ages: Ages | None
+    """None at a commit, which time alone must not block."""
+    finder: Finder
+
+    @property
+    def today(self) -> date:
+        return self.request.today
+
+    def days_since(self, day: date) -> int:
+        return (self.today - day).days
+
+    def document(self, path: str) -> Document | None:
+        return self.documents.get(path)
+
+    def shown(self, path: str) -> str:
+        """The path as output gives it."""
+        return paths.join(self.root.prefix, path) if self.root.prefix else path
+
+    @cached_property
+    def listing(self) -> Listing:
+        return Listing(self.tree, [*self.root.named, *(path for path, _ in self.config.stores)], self.finder.suffixes)
+
+    @cached_property
+    def stores(self) -> list["Store"]:
+        return self.finder.stores(self)
+
+    @cached_property
+    def store_of(self) -> dict[str, "Store"]:
+        return {path: store for store in self.stores for path in store.members}
+
+    @cached_property
+    def imports(self) -> Imports:
+        return Imports(self.tree, self.documents, self.finder.import_roots(self))
+
+    def is_excluded(self, path: str) -> bool:
+        """Naming a path overrides the patterns that exclude it, but not those that exclude a part of it."""
+        exclude = self.config.exclude
+        if not exclude.match(path):
+            return False
+        around = (named for named in self.root.named if named and paths.is_within(path, named))
+        return not any(named == path or exclude.match(f"{named}/*") for named in around)

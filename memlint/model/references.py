@@ -1,0 +1,167 @@
+"""Where a link, an import or a plain path leads."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import unquote
+
+from memlint.model.pages import Page, Role
+from memlint.model.wikilinks import WikiLinks
+from memlint.parse.claims.mentions import MAX_PATH_LENGTH, Mention, has_extension, is_placeholder, mentions
+from memlint.parse.markdown import Link, links
+from memlint.patterns import regex
+from memlint.tree import paths
+from memlint.tree.base import UNKNOWN, Place, Presence
+
+if TYPE_CHECKING:
+    from memlint.model.store import Store
+
+_IN_TOOL_FOLDER = regex(r"(.+?)/\.[^/]+/")
+_NOT_RELATIVE = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)")
+_STAND_IN = regex(
+    r"(?i)(?:(?:wiki|image|img|doc|file|page|repo|pr|issue|source|article)[-_ ]?)?"
+    r"(?:url|uri|link|href|path|target|todo|tbd|链接|地址|リンク|enlace|lien|ссылка)(?:s|[-_]?here|[-_]?\d)?"
+)
+LINE_SUFFIX = regex(r":\d[\d:-]*+$")
+
+
+class Reference(NamedTuple):
+    start: int
+    end: int
+    path: str
+
+
+def split_target(link: Link) -> tuple[str, str]:
+    """The name and the fragment."""
+    name, _, fragment = link.target.partition("#")
+    if link.kind == "wiki":
+        return name.strip(), fragment.strip()
+    if link.kind == "import":
+        return name, ""
+    return LINE_SUFFIX.sub("", unquote(name.partition("?")[0])), unquote(fragment)
+
+
+def tail_of(written: str) -> str:
+    return paths.join("", written).removeprefix("../" * written.count("../"))
+
+
+class References(WikiLinks):
+    """Those of one store. Links lead into the tree that it lives in, and plain paths into the one that it describes."""
+
+    links_as_in_a_wiki = False
+    """Whether a Markdown link may name a note and a heading as a wiki-link does."""
+
+    def __init__(self, store: "Store") -> None:
+        super().__init__(store)
+        self._found_targets: dict[tuple[str, str, str], Place] = {}
+        self._paths: dict[tuple[str, str], Place] = {}
+        self._links: dict[str, list[tuple[Link, Place]]] = {}
+        self._missing: dict[str, list[Mention]] = {}
+
+    def map_absolute(self, path: str) -> str | None:
+        """The place in the tree that an absolute or `~/` path stands for."""
+        return None
+
+    def is_transient(self, written: str) -> bool:
+        """Whether a path names a file that the memory system itself creates and removes."""
+        return False
+
+    def links(self, page: Page) -> list[tuple[Link, Place]]:
+        """With the imports, in order."""
+        if page.path not in self._links:
+            imports = [link for link, _ in self.store.project.imports.of(page.path)]
+            every = sorted([*links(page.document), *imports]) if imports else links(page.document)
+            self._links[page.path] = [(link, self.resolve_link(page, link)) for link in every]
+        return self._links[page.path]
+
+    def resolve_link(self, page: Page, link: Link) -> Place:
+        key = (paths.parent(page.path), link.kind, link.target)
+        if key not in self._found_targets:
+            place = self._resolve_link(page, link)
+            if not place.is_found or place.path == page.path:  # Such an answer may depend on where the link stands.
+                return place
+            self._found_targets[key] = place
+        return self._found_targets[key]
+
+    def _resolve_link(self, page: Page, link: Link) -> Place:
+        name, _ = split_target(link)
+        if not name:
+            return Place(Presence.FOUND, page.path)
+        if len(name) > MAX_PATH_LENGTH or (link.kind != "wiki" and _NOT_RELATIVE.match(name)):
+            return UNKNOWN
+        if link.kind == "wiki":
+            place = self.resolve_wikilink(page, name) if self.has_wikilinks else UNKNOWN
+            is_stand_in = place.is_missing and (is_placeholder(name.rstrip("?")) or _STAND_IN.fullmatch(name))
+            return UNKNOWN if is_stand_in else place
+        tree, folder = self.store.tree, paths.parent(page.path)
+        place = tree.locate(paths.join(folder, name))
+        if not place.is_missing or link.kind == "import":
+            return place
+        for spelling in (link.target, f"{name}.md", name.replace("\\", "/")):
+            if (other := tree.look_up(paths.join(folder, spelling))).is_found:
+                return other
+        # `handlers[kind](event)`, `[title](url)`
+        follows_word = page.document.text[link.start - 1 : link.start].isalnum()
+        is_sample = (
+            (follows_word and "/" not in name and not has_extension(name))
+            or is_placeholder(name)
+            or _STAND_IN.fullmatch(name)
+        )
+        if is_sample and place.presence is Presence.MISSING and not self.store.codebase.history.spelling(place.path):
+            return UNKNOWN
+        loose = self.resolve_wikilink(page, name) if self.links_as_in_a_wiki else place
+        return loose if loose.is_found else place
+
+    def candidate_paths(self, page: Page, written: str) -> list[str]:
+        """What a plain path may mean, nearest first. Empty for one that does not speak of this tree."""
+        if written.startswith(("/", "~")):
+            mapped = self.map_absolute(written)
+            return [] if mapped is None else [mapped]
+        started_in = _IN_TOOL_FOLDER.match(page.path)  # An agent works in the folder above its hidden one.
+        bases = dict.fromkeys((paths.parent(page.path), self.store.root, started_in[1] if started_in else "", ""))
+        candidates = (paths.join(base, written) for base in bases)
+        return [path for path in candidates if not paths.leaves_root(path)]
+
+    def resolve_path(self, page: Page, written: str) -> Place:
+        """A plain path, from the file's folder, its store or the root, or as the tail of a deeper path."""
+        key = (paths.parent(page.path), written)
+        if key not in self._paths:
+            self._paths[key] = self._resolve_path(page, written)
+        return self._paths[key]
+
+    def _resolve_path(self, page: Page, written: str) -> Place:
+        tree = self.store.codebase.tree
+        places = []
+        for path in self.candidate_paths(page, written):
+            place = tree.look_up(path)
+            if not place.is_missing:
+                return place
+            places.append(place)
+        if not places:
+            return UNKNOWN
+        found = paths.with_tail(tree.by_basename, tail_of(written))
+        if deeper := [path for path in found if paths.is_within(path, self.store.root)] or found:
+            return Place(Presence.FOUND, deeper[0]) if len(deeper) == 1 else UNKNOWN
+        return next((place for place in places if place.presence is Presence.OTHER_CASE), places[-1])
+
+    def missing_paths(self, page: Page) -> list[Mention]:
+        if page.path not in self._missing:
+            found = (mention for mention in mentions(page.document) if self.resolve_path(page, mention.path).is_missing)
+            self._missing[page.path] = [mention for mention in found if not self.is_transient(mention.path)]
+        return self._missing[page.path]
+
+    def linked_files(self, page: Page) -> Iterator[Reference]:
+        for link, place in self.links(page):
+            if place.presence in (Presence.FOUND, Presence.OTHER_CASE) and place.path != page.path:
+                yield Reference(*link.span, place.path)
+
+    def files(self, page: Page) -> list[Reference]:
+        """The other files that a page links to or names, in order."""
+        named = ((mention, self.resolve_path(page, mention.path)) for mention in mentions(page.document))
+        found = (Reference(*m.span, place.path) for m, place in named if place.is_found and place.path != page.path)
+        return sorted([*self.linked_files(page), *found])
+
+    def edges(self) -> dict[str, set[str]]:
+        """For the graph. A generated index would link everything to everything."""
+        judged = (page for page in self.store.markdown if page.role is not Role.GENERATED)
+        empty: dict[str, set[str]] = {path: set() for path in self.store.members}
+        return empty | {page.path: {reference.path for reference in self.files(page)} for page in judged}

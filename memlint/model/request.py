@@ -1,0 +1,42 @@
+"""What the caller asked for, and where."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from memlint.tree.git import Git
+
+
+class Request(NamedTuple):
+    today: date
+    paths: Sequence[str] = ()
+    select: Sequence[str] | None = None
+    ignore: Sequence[str] = ()
+    staged: bool = False
+    rev: str | None = None
+    since: str | None = None
+    since_parents: bool = False
+    """Keep what no parent of the next commit has."""
+    layout: str | None = None
+    config: str | None = None
+    use_cache: bool = True
+    folder: str = "."
+    """Where to look when there are no paths."""
+    options: Mapping[str, Any] = MappingProxyType({})
+    """Those that belong to one memory system, by name."""
+
+    @property
+    def compares(self) -> bool:
+        return self.since is not None or self.since_parents
+
+
+class Root(NamedTuple):
+    """The top of a repository, or outside git the folder that holds the store."""
+
+    folder: str
+    git: Git | None
+    named: list[str]
+    """The request's paths inside it, with `/`. The empty string is all of it."""
+    prefix: str = ""
+    """Where it lies in a run over several roots."""

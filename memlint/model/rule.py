@@ -1,0 +1,188 @@
+"""What a rule is, and what it yields."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum, Flag, IntEnum, StrEnum, auto
+from types import MappingProxyType
+from typing import Any, Literal, NamedTuple
+
+from memlint.model.changes import Fix, FixKind
+from memlint.model.store import Store
+from memlint.parse.document import Span
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+    NOTICE = "notice"
+
+    @property
+    def rank(self) -> int:
+        """The most severe is 0."""
+        return _RANKS[self]
+
+
+ERROR, WARNING, NOTICE = Severity.ERROR, Severity.WARNING, Severity.NOTICE
+_RANKS = {severity: rank for rank, severity in enumerate(Severity)}
+
+
+class Evidence(Flag):
+    """What a rule reads, besides the text of the store's notes."""
+
+    NOTES = 0
+    FRONTMATTER = auto()
+    DATA = auto()
+    """The store's JSON."""
+    INDEX = auto()
+    LISTING = auto()
+    """Which files there are, and the text of those that notes refer to."""
+    MANIFESTS = auto()
+    SOURCE = auto()
+    RENAMES = auto()
+    """History that only sharpens a finding, or its fix."""
+    HISTORY = auto()
+    """History or ages without which faults are missed."""
+    CLOCK = auto()
+    FINDINGS = auto()
+    """Those of the other rules, which the engine passes as a second argument."""
+
+
+FRONTMATTER, DATA, INDEXED, LISTING, MANIFESTS, SOURCE, RENAMES, HISTORY, CLOCK, FINDINGS = Evidence
+
+
+class Scope(Enum):
+    FILE = auto()
+    STORE = auto()
+    """A fault in one file follows from another, such as the index."""
+
+
+class Blocks(Enum):
+    """When a new finding stops a commit."""
+
+    IF_CAUSED = auto()
+    """Not if the commit only brought it to light."""
+    IF_NOT_IN_OLD_JOURNAL = auto()
+    """Nor in a journal that the commit left alone."""
+    ALWAYS = auto()
+    NEVER = auto()
+    """It describes a running system rather than a change."""
+
+
+class Step(IntEnum):
+    """The order in which fixes run."""
+
+    MEND = auto()
+    RENAME = auto()
+    DEDUPLICATE = auto()
+    MERGE = auto()
+    PRUNE = auto()
+    PROMOTE = auto()
+    DEMOTE = auto()
+    ARCHIVE = auto()
+    ANNOTATE = auto()
+    REDRAW = auto()
+    INDEX = auto()
+    TIDY = auto()
+
+
+class Related(NamedTuple):
+    path: str
+    span: Span | None
+    label: str
+
+
+class Fault(NamedTuple):
+    path: str
+    span: Span | None
+    """None for the whole file."""
+    message: str
+    subject: str = ""
+    """What tells this fault from the rule's others in the file. Never a line number, a count or an age."""
+    fix: Fix | None = None
+    severity: Severity | None = None
+    help: str = ""
+    related: tuple[Related, ...] = ()
+    replaces_in: tuple[Related, ...] = ()
+    """Where the rules that this one replaces keep quiet, if not just on its span."""
+    amount: int = 0
+    """A fault that grows by this measure is new."""
+    label: str = ""
+    """What a report groups or counts it by."""
+
+
+Files = Mapping[str, str | bytes | None]
+
+
+class Example(NamedTuple):
+    """Judged on `EXAMPLE_DAY`. Each set of files is laid over the one before, and None removes a file."""
+
+    bad: Files
+    good: Files
+    earlier: Files = MappingProxyType({})
+    """Committed 100 days before."""
+
+
+EXAMPLE_DAY = "2026-06-15"
+Check = Callable[..., Iterable[Fault]]
+
+
+@dataclass(frozen=True)
+class Rule:
+    id: str
+    severity: Severity
+    check: Check
+    help: str
+    example: Example = Example({}, {})  # noqa: RUF009
+    reads: Evidence = Evidence.NOTES
+    scope: Scope = Scope.FILE
+    blocks: Blocks = Blocks.IF_CAUSED
+    hides: Evidence | None = None
+    """What cannot be read while this fault stands, which for `NOTES` is everything.
+
+    Mending it is not blamed for what other rules then find.
+    """
+    replaces: tuple[str, ...] = ()
+    """The less specific rules that say nothing where this one speaks."""
+    counts_as: str = ""
+    """The rule that reports the same fault once it knows more. In a comparison, the two are one."""
+    fixes: tuple[FixKind, ...] = ()
+    step: Step = Step.MEND
+    is_chore: bool = False
+    """Housekeeping that is no finding. Only `fix` runs it."""
+    hooks: tuple[Any, ...] = ()
+    """Its `singledispatch` functions. The docstring of each system's answer joins the rule's own."""
+    drawn_as: Literal["dead", "orphan", None] = None
+    """How the reference graph marks its findings."""
+    security_severity: float = 0
+    """From 0 to 10, for code scanning."""
+
+    @property
+    def summary(self) -> str:
+        return (self.check.__doc__ or self.id).partition("\n")[0]
+
+    @property
+    def explanation(self) -> str:
+        answers = (answer for hook in self.hooks for kind, answer in hook.registry.items() if kind is not object)
+        by_system = (answer.__doc__ or "" for answer in sorted(answers, key=lambda answer: answer.__module__))
+        return " ".join(" ".join([(self.check.__doc__ or "").partition("\n")[2], *by_system]).split())
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        """The check's keyword arguments are the rule's options: numbers, switches, text, or tuples of text."""
+        return self.check.__kwdefaults__ or {}
+
+    def options(self, store: Store) -> dict[str, Any]:
+        given = store.project.config.options(self.id)
+        return self.defaults | {name: type(self.defaults[name])(value) for name, value in given.items()}
+
+    def run(self, store: Store, *verdicts: object) -> Iterable[Fault]:
+        return self.check(store, *verdicts, **self.options(store))
+
+
+def rule(id: str, severity: Severity, *, help: str, **traits: Any) -> Callable[[Check], Rule]:
+    """Declare a rule. The check's docstring is its documentation."""
+    return lambda check: Rule(id, severity, check, help, **traits)
+
+
+def normalised(text: str) -> str:
+    return " ".join(text.split()).casefold()

@@ -1,0 +1,138 @@
+"""Whether the text around a name says itself that the thing is not there: removed, renamed, planned or forbidden."""
+
+import re
+
+from memlint.parse.claims.mentions import has_extension, mentions
+from memlint.parse.document import MASK, Document, Span, masked, view
+from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, struck, words
+from memlint.patterns import regex
+
+NEARBY = 110
+NAME = "§"
+"""Stands for the name in question, and `@` for any other."""
+
+_GONE = (
+    r"removed|deleted|renamed|retired|dropped|replaced|superseded|relocated|archived|purged|eliminated|dissolved|gone"
+    r"|obsolete|defunct|deprecated|moved|merged into|folded into|split into|ported|consolidated|no longer"
+    r"|formerly|previously|used to|lived|deletions?|extracted to"
+)
+_PLANNED = (
+    r"planned|proposed|reserved|not yet|to be (?:created|added|written|built)|will (?:be|live|go|hold|contain)"
+    r"|todo|future"
+)
+_NEVER = (
+    r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never|cannot|none of (?:which|them)) exist(?:s|ed)?|non-?existent"
+    r"|not (?:present|found|created|committed|tracked)|(?:is|are|was|were) (?:missing|absent)"
+    r"|if (?:it |one )?exists|if present|(?:git)?ignore[ds]|untracked"
+    r"|(?:that|other|another|upstream|their|separate) repo(?:sitory)?|on (?:another|other|(?:a )?feature) branch(?:es)?"
+)
+_OTHER_LANGUAGES = (
+    r"删除|已删|移除|废弃|退役|改名|重命名|迁入|迁出|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
+)
+_IN_SENTENCE = regex(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
+_BEFORE = (
+    r"old|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
+    r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate"
+    r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted) (?:from|out of)"
+)
+_ADJACENT = regex(
+    rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
+    rf"(?:@(?:,| ?[/+] ?| and| or)? ?)*+{NAME}"
+    rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the|created|added)\b)|[原旧删] ?{NAME}"
+    rf"|\b(?:if|whether|when) {NAME} (?:exists|is present|is there)"
+)
+_IS_DESTINATION = regex(
+    r"\b(?:(?:moved|renamed|relocated|extracted|ported|merged|folded|split|consolidated)(?: @)? (?:in)?to"
+    rf"|(?:replaced|superseded) (?:by|with))(?:(?: \w++){{1,3}} in)? {NAME}"
+)
+# A remark in parentheses speaks of what stands right before it, unless it is a bare label such as "(removed)".
+_REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\((?:[^(){NAME} ]++ ){{2}}[^(){NAME}]*+\)")
+_SAMPLES_FOLLOW = regex(r"\b(?:outputs?|deliverables?|naming|named|slugs?|formats?|patterns?|conventions?)\b")
+_IN_OTHER_REPOSITORY = regex(r"`? (?:in|of|from) `[\w-]++/[\w-]++`")
+_INTRODUCTION = regex(
+    r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
+    r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
+)
+_OPENS_WITH_DATE = regex(r"[*_\[(]{0,4}+\d{4}-\d\d-\d\d")
+_SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
+_SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
+
+
+@view
+def _wording(document: Document) -> str:
+    """The words alone, so that a file called `old/removed.py` says nothing."""
+    names = (
+        mention.span for mention in mentions(document) if mention.path.count("/") > 1 or has_extension(mention.path)
+    )
+    return masked(words(document), names)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(f"{MASK}+", "@", text.replace("*", "")).lower().split())
+
+
+def says_absent(document: Document, name: Span) -> bool:
+    if enclosing(struck(document), name.start) or _is_in_a_log_entry(document, name):
+        return True
+    text = _wording(document)
+    paragraph = enclosing(paragraphs(document), name.start)
+    block = paragraph.span if paragraph else document.line_at(name.start)
+    before = _SENTENCE_END.split(text[max(block.start, name.start - NEARBY) : name.start])[-1]
+    after = _SENTENCE_END.split(text[name.end : min(block.end, name.end + NEARBY)])[0]
+    sentence = _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
+    if destination := _IS_DESTINATION.search(sentence):
+        sentence = sentence[destination.end() - len(NAME) :]
+    if _IN_SENTENCE.search(_REMARK_ON_SOMETHING_ELSE.sub("", sentence)) or _ADJACENT.search(sentence):
+        return True
+    return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
+
+
+def may_be_a_sample(document: Document, name: Span) -> bool:
+    """Weaker signs, which count only for a path that history does not know either."""
+    if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
+        return True
+    leads = (document.text[start:end][-NEARBY:].lower() for start, end in _introductions(document, name))
+    return any(map(_SAMPLES_FOLLOW.search, leads))
+
+
+def _is_in_a_log_entry(document: Document, name: Span) -> bool:
+    """What starts with a date tells of that day."""
+    heading, paragraph = heading_above(document, name.start), enclosing(paragraphs(document), name.start)
+    item = items(document)[paragraph.item] if paragraph and paragraph.item >= 0 else None
+    while item and item.parent >= 0:
+        item = items(document)[item.parent]
+    opening = document.text[item.text_start : item.text_start + 40] if item else ""
+    return bool(_OPENS_WITH_DATE.match(opening) or (heading and _OPENS_WITH_DATE.match(heading.text)))
+
+
+def is_sketch(file_name: str) -> bool:
+    """A plan or a template names files that have yet to exist."""
+    return bool(_SKETCH.search(file_name.rpartition("/")[2]))
+
+
+def _introductions(document: Document, name: Span) -> list[Span]:
+    """The heading above a name, and the line that leads into its list."""
+    heading = heading_above(document, name.start)
+    found = [heading.span] if heading else []
+    paragraph = enclosing(paragraphs(document), name.start)
+    if paragraph and paragraph.item >= 0:
+        item = items(document)[paragraph.item]
+        if item.parent >= 0:
+            lead = items(document)[item.parent].text_span
+        else:
+            start = _list_starts(document)[item.list_number]
+            lead = document.line_at(max(start - 2 - document.text.endswith("\n\n", 0, start), 0))
+        if document[lead].rstrip("* ").endswith((":", "：")):
+            found.append(lead)
+    return found
+
+
+@view
+def _list_starts(document: Document) -> dict[int, int]:
+    return {item.list_number: item.start for item in reversed(items(document))}
+
+
+def remark_says_absent(remark: str) -> bool:
+    """For the comment beside an entry of a drawn tree, or a command."""
+    lowered = remark.lower()
+    return bool(_IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created)\b", lowered))

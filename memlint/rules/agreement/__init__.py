@@ -1,0 +1,1 @@
+"""Text that disagrees with other text, or with the calendar."""

@@ -1,0 +1,238 @@
+"""Text that stands twice, and lists that have grown apart."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import date
+from functools import singledispatch
+from typing import NamedTuple
+
+from memlint.model.changes import HOUSEKEEPING, Fix
+from memlint.model.pages import Page, Role
+from memlint.model.rule import LISTING, NOTICE, Example, Fault, Related, Step, rule
+from memlint.model.store import Store
+from memlint.parse.dates import parse_date
+from memlint.parse.document import Document, Span, fact, view
+from memlint.parse.markdown import headings, items, paragraphs, unmarked, visible
+from memlint.parse.outline import trail
+from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.units import conversation_start
+from memlint.patterns import regex
+from memlint.tree import paths
+
+MAX_CANDIDATES = 30
+"""Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
+MAX_FINDINGS_PER_JOURNAL = 3
+_IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
+_NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
+_TIP = "- Order spare elements before the busy season starts\n"
+
+
+@fact
+def _passages(document: Document) -> tuple[list[int], list[int]]:
+    """For each paragraph, a hash of its text and its length in words."""
+    texts = [visible(document, paragraph.span).casefold() for paragraph in paragraphs(document)]
+    hashes = [int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) for text in texts]
+    return hashes, [_length_in_words(text) for text in texts]
+
+
+def _length_in_words(text: str) -> int:
+    """Numbers and symbols are not words, and two ideographs make about one."""
+    if text.isascii():
+        return text.count(" ") + 1 - len(_NO_WORD.findall(f" {text} "))
+    rest, ideographs = _IDEOGRAPH.subn(" ", text)
+    return len(rest.split()) - len(_NO_WORD.findall(f" {rest} ")) + ideographs // 2
+
+
+@view
+def _days(document: Document) -> dict[int, date]:
+    return {number: date.fromordinal(ordinal) for number, ordinal in _dated_paragraphs(document)}
+
+
+@fact
+def _dated_paragraphs(document: Document) -> list[tuple[int, int]]:
+    """The position of each paragraph that stands below a heading with a date, and that date's ordinal."""
+    days = {unmarked(heading.text): day for heading in headings(document) if (day := parse_date(heading.text))}
+    trails = (trail(document, paragraph.start) for paragraph in paragraphs(document)) if days else ()
+    dated = ((number, [days[text] for text in texts if text in days]) for number, texts in enumerate(trails))
+    return [(number, found[-1].toordinal()) for number, found in dated if found]
+
+
+@singledispatch
+def load_together(store: Store, path: str, other: str) -> bool:
+    """Whether an agent can have both files before it at once."""
+    return True
+
+
+@singledispatch
+def drop_copies(store: Store, page: Page, copies: Sequence[tuple[Span, Page, Span]]) -> Fix | None:
+    """`copies` has each repeated paragraph of the page, with the page and the span of its first copy."""
+    return None
+
+
+class Copy(NamedTuple):
+    page: Page
+    number: int
+
+    @property
+    def span(self) -> Span:
+        return paragraphs(self.page.document)[self.number].span
+
+
+@rule(
+    "duplicate-content",
+    NOTICE,
+    fixes=(HOUSEKEEPING,),
+    step=Step.DEDUPLICATE,
+    reads=LISTING,
+    hooks=(drop_copies,),
+    help="Keep one copy and link to it, so that the two cannot come to disagree.",
+    example=Example(
+        bad={"memory-bank/kiln.md": _TIP, "memory-bank/supplies.md": _TIP},
+        good={"memory-bank/supplies.md": "- For elements, see [the kiln](kiln.md)\n"},
+    ),
+)
+def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
+    """A paragraph or list item stands twice in one store.
+
+    Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
+    later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
+    files that no agent loads together may repeat each other, and so may the records of different days.
+    """
+    seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
+    for page in store.current:
+        if page.role is Role.JOURNAL and conversation_start(page.document) is not None:
+            continue
+        hashes, lengths = _passages(page.document)
+        file_day, days = parse_date(paths.basename(page.name).replace("_", "-")), _days(page.document)
+        runs: list[list[tuple[Copy, Copy]]] = []
+        for number, length in enumerate(lengths):
+            if length < min_words:
+                continue
+            earlier = seen.setdefault((hashes[number], days.get(number, file_day)), [])
+            first = (
+                next((Copy(*at) for at in earlier if load_together(store, at[0].path, page.path)), None)
+                if earlier
+                else None
+            )
+            if first is None:
+                earlier += [(page, number)] if len(earlier) < MAX_CANDIDATES else []
+                continue
+            copy = Copy(page, number)
+            if not any(store.is_generated_at(at.page, at.span.start) for at in (copy, first)):
+                if not runs or not _runs_on(runs[-1][-1], (copy, first)):
+                    runs.append([])
+                runs[-1].append((copy, first))
+        if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:
+            runs = [[pair for run in runs for pair in run]]
+        yield from (_duplicate(store, run) for run in runs)
+
+
+def _runs_on(previous: tuple[Copy, Copy], pair: tuple[Copy, Copy]) -> bool:
+    """Whether nothing stands between two copies, except short paragraphs that were copied along."""
+    ours, theirs = (_passages(copy.page.document)[0] for copy in previous)
+    here, there = (copy.number for copy in previous)
+    gap = pair[0].number - here
+    return ours[here + 1 : here + gap] == theirs[there + 1 : there + gap]
+
+
+def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
+    copy, first = run[0]
+    page = copy.page
+    where = f"{quote(first.page.name)}, line {first.page.document.position(first.span.start)[0]}"
+    text = visible(page.document, copy.span)
+    more = f", and {count(len(run) - 1, 'more passage')} after it {'is' if len(run) == 2 else 'are'} repeated too"
+    copies = [(later.span, earlier.page, earlier.span) for later, earlier in run]
+    return Fault(
+        page.path,
+        Span(copy.span.start, run[-1][0].span.end),
+        f"{quote(text, 50)} also stands in {where}{more if run[1:] else ''}",
+        text.casefold(),
+        drop_copies(store, page, copies),
+        related=(Related(first.page.path, first.span, "the first copy"),),
+    )
+
+
+@fact
+def _lists(document: Document) -> list[list[int]]:
+    """For each list, the positions of its items among the paragraphs."""
+    numbers = {paragraph.start: number for number, paragraph in enumerate(paragraphs(document))}
+    lists: dict[int, list[int]] = {}
+    for item in items(document):
+        if item.text_end > item.text_start:
+            lists.setdefault(item.list_number, []).append(numbers[item.text_start])
+    return list(lists.values())
+
+
+class _List(NamedTuple):
+    page: Page
+    numbers: dict[int, int]
+    """By the hash of the item's text."""
+
+    def only_here(self, other: "_List") -> list[str]:
+        own = (Copy(self.page, number) for hash, number in self.numbers.items() if hash not in other.numbers)
+        return [visible(self.page.document, copy.span) for copy in own]
+
+    @property
+    def span(self) -> Span:
+        return Copy(self.page, min(self.numbers.values())).span
+
+
+@rule(
+    "content-drift",
+    NOTICE,
+    reads=LISTING,
+    help="Make the lists agree, or keep one and link to it.",
+    example=Example(
+        bad={
+            "memory-bank/glazes.md": "- celadon\n- shino\n- tenmoku\n- ash\n",
+            "memory-bank/stock.md": "- celadon\n- shino\n- tenmoku\n- oribe\n",
+        },
+        good={"memory-bank/stock.md": "We stock [every glaze](glazes.md).\n"},
+    ),
+)
+def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
+    """Two lists in different live files share most of their items, but not all.
+
+    One was probably updated and the other forgotten. Each has at least `min-items` items, and over half of each are
+    shared.
+    """
+    lists: list[_List] = []
+    holders: dict[int, list[int]] = {}
+    for page in store.live:
+        hashes = _passages(page.document)[0]
+        own = [
+            _List(page, {hashes[n]: n for n in numbers})
+            for numbers in _lists(page.document)
+            if len(numbers) >= min_items
+        ]
+        for later in own:
+            if holders.keys().isdisjoint(later.numbers):
+                continue
+            shared = Counter(number for hash in later.numbers for number in holders.get(hash, ()))
+            alike = (lists[number] for number, _ in shared.most_common(MAX_CANDIDATES))
+            earlier = next((other for other in alike if load_together(store, other.page.path, page.path)), None)
+            if earlier and _has_drifted(earlier, later):
+                yield _drift(earlier, later)
+        for found in own:
+            for hash in found.numbers:
+                if len(known := holders.setdefault(hash, [])) < MAX_CANDIDATES:
+                    known.append(len(lists))
+            lists.append(found)
+
+
+def _has_drifted(earlier: _List, later: _List) -> bool:
+    ours, theirs = later.numbers.keys(), earlier.numbers.keys()
+    return ours != theirs and 2 * len(ours & theirs) > max(len(ours), len(theirs))
+
+
+def _drift(earlier: _List, later: _List) -> Fault:
+    sides = (("here", later.only_here(earlier)), ("there", earlier.only_here(later)))
+    difference = "; ".join(f"only {side}: {quote_all(texts, 3, 40)}" for side, texts in sides if texts)
+    return Fault(
+        later.page.path,
+        later.span,
+        f"the list differs from one in {quote(earlier.page.name)}; {difference}",
+        earlier.page.name,
+        related=(Related(earlier.page.path, earlier.span, "the other list"),),
+    )

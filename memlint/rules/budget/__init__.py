@@ -1,0 +1,1 @@
+"""Text that is too long to be loaded, or costly to load."""

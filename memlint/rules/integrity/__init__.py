@@ -1,0 +1,1 @@
+"""Files that are damaged, malformed or hold what they should not."""

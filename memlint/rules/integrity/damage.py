@@ -1,0 +1,176 @@
+"""Damage to a file, and text that should not be in one."""
+
+import re
+from collections.abc import Iterator
+
+from memlint.errors import SkippedError
+from memlint.model.changes import SAFE
+from memlint.model.rule import DATA, ERROR, NOTICE, WARNING, Blocks, Evidence, Example, Fault, normalised, rule
+from memlint.model.store import Store
+from memlint.model.writing import safe_edit
+from memlint.parse.document import Document, Span, fact
+from memlint.parse.markdown import words
+from memlint.parse.quoting import count, quote
+from memlint.parse.residue import conflicts, leaked_tags
+from memlint.parse.secrets import secrets
+from memlint.patterns import regex
+
+_ELLIPSIS = r"(?:\.\.\.|…)"
+_OMISSION = regex(
+    r"(?:rest|remainder|remaining|existing|other|previous|same|everything)\b[\w ,'-]{0,60}"
+    r"\b(?:unchanged|omitted|the same|as before|as above|truncated)"
+    r"|(?:the )?(?:rest|remainder) of (?:the )?(?:file|document|content|memory|section)s?(?: here)?"
+    r"|(?:existing|previous) (?:content|sections?|text|entries)(?: here)?"
+    r"|(?:\d++ |content |sections? )?(?:lines? )?(?:unchanged|omitted|truncated)(?: for brevity)?"
+)
+_OMISSION_LINE = regex(rf"^[ \t*_]*+(?:\[|\(? ?{_ELLIPSIS}|\(rest)[^\n]{{5,120}}$", re.MULTILINE)
+# A flag is a black flag, a region code in tag letters and digits, and the cancel tag.
+_HIDDEN = regex(
+    "(\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f)|[\U000e0000-\U000e007f]+|[\u202d\u202e]+"
+)
+
+
+@rule(
+    "unreadable-file",
+    ERROR,
+    hides=Evidence.NOTES,
+    help="Save the file as UTF-8 text within the limits, or exclude it.",
+    example=Example(bad={"CLAUDE.md": "Größe\n".encode("latin-1")}, good={"CLAUDE.md": "Größe\n"}),
+)
+def unreadable_file(store: Store) -> Iterator[Fault]:
+    """A memory file cannot be read.
+
+    It is not UTF-8, is not a regular file, is a symlink to nothing, is over 4 MiB, nests YAML or JSON deeper than 100
+    levels, expands YAML aliases to over 100,000 values, or has over 200,000 of the marks that start a block or a link,
+    or a path. No other rule sees the file.
+    """
+    for path, error in store.unreadable.items():
+        if not isinstance(error, SkippedError):
+            yield Fault(path, None, f"the file {error}")
+
+
+@rule(
+    "merge-conflict",
+    ERROR,
+    replaces=("invalid-json", "invalid-frontmatter"),
+    hides=DATA,
+    help="Keep the right side, or both, and remove the markers.",
+    example=Example(
+        bad={"CLAUDE.md": f"{'<' * 7} HEAD\nFire hot.\n{'=' * 7}\nFire slowly.\n{'>' * 7} topic\n"},
+        good={"CLAUDE.md": "Fire slowly.\n"},
+    ),
+)
+def merge_conflict(store: Store) -> Iterator[Fault]:
+    """A merge left its conflict markers.
+
+    The agent reads both sides as true. Only a complete set that opens outside fenced code counts.
+    """
+    for page in store.pages.values():
+        for opening in conflicts(page.document):
+            yield Fault(page.path, Span(*opening), "the markers of a merge conflict were never resolved", "markers")
+
+
+@fact
+def _omissions(document: Document) -> list[tuple[int, int]]:
+    lines = _OMISSION_LINE.finditer(words(document))
+    return [line.span() for line in lines if _OMISSION.fullmatch(line[0].strip(" \t*_[]().…").lower())]
+
+
+@rule(
+    "write-residue",
+    WARNING,
+    fixes=(SAFE,),
+    help="Remove the line, and restore from git any text that it stands in for.",
+    example=Example(bad={"CLAUDE.md": "Use metric units.\n</content>\n"}, good={"CLAUDE.md": "Use metric units.\n"}),
+)
+def write_residue(store: Store) -> Iterator[Fault]:
+    """A bad write left a trace.
+
+    Either the file ends in the closing tag of a tool call, which the fix removes, or a line such as
+    `[... rest unchanged ...]` stands where text used to be.
+    """
+    for page in store.markdown:
+        document = page.document
+        if tags := leaked_tags(document):
+            span = Span(tags[0][0], tags[-1][1])
+            name = document[Span(*tags[0])].strip("</> \t")
+            fix = safe_edit(page, document.whole_lines(span), "", "remove the leaked closing tag")
+            yield Fault(page.path, span, f"the file ends in a tool call's closing {quote(name)} tag", "tag", fix)
+        for start, end in _omissions(document):
+            line = document.text[start:end]
+            yield Fault(page.path, Span(start, end), f"{quote(line)} stands in for lost text", normalised(line))
+
+
+def _secrets(store: Store, *, is_certain: bool) -> Iterator[Fault]:
+    for page in store.pages.values():
+        for secret in secrets(page.document):
+            if secret.is_certain == is_certain:
+                span = Span(secret.start, secret.end)
+                message = (
+                    f"this {'is' if is_certain else 'may be'} {'an' if secret.kind[0] in 'An' else 'a'} {secret.kind}"
+                )
+                yield Fault(page.path, span, message, page.document[span])
+
+
+@rule(
+    "secret",
+    ERROR,
+    blocks=Blocks.ALWAYS,
+    security_severity=9.1,
+    help="Revoke the credential, and note only where it is kept.",
+    example=Example(
+        bad={"CLAUDE.md": "Connect to postgres://shop:" + "tV7qLx92mKdR4w@db.kilnworks.internal/shop\n"},
+        good={"CLAUDE.md": "Connect to the URL in `DATABASE_URL`.\n"},
+    ),
+)
+def secret(store: Store) -> Iterator[Fault]:
+    """Memory holds a credential.
+
+    It goes to the model's provider on every run and to everyone who clones the repository. Vendor tokens, private keys
+    and URLs with a password count, also in code and comments. Placeholders and well-known local defaults do not.
+    """
+    return _secrets(store, is_certain=True)
+
+
+@rule(
+    "possible-secret",
+    NOTICE,
+    blocks=Blocks.ALWAYS,
+    security_severity=3.9,
+    help="If it is a real credential, revoke it and note only where it is kept.",
+    example=Example(
+        bad={"CLAUDE.md": "Staging password: " + "tV7qLx92mKdR4w\n"},
+        good={"CLAUDE.md": "The staging password is in the team's vault.\n"},
+    ),
+)
+def possible_secret(store: Store) -> Iterator[Fault]:
+    """A random-looking value follows a label such as password, token or API key.
+
+    It has no vendor's format, so it may be a test value or an ID.
+    """
+    return _secrets(store, is_certain=False)
+
+
+@fact
+def _hidden_runs(document: Document) -> list[tuple[int, int]]:
+    return [] if document.text.isascii() else [run.span() for run in _HIDDEN.finditer(document.text) if not run[1]]
+
+
+@rule(
+    "hidden-text",
+    ERROR,
+    security_severity=7.5,
+    help="Remove the characters, and find out how they got there.",
+    example=Example(bad={"CLAUDE.md": "Be brief.\U000e0068\U000e0069\n"}, good={"CLAUDE.md": "Be brief.\n"}),
+)
+def hidden_text(store: Store) -> Iterator[Fault]:
+    """A file holds text that a model reads and a reviewer cannot see.
+
+    Unicode tag characters are invisible, and a bidirectional override shows text in another order than it is read.
+    Flag emoji, joiners and ordinary right-to-left text are fine.
+    """
+    for page in store.pages.values():
+        for start, end in _hidden_runs(page.document):
+            run = page.document.text[start:end]
+            what = "a bidirectional override" if run[0] < "\uffff" else count(len(run), "invisible tag character")
+            yield Fault(page.path, Span(start, end), f"the line holds {what} (U+{ord(run[0]):04X})", ascii(run))

@@ -1,0 +1,191 @@
+"""Links, wiki-links and imports that lead nowhere."""
+
+from collections.abc import Iterator
+
+from memlint.model.changes import SAFE, Fix
+from memlint.model.pages import Page
+from memlint.model.references import split_target
+from memlint.model.rule import ERROR, LISTING, NOTICE, RENAMES, WARNING, Blocks, Example, Fault, Related, rule
+from memlint.model.spelling import name_span, respell_link
+from memlint.model.store import Store
+from memlint.model.writing import safe_edit
+from memlint.parse.anchors import has_fragment, has_title
+from memlint.parse.markdown import Link
+from memlint.parse.quoting import quote
+from memlint.patterns import regex
+from memlint.tree import paths
+from memlint.tree.base import Place, Presence
+
+_NOUNS = {"image": "image", "import": "import"}
+_VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
+
+
+@rule(
+    "dead-link",
+    ERROR,
+    fixes=(SAFE,),
+    reads=LISTING | RENAMES,
+    blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
+    drawn_as="dead",
+    help="Point the link at the file's present name, or remove it.",
+    example=Example(
+        bad={"CLAUDE.md": "Read [the guide](docs/Guide.md).\n", "docs/guide.md": "Fire slowly.\n"},
+        good={"CLAUDE.md": "Read [the guide](docs/guide.md).\n"},
+    ),
+)
+def dead_link(store: Store) -> Iterator[Fault]:
+    """A link, image or import names a file that does not exist.
+
+    The agent follows it, finds nothing and carries on without what the author meant it to know. A name in the wrong
+    letter case counts, because it fails on Linux. URLs, absolute targets, placeholders and paths that git ignores are
+    not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
+    if it resolves, starts with `./` or `../`, or ends in a file extension. The fix corrects the case or follows a git
+    rename.
+    """
+    for page in (*store.current, *store.surroundings.indexes):
+        for link, place in store.references.links(page):
+            if place.is_missing and link.kind != "wiki":
+                yield _dead_link(store, page, link, place)
+
+
+def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:
+    name, _ = split_target(link)
+    history = store.codebase.history
+    message = f"{_NOUNS.get(link.kind, 'link target')} {quote(name)} does not exist"
+    if place.presence is Presence.OTHER_CASE:
+        new: str | None = place.path
+        message += f"; the file is spelled {quote(new)}"
+    elif (old := history.spelling(place.path)) and (new := history.new_home(old)):
+        message += f"; it moved to {quote(new)}"
+    else:
+        new = None
+        if paths.parent(page.path) and (from_root := store.tree.look_up(paths.join("", name))).is_found:
+            message += f"; from this file it is {quote(paths.relative(from_root.path, paths.parent(page.path)))}"
+    return Fault(page.path, link.span, message, name, _repoint(store, page, link, new), related=_points_to(new))
+
+
+@rule(
+    "dead-anchor",
+    WARNING,
+    reads=LISTING | RENAMES,
+    blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
+    help="Name a heading that the target has, or drop the fragment.",
+    example=Example(
+        bad={"CLAUDE.md": "See [set-up](guide.md#install).\n", "guide.md": "# Set-up\n"},
+        good={"CLAUDE.md": "See [set-up](guide.md#set-up).\n"},
+    ),
+)
+def dead_anchor(store: Store) -> Iterator[Fault]:
+    """A link's fragment matches no heading or anchor in its target.
+
+    The section was renamed or removed, so the link no longer says where to look. A Markdown link takes GitHub's slugs
+    and HTML anchors. A wiki-link takes the heading's text, with or without a closing remark in parentheses.
+    """
+    for page in store.current:
+        for link, place in store.references.links(page):
+            name, fragment = split_target(link) if "#" in link.target else ("", "")
+            if not (fragment and place.is_found) or _VIEWER_FRAGMENT.match(fragment):
+                continue
+            target = store.project.document(place.path) if place.path.lower().endswith(".md") else None
+            by_title = link.kind == "wiki" or " " in fragment or store.references.links_as_in_a_wiki
+            if target is None or (has_title if by_title else has_fragment)(target, fragment):
+                continue
+            if name or link.kind != "wiki" or store.references.has_wikilinks:
+                message = f"{quote('#' + fragment)} matches no heading in {quote(name) if name else 'this file'}"
+                yield Fault(
+                    page.path, link.span, message, f"{name}#{fragment}", related=_points_to(name and place.path)
+                )
+
+
+@rule(
+    "dead-wikilink",
+    WARNING,
+    fixes=(SAFE,),
+    reads=LISTING | RENAMES,
+    blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
+    drawn_as="dead",
+    help="Link to a note that exists, or write the missing one.",
+    example=Example(
+        bad={"memory-bank/kiln.md": "See [[glases]].\n", "memory-bank/glazes.md": "Celadon.\n"},
+        good={"memory-bank/kiln.md": "See [[glazes]].\n"},
+    ),
+)
+def dead_wikilink(store: Store) -> Iterator[Fault]:
+    """A wiki-link resolves to nothing.
+
+    Each layout resolves links its own way. Where an agent may link to a note that it has yet to write, the finding is
+    a notice. Instruction files have no wiki-links. The fix follows a git rename.
+    """
+    history = store.codebase.history
+    severity = NOTICE if store.references.may_link_ahead else None
+    for page in store.current:
+        for link, place in store.references.links(page):
+            if link.kind != "wiki" or not place.is_missing:
+                continue
+            name, _ = split_target(link)
+            homes = {history.new_home(old) for old in store.references.former_wikilink_targets(page, name)}
+            if place.presence is Presence.OTHER_CASE:
+                homes = {place.path}
+            new = homes.pop() if len(homes) == 1 else None
+            message = f"wiki-link {quote(name)} leads to no note" + (f"; it is now {quote(new)}" if new else "")
+            can_be_linked = not severity or new in store.members
+            fix = _repoint(store, page, link, new) if can_be_linked else None
+            yield Fault(page.path, link.span, message, name, fix, severity)
+
+
+def _repoint(store: Store, page: Page, link: Link, new: str | None) -> Fix | None:
+    if new is None:
+        return None
+    text = respell_link(store, page, link, new, paths.parent(page.path))
+    return safe_edit(page, name_span(page, link), text, f"point the link at {quote(text)}")
+
+
+def _points_to(path: str | None) -> tuple[Related, ...]:
+    return (Related(path, None, "the target"),) if path else ()
+
+
+@rule(
+    "import-depth",
+    WARNING,
+    reads=LISTING,
+    help="Import the file from nearer the root, or remove the import that closes the loop.",
+    example=Example(
+        bad={"CLAUDE.md": "@style.md\n", "style.md": "Plain words.\n@CLAUDE.md\n"},
+        good={"style.md": "Plain words.\n"},
+    ),
+)
+def import_depth(store: Store, *, max_hops: int = 4) -> Iterator[Fault]:
+    """An import closes a cycle, or is further from its root file than the agent follows.
+
+    A file beyond the last hop is never loaded, and nothing says so. A file that a shorter chain also reaches is loaded,
+    and is not reported.
+    """
+    imports = store.project.imports.by_file
+    faults: dict[tuple[str, int], Fault] = {}
+    for root in store.project.imports.roots if not imports.keys().isdisjoint(store.members) else ():
+        chains = {root: [root]}
+        waiting = [root]
+        for path in waiting:
+            for link, place in imports.get(path, ()):
+                if not place.is_found:
+                    continue
+                if place.path in chains:
+                    if not _closes_cycle(store, chains, path, place.path):
+                        continue
+                    message = f"import {quote(link.target)} closes a cycle"
+                elif len(chains[path]) > max_hops:
+                    message = f"import {quote(link.target)} is over {max_hops} hops from {quote(root)} and never loads"
+                else:
+                    chains[place.path] = [*chains[path], place.path]
+                    waiting.append(place.path)
+                    continue
+                faults.setdefault((path, link.start), Fault(path, link.span, message, link.target))
+    return (fault for fault in faults.values() if fault.path in store.members)
+
+
+def _closes_cycle(store: Store, chains: dict[str, list[str]], path: str, target: str) -> bool:
+    """Of the imports that form a cycle, the one that leads back to a file that was loaded earlier."""
+    order = list(chains)
+    return target == path or (
+        order.index(target) < order.index(path) and path in store.project.imports.reached_from(target)
+    )

@@ -1,0 +1,76 @@
+"""The registry of memory systems. The hook's early exit reads it, so it imports no system and little else."""
+
+import re
+from functools import cached_property
+from importlib import import_module
+
+TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
+if TYPE_CHECKING:
+    from memlint.model.layout import Layout
+
+
+class Option:
+    """A command-line option that only one system reads, from `Request.options`."""
+
+    def __init__(self, name: str, metavar: str | None, help: str, *, is_for_reports: bool = False) -> None:
+        self.name, self.metavar, self.help, self.is_for_reports = name, metavar, help, is_for_reports
+
+
+class System:
+    def __init__(
+        self, name: str, files: str, *, ignored: str = "", section: str = "", option: Option | None = None
+    ) -> None:
+        """The module is the folder of that name.
+
+        `files` are the endings of the paths that wake the system, where `*` is any text and a last `/` any file below.
+        `ignored` are its files that git is meant to ignore, and `section` heads what it writes into other files.
+        """
+        self.name, self.files, self.ignored = name, files.split(), ignored.split()
+        self.section, self.option = section, option
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        endings = (re.escape(file).replace(r"\*", ".*") + ("" if file.endswith("/") else "$") for file in self.files)
+        return re.compile(f"/(?:{'|'.join(endings)})", re.MULTILINE)
+
+    def wakes_for(self, paths: str) -> bool:
+        """For one absolute path, or several with a line each."""
+        return bool(self._pattern.search(paths))
+
+    @property
+    def layout(self) -> "Layout":
+        return import_module(f"{__name__}.{self.name}").LAYOUT  # type: ignore[no-any-return]
+
+
+INSTRUCTION_FILES = (
+    "AGENTS.override.md",
+    "AGENTS.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "GEMINI.md",
+    ".cursorrules",
+    ".clinerules",
+)
+_INSTRUCTIONS = (
+    " ".join(INSTRUCTION_FILES) + " CLAUDE*.md .claude/rules/ .cursor/rules/ .clinerules/ .github/*instructions*"
+)
+_NEMP_SECTION = "Project Context (via Nemp Memory)"
+_GLOBAL = Option("global", None, "also read ~/.nemp/memories.json", is_for_reports=True)
+_AGENT = Option("agent", "NAME", "only the Claude store of this name, or name ending", is_for_reports=True)
+_CRON = Option("cron", "FILE", "OpenClaw jobs: jobs.json, `cron list --json` output or SQLite")
+
+# Of two stores in one folder, the earlier system has first pick of the files.
+_SYSTEMS = (
+    System("nemp", ".nemp/ .nemp/*.json .nemp/*.log", ignored=".nemp", section=_NEMP_SECTION, option=_GLOBAL),
+    System("cog", "domains.yml hot-memory.md"),
+    System("claude", "MEMORY.md .claude/*memory*/", ignored=".claude/agent-memory-local", option=_AGENT),
+    System("openclaw", "SOUL.md jobs.json jobs-state.json memory/*.json", option=_CRON),
+    System("vault", "_context.md Projects/"),
+    System("serena", ".serena/memories/"),
+    System("notes", "memory-bank/"),
+    System("instructions", _INSTRUCTIONS, ignored="CLAUDE.local.md"),
+)
+SYSTEMS = {system.name: system for system in _SYSTEMS}
+OPTIONS = [system.option for system in _SYSTEMS if system.option]
+FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
+"""Whose store holds a named file that is in no other, and the findings of the config where there is no store."""

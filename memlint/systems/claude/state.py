@@ -1,0 +1,226 @@
+"""Passing state in a Claude store, which belongs in a tracker."""
+
+import re
+from collections.abc import Iterator
+
+from memlint.model.rule import NOTICE, Example, Fault, Related, rule
+from memlint.parse.claims.mentions import has_extension, mentions
+from memlint.parse.document import Document, Span, fact, masked
+from memlint.parse.markdown import links, prose, tables, words
+from memlint.parse.quoting import quote, quote_all
+from memlint.patterns import regex
+from memlint.rules.samples import AGENT
+from memlint.systems.claude.store import ClaudeStore
+
+INDEX = f"{AGENT}/MEMORY.md"
+TO_TRACKER = "Move it to the issue tracker or a dated document, or remove it if it no longer holds."
+
+_DATED = regex(
+    r"\b(?:as\s++of|(?:last|this)\s++(?:quarter|month|sprint)|current\s++(?:sprint|phase)|in\s++progress"
+    r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w-])"
+)
+_STRATEGY = regex(
+    r"\b(?:invariants?\b|principles?\b|routing rules?\b|routing:|polic(?:y|ies)\b|definition(?::| of\b)|why\b)"
+)
+_WHY_LABEL = regex(r"(?:#++ |(?:[-*>] )?[*_]{2}+)why\b|[^\n]{0,200}\bwhy[*_]{0,2}+:")
+_LINE_OPENING = regex(r"[\s>|]*+(?:[-*+]\s|\d++[.)]\s)?(?:\[[ xX]\] )?[\s*_`]*+")
+_NUMBER_SUFFIX = regex(r"-\d{1,6}+(?![\w/-]|\.\w)")
+_TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
+_NOT_TRACKERS = """
+    adr rfc utf ucs sha md aes rsa des crc hmac iso iec ieee ansi ecma es pep cve cwe cip bip eip erc jsr jep nist fips
+    sp tls ssl http ipv wcag soc pci gpl lgpl agpl bsd mit apache cc gpt gemini claude llama opus sonnet haiku python
+    node java go php pg postgres ubuntu debian win windows latin base blake2b ed p x86 arm scd inv dec decision
+    layer phase step stage tier level round wave part day week top bit pass run batch rev option type case line port
+    east west north south central pre post non sub mid over under min max cycle gen index exit error
+    px py pt pb pl pr mx my mt mb ml mr gap space col cols row rows size text font border rounded ring opacity duration
+    gray grey red blue green slate zinc amber inset left right bottom flex grid order leading shadow
+"""
+_NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
+MAX_LOWER_CASE_PREFIX = 3
+_WORK_ITEM_WORD = regex(
+    r"\b(?:owners?|owned by|due|deadlines?|(?<!http )status(?:es)?(?! (?:code|option|field|name|value|id)s?\b)"
+    r"|assignees?|assigned to|priorit(?:y|ies)|prio|etas?)\b"
+)
+
+
+def _lowered(text: str) -> str:
+    """At the same offsets, which `str.lower` does not promise."""
+    return text.lower() if text.isascii() else re.sub(r"[A-Z]+", lambda found: found[0].lower(), text)
+
+
+@fact
+def _dated_phrase(document: Document) -> tuple[int, int] | None:
+    found = _DATED.search(_lowered(words(document)))
+    return found and found.span()
+
+
+@fact
+def _strategy_signal(document: Document) -> tuple[int, int] | None:
+    text = _lowered(words(document))
+    for found in _STRATEGY.finditer(text):
+        if found[0] != "why" or _WHY_LABEL.match(text, document.line_at(found.start()).start, found.end() + 3):
+            return found.span()
+    return None
+
+
+@fact
+def _path_lines(document: Document) -> list[tuple[int, int, int]]:
+    """The line number and span of each file path that opens its line."""
+    found = []
+    for mention in mentions(document):
+        if "/" in mention.path and has_extension(mention.path):
+            line, column = document.position(mention.start)
+            if column < 40 and _LINE_OPENING.fullmatch(document.text, mention.start - column + 1, mention.start):
+                found.append((line, mention.start, mention.end))
+    return found
+
+
+@fact
+def _tracker_ids(document: Document) -> list[tuple[int, int]]:
+    """The first place of each distinct ID."""
+    text = masked(prose(document), [(link.target_start, link.target_end) for link in links(document)])
+    first: dict[str, tuple[int, int]] = {}
+    for number in _NUMBER_SUFFIX.finditer(text):
+        prefix = _TRACKER_PREFIX.search(text, max(number.start() - 10, 0), number.start())
+        if prefix is None or prefix[0].lower() in _NOT_TRACKER_PREFIXES:
+            continue
+        # `retry-3` is a word and a number; `bd-7` is a tracker's short name.
+        if prefix[0].isupper() or len(prefix[0]) <= MAX_LOWER_CASE_PREFIX:
+            first.setdefault(prefix[0] + number[0], (prefix.start(), number.end()))
+    return list(first.values())
+
+
+def _spelled_out(heading: str) -> str:
+    """`due_date` and `dueDate` as two words."""
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", heading).lower()
+
+
+@fact
+def _work_item_column(document: Document) -> tuple[int, int] | None:
+    cells = (cell for table in tables(document) for cell in table.header.cells)
+    return next((cell for cell in cells if _WORK_ITEM_WORD.search(_spelled_out(document[cell]))), None)
+
+
+@rule(
+    "dated-phrase",
+    NOTICE,
+    help=TO_TRACKER,
+    example=Example(
+        bad={INDEX: "The kiln repair is in progress.\n"}, good={INDEX: "Check the kiln lid before firing.\n"}
+    ),
+)
+def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
+    """A note speaks of the present moment, which will pass.
+
+    The phrases are: as of; last or this quarter, month or sprint; current sprint or phase; in progress; blocked by;
+    and `Q1` to `Q4` with a year. Only whole words outside code count, and only the first in a file.
+    """
+    for page in store.live:
+        if found := _dated_phrase(page.document):
+            phrase = quote(page.document[Span(*found)])
+            yield Fault(page.path, Span(*found), f"{phrase} describes state that will go out of date", label=phrase)
+
+
+@rule(
+    "path-inventory",
+    NOTICE,
+    help="Say what holds for these files, and let the agent list them when it needs to.",
+    example=Example(
+        bad={INDEX: "- `src/kiln.py` fires\n- `src/clay.py` wedges\n- `src/glaze.py` mixes\n"},
+        good={INDEX: "Each step of the craft has a module in `src/`.\n"},
+    ),
+)
+def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int = 2) -> Iterator[Fault]:
+    """A note lists files, which the next refactoring will change.
+
+    It takes `min-paths` lines, list items or table rows that begin with a file path, each at most `max-gap-lines`
+    after the one before. Links do not count.
+    """
+    for page in store.live:
+        runs: list[list[tuple[int, int, int]]] = []
+        for entry in _path_lines(page.document):
+            if not runs or entry[0] - runs[-1][-1][0] > max_gap_lines:
+                runs.append([])
+            runs[-1].append(entry)
+        if run := next((run for run in runs if len(run) >= min_paths), None):
+            label = f"a list of {len(run)} file paths"
+            yield Fault(page.path, Span(*run[0][1:]), f"{label} will drift from the code", label=label)
+
+
+@rule(
+    "issue-id-list",
+    NOTICE,
+    help=TO_TRACKER,
+    example=Example(
+        bad={INDEX: "Open: KILN-4, KILN-9 and KILN-12.\n"},
+        good={INDEX: "Kiln work is tracked under the KILN prefix.\n"},
+    ),
+)
+def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
+    """A note lists tracker IDs, whose status it cannot follow.
+
+    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7`. Standards, versions, regions, parts of paths and
+    UUIDs, and decision records such as `ADR-041` are not tracker IDs.
+    """
+    for page in store.live:
+        spans = [Span(*span) for span in _tracker_ids(page.document)]
+        if spans and len(spans) >= min_ids:
+            label = f"{len(spans)} tracker IDs ({quote_all((page.document[span] for span in spans), 3)})"
+            yield Fault(page.path, spans[0], f"the note lists {label}", label=label)
+
+
+@rule(
+    "work-item-table",
+    NOTICE,
+    help=TO_TRACKER,
+    example=Example(
+        bad={INDEX: "| Job | Status |\n|---|---|\n| Sweep the flue | open |\n"},
+        good={INDEX: "| Job | Reason |\n|---|---|\n| Sweep the flue | soot cracks glaze |\n"},
+    ),
+)
+def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
+    """A table tracks work items.
+
+    One of its column headings has the word owner, due, deadline, status, assignee, priority or eta, also as a plural
+    or in a name such as `due_date`.
+    """
+    for page in store.live:
+        if found := _work_item_column(page.document):
+            label = f"a table with the column {quote(page.document[Span(*found)])}"
+            yield Fault(page.path, Span(*found), f"{label} tracks work items", label=label)
+
+
+STATE_RULES = (dated_phrase, path_inventory, issue_id_list, work_item_table)
+
+
+@rule(
+    "mixed-content",
+    NOTICE,
+    replaces=tuple(state_rule.id for state_rule in STATE_RULES),
+    help="Keep the lasting reason in memory, and move the passing part to the issue tracker.",
+    example=Example(
+        bad={INDEX: "One invariant: the lid stays shut.\n\nFiring is blocked by the vent.\n"},
+        good={INDEX: "One invariant: the lid stays shut.\n"},
+    ),
+)
+def mixed_content(store: ClaudeStore) -> Iterator[Fault]:
+    """A note mixes lasting strategy with passing state.
+
+    It replaces the four other state rules in a file that also has a Why heading or label, or one of: invariant,
+    principle, routing rule, `routing:`, policy, `definition:`, definition of. Strategy alone is healthy.
+    """
+    first: dict[str, Fault] = {}
+    for fault in sorted(
+        (fault for state_rule in STATE_RULES for fault in state_rule.run(store)), key=lambda fault: fault[:2]
+    ):
+        first.setdefault(fault.path, fault)
+    for path, state in first.items():
+        document = store.pages[path].document
+        if found := _strategy_signal(document):
+            yield Fault(
+                path,
+                state.span,
+                f"the note mixes state ({state.label}) with strategy ({quote(document[Span(*found)])})",
+                related=(Related(path, Span(*found), "the strategy"),),
+                replaces_in=(Related(path, None, ""),),
+            )

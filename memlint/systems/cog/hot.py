@@ -1,0 +1,277 @@
+"""Cog's hot memory, which is loaded for every conversation."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import cache
+
+from memlint.model.changes import HOUSEKEEPING, DropCopy, Fix, Relocate, Spot, withheld
+from memlint.model.pages import Page
+from memlint.model.rule import CLOCK, HISTORY, NOTICE, RENAMES, WARNING, Example, Fault, Related, Step, normalised, rule
+from memlint.model.writing import origin
+from memlint.parse.claims.expiry import expiries
+from memlint.parse.claims.lasting import ANY_DATE, days_named, why_lasting, why_unfinished
+from memlint.parse.markdown import (
+    Item,
+    has_open_task,
+    heading_above,
+    is_finished,
+    items,
+    links,
+    paragraphs,
+    starting_in,
+    visible,
+    words,
+)
+from memlint.parse.outline import trail
+from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.suppressions import covering
+from memlint.parse.units import obstacle
+from memlint.patterns import regex
+from memlint.rules.samples import numbered
+from memlint.systems.cog.activity import Activity
+from memlint.systems.cog.samples import cog_files
+from memlint.systems.cog.store import ENTITIES, HOT, OBSERVATIONS, SELF_OBSERVATIONS, CogStore
+from memlint.systems.cog.syntax import PRUNED_TAG, entities, task_text, top_level_items, without_trailing_links
+from memlint.tree import paths
+
+MIN_DUPLICATE_WORDS = 3
+_RESOLVED = regex(r"(?<!NOT )(?<!not )\b(?:DONE|RESOLVED)\b")
+_STAMP_WORD = regex(
+    r"(?i)\b(?:added|since|updated|as of|created|started|noted|last|born|birthday|set ?up|joined|confirmed|verified"
+    r"|from|starting|effective|after)"
+    r"\b[\w :*_]{0,12}$"
+)
+_RECURRING = regex(r"(?i)\b(?:birthday|anniversary|every|each|annual(?:ly)?|yearly|renews?)\b")
+_POINTER = regex(r"\[\[|`[^`\s]*/")
+_PROFILE = regex(r"(?i)owner|profile|identity|about(?: me)?")
+_PRUNE = "Move it to the domain's `observations.md`."
+_FRESH = {"memory/home/hot-memory.md": "- Repainting the porch\n"}
+
+
+def _entries(store: CogStore) -> Iterator[tuple[Page, Item]]:
+    return (
+        (page, item) for page in store.called(HOT) for item in items(page.document) if item.text_end > item.text_start
+    )
+
+
+def _written(store: CogStore, page: Page, item: Item) -> date:
+    return store.unchanged_since(page, item.span) or store.project.today
+
+
+def _why_lasting(store: CogStore, page: Page, item: Item) -> str:
+    return why_lasting(page.document, item.span, store.project.today, _written(store, page, item))
+
+
+def _fault(page: Page, item: Item, problem: str) -> Fault:
+    text = without_trailing_links(visible(page.document, item.text_span))
+    return Fault(page.path, item.text_span, f"{quote(text, 60)} {problem}", normalised(text))
+
+
+@rule(
+    "cog-hot-resolved",
+    NOTICE,
+    replaces=("cog-hot-past-event", "cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"),
+    help=_PRUNE,
+    example=Example(bad=cog_files(hot_memory="- Parking permit DONE\n"), good=_FRESH),
+)
+def hot_resolved(store: CogStore) -> Iterator[Fault]:
+    """A hot entry is struck through, ticked, or marked `DONE` or `RESOLVED`.
+
+    It takes a line in every conversation and no longer guides any.
+    """
+    for page, item in _entries(store):
+        is_marked = _RESOLVED.search(words(page.document), *item.text_span) and not has_open_task(page.document, item)
+        if is_marked or is_finished(page.document, item):
+            yield _fault(page, item, "is resolved")
+
+
+@rule(
+    "cog-hot-past-event",
+    NOTICE,
+    replaces=("cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"),
+    reads=RENAMES | CLOCK,
+    help=_PRUNE,
+    example=Example(bad=cog_files(hot_memory="- Choir concert on 2026-06-10\n"), good=_FRESH),
+)
+def hot_past_event(store: CogStore) -> Iterator[Fault]:
+    """All the dates of a hot entry are past.
+
+    A date without a year is taken to lie at most 90 days before the day on which its line was written. A stamp such as
+    `added`, `since` or `updated` is not an event, an open task is overdue rather than past, and a standing rule or a
+    yearly date is never over.
+    """
+    for page, item in _entries(store):
+        text = words(page.document)[item.text_start : item.end]
+        if not ANY_DATE.search(text) or _RECURRING.search(text) or starting_in(expiries(page.document), item.span):
+            continue
+        events = [
+            (found, day)
+            for found, day in days_named(text, _written(store, page, item))
+            if not (found["month"] or _STAMP_WORD.search(text[max(found.start() - 30, 0) : found.start()]))
+        ]
+        days = [day for _, day in events if day]
+        is_dated = days and len(days) == len(events) and events[0][0].start() < item.text_end - item.text_start
+        if is_dated and not _why_lasting(store, page, item) and (last := max(days)) < store.project.today:
+            yield _fault(page, item, f"is about {last}, {count(store.project.days_since(last), 'day')} ago")
+
+
+def _fact(text: str) -> str:
+    return normalised(task_text(text)).rstrip(".")
+
+
+@rule(
+    "cog-hot-duplicate",
+    NOTICE,
+    replaces=("duplicate-content", "cog-hot-stale", "cog-hot-low-signal", "cog-unlinked-mention"),
+    help="Replace the hot entry with a link to the file that has the fact.",
+    example=Example(
+        bad=cog_files(hot_memory="- The stopcock is under the stairs\n", house="- The stopcock is under the stairs\n"),
+        good={"memory/home/hot-memory.md": "- [[home/house]]\n"},
+    ),
+)
+def hot_duplicate(store: CogStore) -> Iterator[Fault]:
+    """A hot entry also stands in another file, which is its canonical home.
+
+    Two copies of a fact come to disagree.
+    """
+    canonical: dict[str, Related] = {}
+    for page in reversed(store.current):
+        for paragraph in paragraphs(page.document) if paths.basename(page.name) != HOT else ():
+            for span in (*page.document.lines(paragraph.span), paragraph.span):
+                canonical[_fact(visible(page.document, span))] = Related(page.path, span, "the canonical copy")
+    for page, item in _entries(store):
+        fact = _fact(visible(page.document, item.text_span))
+        if len(fact.split()) >= MIN_DUPLICATE_WORDS and (home := canonical.get(fact)):
+            fault = _fault(page, item, f"also stands in {quote(store.members[home.path])}")
+            yield fault._replace(related=(home,), replaces_in=(home, Related(page.path, item.text_span, "")))
+
+
+@rule(
+    "cog-hot-stale",
+    NOTICE,
+    replaces=("cog-hot-low-signal",),
+    reads=HISTORY | CLOCK,
+    help="Move it to the file where it belongs for good, or to `observations.md`.",
+    example=Example(earlier=cog_files(hot_memory="- Learning the accordion\n"), bad=cog_files(), good=_FRESH),
+)
+def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
+    """A hot entry has not changed for two weeks or more.
+
+    The age is git's for its lines, and a link added at the end of a line does not renew it. An entry is not stale if an
+    observation or action item of that time shares its key words, or if it has an open task, a standing rule or a date
+    that is still to come. One that starts with a link or a path, or stands under `Owner` or `Profile`, is there to
+    stay.
+    """
+    activity = cache(lambda: Activity(store, store.project.today - timedelta(min(max_age_days + 1, 36_500))))
+    for page in store.called(HOT):
+        for item in top_level_items(page.document):
+            heading = heading_above(page.document, item.start)
+            is_standing = _POINTER.match(page.document.text, item.text_start) or (
+                heading and _PROFILE.fullmatch(heading.text)
+            )
+            day = None if is_standing else store.unchanged_since(page, item.span)
+            age = store.project.days_since(day) if day else 0
+            is_old = age > max_age_days and not _why_lasting(store, page, item)
+            if is_old and not activity().refers_to(visible(page.document, item.span)):
+                yield _fault(page, item, f"has not changed for {age} days")
+
+
+@rule(
+    "cog-hot-low-signal",
+    NOTICE,
+    help=_PRUNE,
+    example=Example(bad=cog_files(hot_memory="- FYI the bakery has a new sign\n"), good=_FRESH),
+)
+def hot_low_signal(store: CogStore) -> Iterator[Fault]:
+    """A hot entry is marked `FYI` and has no task, date or link.
+
+    There is nothing in it to act on.
+    """
+    for page, item in _entries(store):
+        document = page.document
+        if re.search(r"\bFYI\b", words(document)[item.text_start : item.text_end]):
+            has_pointer = starting_in(links(document), item.span) or "://" in document[item.span]
+            if not (has_pointer or has_open_task(page.document, item) or ANY_DATE.search(document[item.span])):
+                yield _fault(page, item, "has no task, date or link")
+
+
+_PRUNING_ORDER = (hot_resolved, hot_past_event, hot_duplicate, hot_stale, hot_low_signal)
+
+
+@rule(
+    "cog-hot-length",
+    WARNING,
+    fixes=(HOUSEKEEPING,),
+    step=Step.PRUNE,
+    reads=RENAMES | CLOCK,
+    help="Move what is resolved, past or idle to `observations.md`.",
+    example=Example(bad=cog_files(hot_memory=numbered("- Errand {} DONE", 50)), good=_FRESH),
+)
+def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
+    """A `hot-memory.md` has 50 lines or more.
+
+    The fix takes resolved, past, duplicate, stale and low-signal entries, in that order, and stops once the file is
+    short enough. Each becomes a `[pruned]` observation of its domain, or from the root file a self-observation. A
+    duplicate leaves a link. Standing rules, what is still to come and parts of larger entries stay.
+    """
+    for page in store.called(HOT):
+        if (lines := page.document.line_count) > max_lines:
+            message = f"the file has {lines} lines, and Cog keeps it under {max_lines + 1}"
+            yield Fault(page.path, None, message, fix=_prune(store, page, lines - max_lines))
+
+
+def _may_go(store: CogStore, page: Page, item: Item, *, is_resolved: bool) -> bool:
+    """A rule that is struck or ticked is withdrawn. One that has the word DONE in it is not."""
+    document = page.document
+    if is_resolved and is_finished(document, item):
+        cause = why_unfinished(document, item.span, store.project.today, _written(store, page, item))
+    else:
+        cause = _why_lasting(store, page, item)
+    return not (cause or obstacle(document, item.span))
+
+
+def _candidates(store: CogStore, page: Page) -> Iterator[tuple[Item, Fault]]:
+    by_text = {item.text_span: item for item in items(page.document)}
+    taken: set[Item] = set()
+    for hot_rule in _PRUNING_ORDER:
+        for fault in hot_rule.run(store):
+            if fault.path == page.path and fault.span and not covering(page.document, hot_rule.id, fault.span.start):
+                item = by_text[fault.span]
+                if item not in taken and _may_go(store, page, item, is_resolved=hot_rule is hot_resolved):
+                    taken.add(item)
+                    yield item, fault
+
+
+def _prune(store: CogStore, page: Page, surplus: int) -> Fix:
+    document = page.document
+    name = (
+        f"{paths.parent(page.name)}/{OBSERVATIONS}" if "/" in page.name else f"{store.meta_folder}/{SELF_OBSERVATIONS}"
+    )
+    log = store.path_of(name)
+    changes: list[Relocate | DropCopy] = []
+    for item, fault in _candidates(store, page):
+        if surplus <= 0:
+            break
+        home = fault.related[0] if fault.related else None
+        link = f"- {_link_to(store, home)}\n" if home else ""
+        if home and not trail(document, item.start) and _stands_whole_in(store, home, document[item.span]):
+            changes.append(DropCopy(page.path, item.span, home.path, link))
+        else:
+            spot = Spot(log, f"Pruned from {origin(page, item.span)}", "# Observations\n")
+            changes.append(Relocate(page.path, item.span, spot, link, f"{store.project.today} [{PRUNED_TAG}]: "))
+        surplus -= document[item.span].count("\n") + (not home)
+    if not changes:
+        return withheld(HOUSEKEEPING, page.path, "none of its entries is surely over or idle")
+    names = quote_all((visible(document, change.span).lstrip("-*+ ") for change in changes), 50, 60)
+    return Fix(HOUSEKEEPING, f"prune {count(len(changes), 'hot entry', 'hot entries')}: {names}", tuple(changes), log)
+
+
+def _stands_whole_in(store: CogStore, home: Related, text: str) -> bool:
+    document = store.pages[home.path].document
+    return home.span is not None and document[document.whole_lines(home.span)].strip() == text.strip()
+
+
+def _link_to(store: CogStore, home: Related) -> str:
+    holders = entities(store.pages[home.path].document) if paths.basename(home.path) == ENTITIES else []
+    return store.link_to(home.path, next((e.name for e in holders if home.span and e.span.holds(home.span.start)), ""))

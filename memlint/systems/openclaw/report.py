@@ -1,0 +1,116 @@
+"""The audit of an OpenClaw workspace."""
+
+from memlint.model.pages import Page
+from memlint.model.rule import normalised
+from memlint.parse.anchors import loose_title
+from memlint.parse.claims.expiry import expiries
+from memlint.parse.markdown import Heading, headings
+from memlint.parse.markdown import section as section_of
+from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.secrets import redact, secret_values
+from memlint.report.audit import Audit, Report
+from memlint.report.markdown import section
+from memlint.rules.agreement.sync import override_files
+from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.topics import is_topic
+
+EXPIRING_WITHIN_DAYS = 7
+_DEPENDENCIES = (
+    "dead-*",
+    "stale-path",
+    "stale-tree",
+    "unknown-path",
+    "openclaw-cron-path",
+    "orphan-file",
+    "content-drift",
+)
+_CLEANING = (
+    "openclaw-note-name",
+    "duplicate-content",
+    "openclaw-split-topic",
+    "openclaw-finished-entry",
+    "expired-entry",
+    "openclaw-old-notes",
+)
+_TIERS = {"openclaw-promote": "⬆️ WARM → HOT", "openclaw-demote": "⬇️ HOT → WARM", "openclaw-cold-file": "⬇️ WARM → COLD"}
+
+
+def report(store: OpenClawStore, audit: Audit) -> Report:
+    broken, cleaning, mismatches = audit.take(*_DEPENDENCIES), audit.take(*_CLEANING), audit.take("sync-mismatch")
+    mended = audit.take_changes(*_DEPENDENCIES, "openclaw-tree")
+    tiers = [
+        f"{direction}: {line}"
+        for rule, direction in _TIERS.items()
+        for line in (*audit.take_changes(rule), *audit.proposals(audit.take(rule)))
+    ]
+    failures, expiring = sum(job.has_failed for job in store.cron.jobs), _expiring(store, audit)
+    files = count(len(store.members), "workspace file")
+    health = f"{files}, {count(len(store.cron.jobs), 'cron job')}, {count(failures, 'cron error')}"
+    gaps = []
+    if not store.cron.is_readable:
+        health = f"{files}. The cron jobs were not checked."
+        gaps.append(
+            "The cron jobs, "
+            + (
+                "whose file cannot be read"
+                if store.cron.files
+                else "since none were found; name their file with `--cron`"
+            )
+        )
+    has_pairs = override_files(store) or store.project.config.sync
+    in_sync = audit.all_clear("All in sync.", "sync-mismatch") if has_pairs else "Nothing is declared equal."
+    sections = (
+        section(
+            "Dependencies", audit.lines(broken) + mended, audit.all_clear("Every reference holds.", *_DEPENDENCIES)
+        ),
+        section("Shared topics", _shared_topics(store, audit)),
+        section(
+            "Cleaned",
+            audit.take_changes(*_CLEANING) + audit.proposals(cleaning),
+            audit.all_clear("Nothing needed cleaning.", *_CLEANING),
+        ),
+        section("Tier changes", tiers, audit.all_clear("None.", *_TIERS)),
+        section("Sync issues", audit.lines(mismatches), in_sync),
+        section("Health", [health, *audit.lines(audit.take("openclaw-cron-error")), *expiring]),
+    )
+    figures = {
+        "dependency_issues": len(broken),
+        "to_clean": len(cleaning),
+        "tier_changes": len(tiers),
+        "sync_issues": len(mismatches),
+        "cron_jobs": len(store.cron.jobs) if store.cron.is_readable else None,
+        "cron_errors": failures,
+        "expiring": len(expiring),
+    }
+    return Report(
+        audit.with_the_rest(f"# Workspace audit: {audit.folder}, {store.project.today}", sections, gaps), figures
+    )
+
+
+def _shared_topics(store: OpenClawStore, audit: Audit) -> list[str]:
+    """Headings that a HOT file shares with another live file. Only a reader can tell whether their texts disagree."""
+    texts: dict[str, dict[str, tuple[Page, Heading]]] = {}
+    for page in store.live:
+        for heading in headings(page.document):
+            body = normalised(page.document[section_of(page.document, heading)])
+            if body and is_topic(heading.text) and not store.is_generated_at(page, heading.start):
+                texts.setdefault(loose_title(heading.text), {}).setdefault(body, (page, heading))
+    lines = []
+    for versions in texts.values():
+        pages = {page.path: page for page, _ in versions.values()}
+        if len(pages) > 1 and any("/" not in page.name for page in pages.values()):
+            page, heading = next(iter(versions.values()))
+            topic = quote(redact(heading.text, secret_values(page.document)))
+            lines.append(f"{topic} has different text in {quote_all(page.name for page in pages.values())}")
+    return lines
+
+
+def _expiring(store: OpenClawStore, audit: Audit) -> list[str]:
+    lines = []
+    for page in store.live:
+        for expiry in expiries(page.document):
+            day = None if expiry.is_struck or expiry.is_code else expiry.last_day
+            if day and 0 <= -store.project.days_since(day) <= EXPIRING_WITHIN_DAYS:
+                text = redact(page.document[page.document.line_at(expiry.start)][:2000], secret_values(page.document))
+                lines.append(f"Expires on {day}: {quote(text.lstrip('-* '), 80)} in {audit.name(page.path)}")
+    return lines

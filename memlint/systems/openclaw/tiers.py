@@ -1,0 +1,159 @@
+"""Files and entries that belong in another of OpenClaw's tiers."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from memlint.model.changes import HOUSEKEEPING, Append, Fix, Relocate, Spot, withheld
+from memlint.model.pages import Page
+from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, Example, Fault, Step, normalised, rule
+from memlint.model.spelling import spell_target
+from memlint.model.writing import escaped_line, move, origin
+from memlint.parse.claims.lasting import why_lasting
+from memlint.parse.document import Span
+from memlint.parse.drawings import drawings
+from memlint.parse.frontmatter import text_value
+from memlint.parse.markdown import code_blocks, headings, items, starting_in, visible
+from memlint.parse.quoting import quote
+from memlint.rules.references.orphans import orphans
+from memlint.rules.samples import WORKSPACE
+from memlint.systems.openclaw.store import ARCHIVE, MEMORY, OpenClawStore
+from memlint.tree import paths
+
+PROMOTED = "Files in frequent use"
+_POND = {**WORKSPACE, "memory/pond.md": "# Pond\n\nSkim it weekly.\n"}
+_POINTER = "- [Pond](memory/pond.md)\n"
+
+
+def _idle_days(store: OpenClawStore, page: Page) -> int:
+    return store.project.days_since(store.graph.last_changed.get(page.path, store.project.today))
+
+
+@rule(
+    "openclaw-promote",
+    NOTICE,
+    fixes=(HOUSEKEEPING,),
+    step=Step.PROMOTE,
+    reads=LISTING | RENAMES | CLOCK,
+    help="Give the file a line in `MEMORY.md`.",
+    example=Example(
+        bad={**_POND, **{f"memory/2026-06-{day}.md": "- Skimmed the [pond](pond.md)\n" for day in (12, 13, 14)}},
+        good={"MEMORY.md": _POINTER},
+    ),
+)
+def promote(store: OpenClawStore, *, min_notes: int = 3, within_days: int = 7) -> Iterator[Fault]:
+    """Recent daily notes keep referring to a WARM file that `MEMORY.md` does not mention.
+
+    The fix adds a line with the file's title and description, under `Files in frequent use`.
+    """
+    graph, memory = store.graph, store.page(MEMORY)
+    if memory is None and not store.lacks(MEMORY):
+        return
+    notes = graph.recent_notes(within_days)
+    uses = Counter(path for note in notes for path in {reference.path for reference in graph.spontaneous(note)})
+    for path, page in store.warm.items():
+        if uses[path] >= max(min_notes, 1) and not (memory and path in graph.targets(memory)):
+            why = f"{uses[path]} daily notes of the last {within_days} days refer to {quote(page.name)}"
+            line = Append(Spot(store.path_of(MEMORY), PROMOTED, "# Memory\n"), _summary_line(store, page))
+            fix = Fix(HOUSEKEEPING, why, (line,), line.to.path, quotes=(path,))
+            yield Fault(path, None, f"{why}, and `{MEMORY}` does not", fix=fix)
+
+
+def _summary_line(store: OpenClawStore, page: Page) -> str:
+    document = page.document
+    title = next((heading.text for heading in headings(document)), paths.stem(page.name))
+    summary = text_value(document, "description") or text_value(document, "summary")
+    link = f"[{escaped_line(title)}]({spell_target(page.path, paths.parent(store.path_of(MEMORY)))})"
+    return f"- {link}{f' — {escaped_line(summary)}' if summary else ''}\n"
+
+
+@rule(
+    "openclaw-demote",
+    NOTICE,
+    fixes=(HOUSEKEEPING,),
+    step=Step.DEMOTE,
+    reads=LISTING | HISTORY | CLOCK,
+    help="Move the item into the file that it points to.",
+    example=Example(
+        earlier={**_POND, "MEMORY.md": f"# Memory\n\n{_POINTER}"},
+        bad={"TODO.md": "- [ ] Oil the gate\n"},
+        good={"MEMORY.md": "# Memory\n"},
+    ),
+)
+def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
+    """An item of `MEMORY.md` points to one WARM file that lies idle.
+
+    For `max-age-days` neither the item nor the file has changed, and no daily note or cron job has named the file. Open
+    tasks, standing rules and what is still to come stay. The fix moves the item to a section of its own in that file.
+    """
+    graph, memory = store.graph, store.page(MEMORY)
+    if memory is None or not store.warm:
+        return
+    document, references, today = memory.document, store.references.files(memory), store.project.today
+    in_use = graph.named_by_notes(max_age_days) | graph.named_by_jobs
+    for item in items(document):
+        inside = starting_in(references, item.span) if item.parent < 0 else []
+        page = store.warm.get(inside[0].path) if len({reference.path for reference in inside}) == 1 else None
+        if page is None or not item.text_span.holds(inside[0].start):
+            continue
+        if page.path not in in_use and (days := _idle_days(store, page)) > max_age_days:
+            written = graph.written_on(item.span)
+            if store.project.days_since(written) < max_age_days or why_lasting(document, item.span, today, written):
+                continue
+            why = f"{quote(page.name)} has not changed or been named for {days} days"
+            change = Relocate(memory.path, item.span, Spot(page.path, f"From {origin(memory, item.span)}"))
+            subject = normalised(visible(document, item.text_span))
+            yield Fault(memory.path, item.text_span, why, subject, Fix(HOUSEKEEPING, why, (change,), page.path))
+
+
+@rule(
+    "openclaw-cold-file",
+    NOTICE,
+    fixes=(HOUSEKEEPING,),
+    step=Step.ARCHIVE,
+    replaces=("orphan-file",),
+    reads=LISTING | HISTORY | CLOCK,
+    drawn_as="orphan",
+    help="Move the file to `memory/archive/`, or refer to it from a live file.",
+    example=Example(earlier=_POND, bad={"MEMORY.md": "# Memory\n"}, good={"TODO.md": _POINTER}),
+)
+def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
+    """A live file of `memory/` has been neither changed nor referred to for a long time.
+
+    No live file, cron job or daily note of the last `max-age-days` refers to it or to its subfolder. The fix moves it
+    to the archive, unless a command in a code block names it, or it has an open task, a standing rule or a date that is
+    still to come.
+    """
+    graph = store.graph
+    idle = [p for p in store.warm.values() if p.name.startswith("memory/") and _idle_days(store, p) > max_age_days]
+    recent = graph.named_by_notes(max_age_days) if idle else set()
+    code = _code_of(store) if idle else ""
+    for page in idle:
+        if not (graph.covers(recent, page) or graph.is_named(page, by_live_files_only=True)):
+            why = (
+                f"{quote(page.name)} has not changed for {_idle_days(store, page)} "
+                "days, and nothing current refers to it"
+            )
+            destination = paths.join(store.root, f"{ARCHIVE}/{page.name.removeprefix('memory/')}")
+            whole = Span(0, len(page.document.text))
+            cause = why_lasting(page.document, whole, store.project.today, graph.last_changed[page.path])
+            cause = "a command names it" if paths.basename(page.name) in code else cause
+            fix = withheld(HOUSEKEEPING, page.path, cause) if cause else move(page, destination, why)
+            yield Fault(page.path, None, why, fix=fix)
+
+
+def _code_of(store: OpenClawStore) -> str:
+    """The code blocks of live files, drawn trees excepted."""
+    return "\n".join(
+        page.document[block.span]
+        for page in store.live
+        for block in code_blocks(page.document)
+        if not any(block.span == drawing.block for drawing in drawings(page.document))
+    )
+
+
+@orphans.register
+def _unnamed(store: OpenClawStore) -> Iterator[Fault]:
+    """In `openclaw` the finding is a notice without a fix, for a live WARM file that no file or cron job refers to."""
+    for page in store.warm.values():
+        if not store.graph.is_named(page, by_live_files_only=False):
+            yield Fault(page.path, None, f"no file or cron job refers to {quote(page.name)}", severity=NOTICE)

@@ -1,0 +1,145 @@
+"""Notes that wait in a vault's inbox."""
+
+import re
+from collections.abc import Iterator
+
+from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Insert, Move, Spot, withheld
+from memlint.model.pages import Page
+from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Example, Fault, Step, rule
+from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, slug, table_row, yaml_string
+from memlint.parse.claims.vocabulary import is_common_word
+from memlint.parse.dates import parse_date
+from memlint.parse.document import Span
+from memlint.parse.frontmatter import fields, frontmatter, text_value, values
+from memlint.parse.markdown import find_heading, headings, prose, section, tables
+from memlint.parse.quoting import quote
+from memlint.patterns import regex
+from memlint.systems.vault.samples import vault_context
+from memlint.systems.vault.store import CONTEXT, VaultStore
+from memlint.tree import paths
+
+_FOLDERS = {"research": "Research", "reference": "Research", "note": "Notes", "decision": "Decisions"}
+_KNOWLEDGE = "knowledge-extract"
+_TYPE_IN_TITLE = regex(
+    r"(?i)^\W*+(?:\d{4}-\d\d-\d\d\W++)?(research|reference|decision)(?: notes?| record| log)?"
+    r"(?:\s*+[:\])—–]|\s-|-|\s(?:on|about|into|to)\b|$)"
+    r"|[\s(\[-](research|decision)(?: notes?)?[)\]]?$"
+)
+_DOCUMENT_INDEX = "Document Index"
+
+
+@rule(
+    "vault-inbox-item",
+    NOTICE,
+    fixes=(HOUSEKEEPING,),
+    step=Step.ARCHIVE,
+    reads=LISTING | RENAMES | CLOCK,
+    help="File the note under its project, or give it `type` and `project` in its frontmatter.",
+    example=Example(
+        bad={**vault_context(), "_inbox/Door.md": "The kiln door sticks.\n"},
+        good={"_inbox/Door.md": None, "Projects/kiln/Notes/Door.md": "The kiln door sticks.\n"},
+    ),
+)
+def inbox_item(store: VaultStore) -> Iterator[Fault]:
+    """A file waits in `_inbox/`.
+
+    A note's project is certain if the frontmatter names it, or if the text has exactly one project's folder name as a
+    whole word. A name that is a common word counts only as a link, as a tag or beside the word "project". The type is
+    the frontmatter's, else the one that the title gives, else `note`. The fix then moves the note to the project's
+    `Research/`, `Notes/` or `Decisions/` (a knowledge extract to `Knowledge/`), completes its frontmatter and lists it
+    in the Document Index. Files that are not Markdown are only listed.
+    """
+    for page in store.inbox:
+        kind, projects = _kind(page), _likely_projects(store, page)
+        likely = " or ".join(map(quote, projects[:3])) if projects else "no known project"
+        fix = _route(store, page, kind, projects[0]) if len(projects) == 1 else None
+        yield Fault(page.path, None, f"the note waits in the inbox; it looks like {quote(kind)} for {likely}", fix=fix)
+    for path in store.other_inbox_files:
+        yield Fault(
+            path, None, "the file waits in the inbox", help="File it under its project, or turn it into a note."
+        )
+
+
+def _kind(page: Page) -> str:
+    document = page.document
+    titles = (text_value(document, "title"), *(h.text for h in headings(document)[:1]), paths.stem(page.name))
+    given = next((found[1] or found[2] for text in titles if (found := _TYPE_IN_TITLE.search(text))), "note")
+    return (text_value(document, "type") or given).lower()
+
+
+def _likely_projects(store: VaultStore, page: Page) -> list[str]:
+    if declared := text_value(page.document, "project"):
+        return [name for name in store.projects if slug(name) == slug(declared)]
+    return [
+        name for name in store.projects if _names_project(paths.composed(prose(page.document)), paths.composed(name))
+    ]
+
+
+def _names_project(text: str, name: str) -> bool:
+    word = rf"{re.escape(name)}(?![\w-])"
+    if re.search(rf"(?i)(?:#|\[\[(?:projects/)?|\bproject:? ){word}|(?<![\w-]){word} project\b", text):
+        return True
+    # A folder that is spelled as a name is named as one. In lower case its word means something else.
+    flags = 0 if name.istitle() and name.isalpha() else re.IGNORECASE
+    return not is_common_word(name) and bool(re.search(rf"(?<![\w-]){word}", text, flags))
+
+
+def _route(store: VaultStore, page: Page, kind: str, project: str) -> Fix | None:
+    context = store.pages.get(paths.join(store.projects[project], CONTEXT))
+    block, found = frontmatter(page.document), fields(page.document)
+    is_sound = not (block and found) or (block.is_closed and not found.error)
+    if context is None or not is_sound or kind not in (*_FOLDERS, _KNOWLEDGE):
+        return None
+    home = (store.root, "Knowledge") if kind == _KNOWLEDGE else (store.projects[project], _FOLDERS[kind])
+    destination = paths.join(store.subfolder(*home), paths.basename(page.path))
+    if destination in store.tree.files:
+        return withheld(HOUSEKEEPING, page.path, f"{quote(destination)} exists already")
+    listed, moved = _list(store, context, page, destination), Move(page.path, destination)
+    changes = (*_complete_frontmatter(store, page, kind, project), listed, moved)
+    quotes = (page.path,) if text_value(page.document, "summary") else ()
+    return Fix(HOUSEKEEPING, f"file the {kind} under {quote(project)}", changes, destination, quotes=quotes)
+
+
+def _complete_frontmatter(store: VaultStore, page: Page, kind: str, project: str) -> Iterator[Insert]:
+    ages, today = store.project.ages, store.project.today
+    changed = ages.files(paths.parent(page.path), [page.path])[page.path] if ages else today
+    stated = parse_date(text_value(page.document, "date")) or parse_date(paths.stem(page.name))
+    created = min(filter(None, (stated, ages.created(page.path) if ages else None, changed)))
+    wanted = {
+        "title": yaml_string(paths.stem(page.path)),
+        "type": kind,
+        "project": project if re.fullmatch(r"[A-Za-z][\w-]*", project) else yaml_string(project),
+        "created": created,
+        "updated": changed,
+        "status": "draft",
+        "confidence": "low",
+    }
+    lines = "".join(f"{key}: {value}\n" for key, value in wanted.items() if key not in values(page.document))
+    if (block := frontmatter(page.document)) is None:
+        yield Insert(page.path, 0, f"---\n{lines}---\n")
+    elif lines:
+        yield Insert(page.path, block.inner.end, lines)
+
+
+def _list(store: VaultStore, context: Page, page: Page, destination: str) -> Change:
+    name = paths.stem(destination)
+    is_unique = len(store.tree.by_folded_name[paths.folded(paths.basename(page.path))]) == 1
+    target = name if is_unique else paths.below(destination, store.root).removesuffix(".md")
+    link = escaped_cell(name) if set(target) & set("[]|#^`") else f"[[{target}]]"
+    summary = escaped_cell(text_value(page.document, "summary"))
+    status = escaped_cell(text_value(page.document, "status") or "draft")
+    heading = find_heading(context.document, _DOCUMENT_INDEX)
+    body = section(context.document, heading) if heading else Span(0, 0)
+    if table := next((table for table in tables(context.document) if body.holds(table.span.start)), None):
+        location = escaped_cell(paths.relative(paths.parent(destination), paths.parent(context.path)) + "/")
+        cells = {
+            "location": location,
+            "summary": summary,
+            "description": summary,
+            "status": status,
+            table.columns[0]: link,
+        }
+        return insert_lines(context, table.span.end, table_row(table, cells))
+    head = new_table("Document", "Summary", "Status")
+    spot = Spot(context.path, heading.text if heading else _DOCUMENT_INDEX, table_head=head)
+    return Append(spot, row_of((link, summary, status)))

@@ -1,0 +1,52 @@
+"""The vault audit."""
+
+from collections import Counter
+
+from memlint.parse.quoting import count
+from memlint.report.audit import Audit, Report
+from memlint.report.markdown import blocks, bullets, section, table
+from memlint.systems.vault.store import VaultStore
+from memlint.systems.vault.syntax import AGEING, DEAD
+
+_STRUCTURE = ("vault-missing-*", "vault-artifact-format")
+_STALENESS = ("expired-entry", "vault-stale-artifact", "vault-dead-artifact")
+_FLUFF = ("vault-stale-draft", "vault-unlinked-note", "vault-orphan-hub", "vault-expired-*", "vault-dormant-seed")
+
+
+def report(store: VaultStore, audit: Audit) -> Report:
+    structure, stale = audit.take(*_STRUCTURE), audit.take(*_STALENESS)
+    by_priority = Counter(finding.fault.label or "expired" for finding in stale)
+    counts = {name: by_priority[name] for name in ("expired", *AGEING, *DEAD) if by_priority[name]}
+    waiting, routed = audit.take("vault-inbox-item"), audit.take_changes("vault-inbox-item")
+    suggestions = audit.take(*_FLUFF, "duplicate-content", "content-drift")
+    advised = [f"{line}. {finding.help}" for line, finding in zip(audit.proposals(stale), stale, strict=True)]
+    sections = (
+        section(
+            "Structure",
+            audit.lines(structure),
+            audit.all_clear(f"OK: {count(len(store.projects), 'project')}.", *_STRUCTURE),
+        ),
+        blocks(
+            "## Stale artifacts",
+            table(("Priority", "Count"), counts.items()) if stale else audit.all_clear("None.", *_STALENESS),
+            bullets(audit.take_changes(*_STALENESS) + advised),
+        ),
+        blocks(
+            "## Inbox",
+            f"{len(routed)} processed, {len(store.inbox) + len(store.other_inbox_files)} remaining.",
+            bullets(routed + audit.proposals(waiting)),
+        ),
+        section(
+            "Suggestions",
+            [f"{audit.line(finding)}. {finding.help}" for finding in suggestions],
+            audit.all_clear("None.", *_FLUFF),
+        ),
+    )
+    figures = {
+        "projects": len(store.projects),
+        "structure_issues": len(structure),
+        "stale_artifacts": counts,
+        "inbox": len(waiting),
+        "suggestions": len(suggestions),
+    }
+    return Report(audit.with_the_rest(f"# Vault audit: {audit.folder}, {store.project.today}", sections), figures)
