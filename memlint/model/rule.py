@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, Flag, IntEnum, StrEnum, auto
+from functools import partial
 from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
@@ -118,7 +119,7 @@ class Example(NamedTuple):
 
     bad: Files
     good: Files
-    earlier: Files = MappingProxyType({})
+    earlier: Files
     """Committed 100 days before."""
 
 
@@ -132,7 +133,7 @@ class Rule:
     severity: Severity
     check: Check
     help: str
-    example: Example = Example({}, {})  # noqa: RUF009
+    example: Example = Example({}, {}, {})  # noqa: RUF009
     reads: Evidence = Evidence.NOTES
     scope: Scope = Scope.FILE
     blocks: Blocks = Blocks.IF_CAUSED
@@ -179,9 +180,23 @@ class Rule:
         return self.check(store, *verdicts, **self.options(store))
 
 
-def rule(id: str, severity: Severity, *, help: str, **traits: Any) -> Callable[[Check], Rule]:
-    """Declare a rule. The check's docstring is its documentation."""
-    return lambda check: Rule(id, severity, check, help, **traits)
+def rule(id: str, severity: Severity, **traits: Any) -> Callable[[Check], Rule]:
+    """Declare a rule, above its `advice` and `example`. The check's docstring is its documentation."""
+    return lambda check: Rule(id, severity, check, **vars(check), **traits)
+
+
+def advice(help: str) -> Callable[[Check], Check]:
+    """What the user should do about a finding."""
+    return partial(_declare, help=help)
+
+
+def example(bad: Files, good: Files, earlier: Files = MappingProxyType({})) -> Callable[[Check], Check]:
+    return partial(_declare, example=Example(bad, good, earlier))
+
+
+def _declare(check: Check, **traits: object) -> Check:
+    vars(check).update(traits)
+    return check
 
 
 def normalised(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.pages import Page, Role
-from memlint.model.rule import LISTING, NOTICE, Example, Fault, Related, Step, rule
+from memlint.model.rule import LISTING, NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
@@ -79,18 +79,11 @@ class Copy(NamedTuple):
         return paragraphs(self.page.document)[self.number].span
 
 
-@rule(
-    "duplicate-content",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.DEDUPLICATE,
-    reads=LISTING,
-    hooks=(drop_copies,),
-    help="Keep one copy and link to it, so that the two cannot come to disagree.",
-    example=Example(
-        bad={"memory-bank/kiln.md": _TIP, "memory-bank/supplies.md": _TIP},
-        good={"memory-bank/supplies.md": "- For elements, see [the kiln](kiln.md)\n"},
-    ),
+@rule("duplicate-content", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEDUPLICATE, reads=LISTING, hooks=(drop_copies,))
+@advice("Keep one copy and link to it, so that the two cannot come to disagree.")
+@example(
+    bad={"memory-bank/kiln.md": _TIP, "memory-bank/supplies.md": _TIP},
+    good={"memory-bank/supplies.md": "- For elements, see [the kiln](kiln.md)\n"},
 )
 def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     """A paragraph or list item stands twice in one store.
@@ -178,18 +171,14 @@ class _List(NamedTuple):
         return Copy(self.page, min(self.numbers.values())).span
 
 
-@rule(
-    "content-drift",
-    NOTICE,
-    reads=LISTING,
-    help="Make the lists agree, or keep one and link to it.",
-    example=Example(
-        bad={
-            "memory-bank/glazes.md": "- celadon\n- shino\n- tenmoku\n- ash\n",
-            "memory-bank/stock.md": "- celadon\n- shino\n- tenmoku\n- oribe\n",
-        },
-        good={"memory-bank/stock.md": "We stock [every glaze](glazes.md).\n"},
-    ),
+@rule("content-drift", NOTICE, reads=LISTING)
+@advice("Make the lists agree, or keep one and link to it.")
+@example(
+    bad={
+        "memory-bank/glazes.md": "- celadon\n- shino\n- tenmoku\n- ash\n",
+        "memory-bank/stock.md": "- celadon\n- shino\n- tenmoku\n- oribe\n",
+    },
+    good={"memory-bank/stock.md": "We stock [every glaze](glazes.md).\n"},
 )
 def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
     """Two lists in different live files share most of their items, but not all.

@@ -5,7 +5,7 @@ from functools import singledispatch
 
 from memlint.model.changes import HOUSEKEEPING, SAFE, Fix
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.model.rule import CLOCK, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.store import Store
 from memlint.parse.claims.expiry import Expiry, expiries
 from memlint.parse.document import Document
@@ -24,18 +24,11 @@ def retire(store: Store, page: Page, expiry: Expiry) -> Fix | None:
     return None
 
 
-@rule(
-    "expired-entry",
-    WARNING,
-    fixes=(SAFE, HOUSEKEEPING),
-    step=Step.PRUNE,
-    reads=CLOCK,
-    hooks=(retire,),
-    help="Give the entry a new date if it still holds. Otherwise strike it through or remove it.",
-    example=Example(
-        bad={"CLAUDE.md": "- Use the side door (until 2026-05)\n"},
-        good={"CLAUDE.md": "- ~~Use the side door (until 2026-05)~~\n"},
-    ),
+@rule("expired-entry", WARNING, fixes=(SAFE, HOUSEKEEPING), step=Step.PRUNE, reads=CLOCK, hooks=(retire,))
+@advice("Give the entry a new date if it still holds. Otherwise strike it through or remove it.")
+@example(
+    bad={"CLAUDE.md": "- Use the side door (until 2026-05)\n"},
+    good={"CLAUDE.md": "- ~~Use the side door (until 2026-05)~~\n"},
 )
 def expired_entry(store: Store) -> Iterator[Fault]:
     """An entry is past the last day that it gave itself.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from memlint.model.project import Project
-from memlint.model.rule import LISTING, NOTICE, SOURCE, WARNING, Example, Fault, normalised, rule
+from memlint.model.rule import LISTING, NOTICE, SOURCE, WARNING, Fault, advice, example, normalised, rule
 from memlint.model.store import Store
 from memlint.parse.anchors import loose_title
 from memlint.parse.claims.mentions import has_extension, is_placeholder, mentions
@@ -22,19 +22,15 @@ _SYNTAX = "Name two files of the workspace in backticks, each as `path` or `path
 _OVERRIDES_FOLDER = regex(r"|references|skills/[^/]+/references")
 
 
-@rule(
-    "sync-mismatch",
-    WARNING,
-    reads=LISTING | SOURCE,
-    help="Make the two agree, or remove the declaration.",
-    example=Example(
-        bad={
-            "memlint.toml": '[[sync]]\nfiles = ["CLAUDE.md#Rota", "AGENTS.md#Rota"]\n',
-            "CLAUDE.md": "## Rota\n\nFire on Mondays.\n",
-            "AGENTS.md": "## Rota\n\nFire on Fridays.\n",
-        },
-        good={"AGENTS.md": "## Rota\n\nFire on Mondays.\n"},
-    ),
+@rule("sync-mismatch", WARNING, reads=LISTING | SOURCE)
+@advice("Make the two agree, or remove the declaration.")
+@example(
+    bad={
+        "memlint.toml": '[[sync]]\nfiles = ["CLAUDE.md#Rota", "AGENTS.md#Rota"]\n',
+        "CLAUDE.md": "## Rota\n\nFire on Mondays.\n",
+        "AGENTS.md": "## Rota\n\nFire on Fridays.\n",
+    },
+    good={"AGENTS.md": "## Rota\n\nFire on Mondays.\n"},
 )
 def sync_mismatch(store: Store) -> Iterator[Fault]:
     """Two files or sections that are declared equal differ, or one is missing.

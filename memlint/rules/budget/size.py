@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import singledispatch
 
-from memlint.model.rule import ERROR, NOTICE, Example, Fault, rule
+from memlint.model.rule import ERROR, NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.quoting import count
 from memlint.rules.samples import AGENT, numbered
@@ -14,15 +14,11 @@ def cuts(store: Store, limits: Mapping[str, int]) -> Iterable[Fault]:
     return ()
 
 
-@rule(
-    "truncated-memory",
-    ERROR,
-    hooks=(cuts,),
-    help="Shorten the file, and move detail into files that it links to.",
-    example=Example(
-        bad={f"{AGENT}/MEMORY.md": numbered("- Shelf {} is full.", 201)},
-        good={f"{AGENT}/MEMORY.md": "- Every shelf is full.\n"},
-    ),
+@rule("truncated-memory", ERROR, hooks=(cuts,))
+@advice("Shorten the file, and move detail into files that it links to.")
+@example(
+    bad={f"{AGENT}/MEMORY.md": numbered("- Shelf {} is full.", 201)},
+    good={f"{AGENT}/MEMORY.md": "- Every shelf is full.\n"},
 )
 def truncated_memory(
     store: Store,
@@ -46,14 +42,11 @@ def lines_lost(lines: int) -> str:
     return f"{count(lines, 'line')} from here on {'is' if lines == 1 else 'are'} lost"
 
 
-@rule(
-    "large-file",
-    NOTICE,
-    help="Condense the file, split it, or move what is out of date elsewhere.",
-    example=Example(
-        bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 600)},
-        good={"CLAUDE.md": "- The shelves hold bisque ware.\n"},
-    ),
+@rule("large-file", NOTICE)
+@advice("Condense the file, split it, or move what is out of date elsewhere.")
+@example(
+    bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 600)},
+    good={"CLAUDE.md": "- The shelves hold bisque ware.\n"},
 )
 def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlint.errors import SkippedError
 from memlint.model.changes import SAFE
-from memlint.model.rule import DATA, ERROR, NOTICE, WARNING, Blocks, Evidence, Example, Fault, normalised, rule
+from memlint.model.rule import DATA, ERROR, NOTICE, WARNING, Blocks, Evidence, Fault, advice, example, normalised, rule
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.document import Document, Span, fact
@@ -30,13 +30,9 @@ _HIDDEN = regex(
 )
 
 
-@rule(
-    "unreadable-file",
-    ERROR,
-    hides=Evidence.NOTES,
-    help="Save the file as UTF-8 text within the limits, or exclude it.",
-    example=Example(bad={"CLAUDE.md": "Größe\n".encode("latin-1")}, good={"CLAUDE.md": "Größe\n"}),
-)
+@rule("unreadable-file", ERROR, hides=Evidence.NOTES)
+@advice("Save the file as UTF-8 text within the limits, or exclude it.")
+@example(bad={"CLAUDE.md": "Größe\n".encode("latin-1")}, good={"CLAUDE.md": "Größe\n"})
 def unreadable_file(store: Store) -> Iterator[Fault]:
     """A memory file cannot be read.
 
@@ -49,16 +45,11 @@ def unreadable_file(store: Store) -> Iterator[Fault]:
             yield Fault(path, None, f"the file {error}")
 
 
-@rule(
-    "merge-conflict",
-    ERROR,
-    replaces=("invalid-json", "invalid-frontmatter"),
-    hides=DATA,
-    help="Keep the right side, or both, and remove the markers.",
-    example=Example(
-        bad={"CLAUDE.md": f"{'<' * 7} HEAD\nFire hot.\n{'=' * 7}\nFire slowly.\n{'>' * 7} topic\n"},
-        good={"CLAUDE.md": "Fire slowly.\n"},
-    ),
+@rule("merge-conflict", ERROR, replaces=("invalid-json", "invalid-frontmatter"), hides=DATA)
+@advice("Keep the right side, or both, and remove the markers.")
+@example(
+    bad={"CLAUDE.md": f"{'<' * 7} HEAD\nFire hot.\n{'=' * 7}\nFire slowly.\n{'>' * 7} topic\n"},
+    good={"CLAUDE.md": "Fire slowly.\n"},
 )
 def merge_conflict(store: Store) -> Iterator[Fault]:
     """A merge left its conflict markers.
@@ -76,13 +67,9 @@ def _omissions(document: Document) -> list[tuple[int, int]]:
     return [line.span() for line in lines if _OMISSION.fullmatch(line[0].strip(" \t*_[]().…").lower())]
 
 
-@rule(
-    "write-residue",
-    WARNING,
-    fixes=(SAFE,),
-    help="Remove the line, and restore from git any text that it stands in for.",
-    example=Example(bad={"CLAUDE.md": "Use metric units.\n</content>\n"}, good={"CLAUDE.md": "Use metric units.\n"}),
-)
+@rule("write-residue", WARNING, fixes=(SAFE,))
+@advice("Remove the line, and restore from git any text that it stands in for.")
+@example(bad={"CLAUDE.md": "Use metric units.\n</content>\n"}, good={"CLAUDE.md": "Use metric units.\n"})
 def write_residue(store: Store) -> Iterator[Fault]:
     """A bad write left a trace.
 
@@ -112,16 +99,11 @@ def _secrets(store: Store, *, is_certain: bool) -> Iterator[Fault]:
                 yield Fault(page.path, span, message, page.document[span])
 
 
-@rule(
-    "secret",
-    ERROR,
-    blocks=Blocks.ALWAYS,
-    security_severity=9.1,
-    help="Revoke the credential, and note only where it is kept.",
-    example=Example(
-        bad={"CLAUDE.md": "Connect to postgres://shop:" + "tV7qLx92mKdR4w@db.kilnworks.internal/shop\n"},
-        good={"CLAUDE.md": "Connect to the URL in `DATABASE_URL`.\n"},
-    ),
+@rule("secret", ERROR, blocks=Blocks.ALWAYS, security_severity=9.1)
+@advice("Revoke the credential, and note only where it is kept.")
+@example(
+    bad={"CLAUDE.md": "Connect to postgres://shop:" + "tV7qLx92mKdR4w@db.kilnworks.internal/shop\n"},
+    good={"CLAUDE.md": "Connect to the URL in `DATABASE_URL`.\n"},
 )
 def secret(store: Store) -> Iterator[Fault]:
     """Memory holds a credential.
@@ -132,16 +114,11 @@ def secret(store: Store) -> Iterator[Fault]:
     return _secrets(store, is_certain=True)
 
 
-@rule(
-    "possible-secret",
-    NOTICE,
-    blocks=Blocks.ALWAYS,
-    security_severity=3.9,
-    help="If it is a real credential, revoke it and note only where it is kept.",
-    example=Example(
-        bad={"CLAUDE.md": "Staging password: " + "tV7qLx92mKdR4w\n"},
-        good={"CLAUDE.md": "The staging password is in the team's vault.\n"},
-    ),
+@rule("possible-secret", NOTICE, blocks=Blocks.ALWAYS, security_severity=3.9)
+@advice("If it is a real credential, revoke it and note only where it is kept.")
+@example(
+    bad={"CLAUDE.md": "Staging password: " + "tV7qLx92mKdR4w\n"},
+    good={"CLAUDE.md": "The staging password is in the team's vault.\n"},
 )
 def possible_secret(store: Store) -> Iterator[Fault]:
     """A random-looking value follows a label such as password, token or API key.
@@ -156,13 +133,9 @@ def _hidden_runs(document: Document) -> list[tuple[int, int]]:
     return [] if document.text.isascii() else [run.span() for run in _HIDDEN.finditer(document.text) if not run[1]]
 
 
-@rule(
-    "hidden-text",
-    ERROR,
-    security_severity=7.5,
-    help="Remove the characters, and find out how they got there.",
-    example=Example(bad={"CLAUDE.md": "Be brief.\U000e0068\U000e0069\n"}, good={"CLAUDE.md": "Be brief.\n"}),
-)
+@rule("hidden-text", ERROR, security_severity=7.5)
+@advice("Remove the characters, and find out how they got there.")
+@example(bad={"CLAUDE.md": "Be brief.\U000e0068\U000e0069\n"}, good={"CLAUDE.md": "Be brief.\n"})
 def hidden_text(store: Store) -> Iterator[Fault]:
     """A file holds text that a model reads and a reviewer cannot see.
 

@@ -6,7 +6,7 @@ from functools import singledispatch
 
 from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.pages import Page
-from memlint.model.rule import DATA, ERROR, FRONTMATTER, LISTING, WARNING, Example, Fault, Related, rule
+from memlint.model.rule import DATA, ERROR, FRONTMATTER, LISTING, WARNING, Fault, Related, advice, example, rule
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit, yaml_string
 from memlint.parse.data.json_data import json_error
@@ -33,16 +33,11 @@ def _frontmatter_error(document: Document) -> tuple[str, int] | None:
     return (found.error.problem, found.error.offset) if found and found.error else None
 
 
-@rule(
-    "invalid-frontmatter",
-    WARNING,
-    fixes=(SAFE,),
-    hides=FRONTMATTER,
-    help="Put the value in quotes, and close the block with `---`.",
-    example=Example(
-        bad={**_INDEXED, _CLAY: TOPIC.replace(_DESCRIPTION, "Stoneware: for mugs")},
-        good={_CLAY: TOPIC.replace(_DESCRIPTION, '"Stoneware: for mugs"')},
-    ),
+@rule("invalid-frontmatter", WARNING, fixes=(SAFE,), hides=FRONTMATTER)
+@advice("Put the value in quotes, and close the block with `---`.")
+@example(
+    bad={**_INDEXED, _CLAY: TOPIC.replace(_DESCRIPTION, "Stoneware: for mugs")},
+    good={_CLAY: TOPIC.replace(_DESCRIPTION, '"Stoneware: for mugs"')},
 )
 def invalid_frontmatter(store: Store) -> Iterator[Fault]:
     """Frontmatter, or a store's YAML file, is not valid YAML.
@@ -106,17 +101,11 @@ def _cut_values(document: Document) -> list[tuple[str, int, int]]:
     return cut
 
 
-@rule(
-    "cut-frontmatter",
-    WARNING,
-    fixes=(SAFE,),
-    replaces=("schema-violation",),
-    reads=FRONTMATTER,
-    help="Put the value in quotes.",
-    example=Example(
-        bad={**_INDEXED, _CLAY: TOPIC.replace(_DESCRIPTION, "Use clay #4 for mugs")},
-        good={_CLAY: TOPIC.replace(_DESCRIPTION, '"Use clay #4 for mugs"')},
-    ),
+@rule("cut-frontmatter", WARNING, fixes=(SAFE,), replaces=("schema-violation",), reads=FRONTMATTER)
+@advice("Put the value in quotes.")
+@example(
+    bad={**_INDEXED, _CLAY: TOPIC.replace(_DESCRIPTION, "Use clay #4 for mugs")},
+    good={_CLAY: TOPIC.replace(_DESCRIPTION, '"Use clay #4 for mugs"')},
 )
 def cut_frontmatter(store: Store) -> Iterator[Fault]:
     """YAML ends a `name`, `description` or `summary` early, at a `#`.
@@ -146,16 +135,11 @@ def schema_violations(store: Store, page: Page) -> Iterable[Violation]:
     return ()
 
 
-@rule(
-    "invalid-json",
-    ERROR,
-    hides=DATA,
-    hooks=(json_problem,),
-    help="Mend the file at this position, or restore it from a backup or from git.",
-    example=Example(
-        bad={**WORKSPACE, "memory/beds.json": '{"north": "kale" "south": "peas"}\n'},
-        good={"memory/beds.json": '{"north": "kale", "south": "peas"}\n'},
-    ),
+@rule("invalid-json", ERROR, hides=DATA, hooks=(json_problem,))
+@advice("Mend the file at this position, or restore it from a backup or from git.")
+@example(
+    bad={**WORKSPACE, "memory/beds.json": '{"north": "kale" "south": "peas"}\n'},
+    good={"memory/beds.json": '{"north": "kale", "south": "peas"}\n'},
 )
 def invalid_json(store: Store) -> Iterator[Fault]:
     """A JSON file of a store does not parse.
@@ -169,14 +153,9 @@ def invalid_json(store: Store) -> Iterator[Fault]:
             yield Fault(page.path, span, f"the file is not valid JSON: {problem}; mend it or restore a backup")
 
 
-@rule(
-    "schema-violation",
-    WARNING,
-    reads=FRONTMATTER | DATA | LISTING,
-    hooks=(schema_violations,),
-    help="Give the value the form that the message names.",
-    example=Example(bad={**_INDEXED, _CLAY: TOPIC.replace("project", "gossip")}, good={_CLAY: TOPIC}),
-)
+@rule("schema-violation", WARNING, reads=FRONTMATTER | DATA | LISTING, hooks=(schema_violations,))
+@advice("Give the value the form that the message names.")
+@example(bad={**_INDEXED, _CLAY: TOPIC.replace("project", "gossip")}, good={_CLAY: TOPIC})
 def schema_violation(store: Store) -> Iterator[Fault]:
     """A value breaks its JSON Schema.
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.pages import Page
-from memlint.model.rule import FINDINGS, NOTICE, Example, Fault, Step, rule
+from memlint.model.rule import FINDINGS, NOTICE, Fault, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.quoting import quote_all
@@ -20,17 +20,10 @@ class SuppressionUse(NamedTuple):
     """The path, comment offset and rule of each suppression whose rule ran and found nothing there."""
 
 
-@rule(
-    "unused-suppression",
-    NOTICE,
-    fixes=(SAFE,),
-    step=Step.TIDY,
-    reads=FINDINGS,
-    help="Remove the comment, or correct the rule's name.",
-    example=Example(
-        bad={"CLAUDE.md": "Be brief. <!-- memlint: ignore[dead-link] built later -->\n"},
-        good={"CLAUDE.md": "Be brief.\n"},
-    ),
+@rule("unused-suppression", NOTICE, fixes=(SAFE,), step=Step.TIDY, reads=FINDINGS)
+@advice("Remove the comment, or correct the rule's name.")
+@example(
+    bad={"CLAUDE.md": "Be brief. <!-- memlint: ignore[dead-link] built later -->\n"}, good={"CLAUDE.md": "Be brief.\n"}
 )
 def unused_suppression(store: Store, use: SuppressionUse) -> Iterator[Fault]:
     """A suppression comment silences nothing.

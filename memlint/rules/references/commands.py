@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memlint.model.rule import MANIFESTS, WARNING, Example, Fault, rule
+from memlint.model.rule import MANIFESTS, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.claims.absence import says_absent
 from memlint.parse.claims.commands import Command, commands
@@ -13,15 +13,11 @@ from memlint.tree import paths
 _MANIFEST_NAMES = {"npm": "package.json", "make": "Makefile", "just": "justfile"}
 
 
-@rule(
-    "stale-command",
-    WARNING,
-    reads=MANIFESTS,
-    help="Name the command that does the job now.",
-    example=Example(
-        bad={"CLAUDE.md": "Run `make tests` first.\n", "Makefile": "check:\n\tpytest\n"},
-        good={"CLAUDE.md": "Run `make check` first.\n"},
-    ),
+@rule("stale-command", WARNING, reads=MANIFESTS)
+@advice("Name the command that does the job now.")
+@example(
+    bad={"CLAUDE.md": "Run `make tests` first.\n", "Makefile": "check:\n\tpytest\n"},
+    good={"CLAUDE.md": "Run `make check` first.\n"},
 )
 def stale_command(store: Store) -> Iterator[Fault]:
     """A command names a script, target or recipe that no manifest defines.

@@ -6,7 +6,7 @@ from functools import singledispatch
 from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.drawn import drawn_places
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, WARNING, Example, Fault, Step, rule
+from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, WARNING, Fault, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.claims.absence import is_sketch, remark_says_absent, says_absent
 from memlint.parse.claims.mentions import has_extension
@@ -22,21 +22,11 @@ def redraw(store: Store, page: Page, drawing: Drawing, missing: Sequence[Entry])
     return None
 
 
-@rule(
-    "stale-tree",
-    WARNING,
-    fixes=(HOUSEKEEPING,),
-    step=Step.REDRAW,
-    reads=LISTING | HISTORY | CLOCK,
-    hooks=(redraw,),
-    help="Remove the entry from the drawing, or correct it.",
-    example=Example(
-        bad={
-            "CLAUDE.md": _DRAWING.format("oven.py"),
-            **dict.fromkeys(("src/clay.py", "src/glaze.py", "src/kiln.py"), ""),
-        },
-        good={"CLAUDE.md": _DRAWING.format("kiln.py")},
-    ),
+@rule("stale-tree", WARNING, fixes=(HOUSEKEEPING,), step=Step.REDRAW, reads=LISTING | HISTORY | CLOCK, hooks=(redraw,))
+@advice("Remove the entry from the drawing, or correct it.")
+@example(
+    bad={"CLAUDE.md": _DRAWING.format("oven.py"), **dict.fromkeys(("src/clay.py", "src/glaze.py", "src/kiln.py"), "")},
+    good={"CLAUDE.md": _DRAWING.format("kiln.py")},
 )
 def stale_tree(store: Store) -> Iterator[Fault]:
     """A directory tree drawn in a code block has an entry that does not exist.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memlint.model.changes import SAFE, Fix
 from memlint.model.pages import Page
 from memlint.model.references import split_target
-from memlint.model.rule import ERROR, LISTING, NOTICE, RENAMES, WARNING, Blocks, Example, Fault, Related, rule
+from memlint.model.rule import ERROR, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Related, advice, example, rule
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
@@ -20,18 +20,11 @@ _NOUNS = {"image": "image", "import": "import"}
 _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
 
 
-@rule(
-    "dead-link",
-    ERROR,
-    fixes=(SAFE,),
-    reads=LISTING | RENAMES,
-    blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
-    drawn_as="dead",
-    help="Point the link at the file's present name, or remove it.",
-    example=Example(
-        bad={"CLAUDE.md": "Read [the guide](docs/Guide.md).\n", "docs/guide.md": "Fire slowly.\n"},
-        good={"CLAUDE.md": "Read [the guide](docs/guide.md).\n"},
-    ),
+@rule("dead-link", ERROR, fixes=(SAFE,), reads=LISTING | RENAMES, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead")
+@advice("Point the link at the file's present name, or remove it.")
+@example(
+    bad={"CLAUDE.md": "Read [the guide](docs/Guide.md).\n", "docs/guide.md": "Fire slowly.\n"},
+    good={"CLAUDE.md": "Read [the guide](docs/guide.md).\n"},
 )
 def dead_link(store: Store) -> Iterator[Fault]:
     """A link, image or import names a file that does not exist.
@@ -64,16 +57,11 @@ def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:
     return Fault(page.path, link.span, message, name, _repoint(store, page, link, new), related=_points_to(new))
 
 
-@rule(
-    "dead-anchor",
-    WARNING,
-    reads=LISTING | RENAMES,
-    blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
-    help="Name a heading that the target has, or drop the fragment.",
-    example=Example(
-        bad={"CLAUDE.md": "See [set-up](guide.md#install).\n", "guide.md": "# Set-up\n"},
-        good={"CLAUDE.md": "See [set-up](guide.md#set-up).\n"},
-    ),
+@rule("dead-anchor", WARNING, reads=LISTING | RENAMES, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL)
+@advice("Name a heading that the target has, or drop the fragment.")
+@example(
+    bad={"CLAUDE.md": "See [set-up](guide.md#install).\n", "guide.md": "# Set-up\n"},
+    good={"CLAUDE.md": "See [set-up](guide.md#set-up).\n"},
 )
 def dead_anchor(store: Store) -> Iterator[Fault]:
     """A link's fragment matches no heading or anchor in its target.
@@ -104,11 +92,11 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
     reads=LISTING | RENAMES,
     blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
     drawn_as="dead",
-    help="Link to a note that exists, or write the missing one.",
-    example=Example(
-        bad={"memory-bank/kiln.md": "See [[glases]].\n", "memory-bank/glazes.md": "Celadon.\n"},
-        good={"memory-bank/kiln.md": "See [[glazes]].\n"},
-    ),
+)
+@advice("Link to a note that exists, or write the missing one.")
+@example(
+    bad={"memory-bank/kiln.md": "See [[glases]].\n", "memory-bank/glazes.md": "Celadon.\n"},
+    good={"memory-bank/kiln.md": "See [[glazes]].\n"},
 )
 def dead_wikilink(store: Store) -> Iterator[Fault]:
     """A wiki-link resolves to nothing.
@@ -144,15 +132,10 @@ def _points_to(path: str | None) -> tuple[Related, ...]:
     return (Related(path, None, "the target"),) if path else ()
 
 
-@rule(
-    "import-depth",
-    WARNING,
-    reads=LISTING,
-    help="Import the file from nearer the root, or remove the import that closes the loop.",
-    example=Example(
-        bad={"CLAUDE.md": "@style.md\n", "style.md": "Plain words.\n@CLAUDE.md\n"},
-        good={"style.md": "Plain words.\n"},
-    ),
+@rule("import-depth", WARNING, reads=LISTING)
+@advice("Import the file from nearer the root, or remove the import that closes the loop.")
+@example(
+    bad={"CLAUDE.md": "@style.md\n", "style.md": "Plain words.\n@CLAUDE.md\n"}, good={"style.md": "Plain words.\n"}
 )
 def import_depth(store: Store, *, max_hops: int = 4) -> Iterator[Fault]:
     """An import closes a cycle, or is further from its root file than the agent follows.

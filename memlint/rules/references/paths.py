@@ -6,7 +6,7 @@ from functools import singledispatch
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
 from memlint.model.references import tail_of
-from memlint.model.rule import HISTORY, LISTING, NOTICE, WARNING, Example, Fault, Related, rule
+from memlint.model.rule import HISTORY, LISTING, NOTICE, WARNING, Fault, Related, advice, example, rule
 from memlint.model.spelling import respell_path
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
@@ -52,19 +52,12 @@ def _is_claimed(store: Store, page: Page, mention: Mention) -> bool:
     return describes_codebase(store, page, mention.start) and not says_absent(page.document, mention.span)
 
 
-@rule(
-    "stale-path",
-    WARNING,
-    fixes=(SAFE,),
-    replaces=("dead-index-entry",),
-    reads=LISTING | HISTORY,
-    drawn_as="dead",
-    help="Name the file's present path, or say that it was removed.",
-    example=Example(
-        earlier={"src/oven.py": _CODE},
-        bad={"CLAUDE.md": "Firing starts in `src/oven.py`.\n", "src/oven.py": None, "src/kiln.py": _CODE},
-        good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
-    ),
+@rule("stale-path", WARNING, fixes=(SAFE,), replaces=("dead-index-entry",), reads=LISTING | HISTORY, drawn_as="dead")
+@advice("Name the file's present path, or say that it was removed.")
+@example(
+    earlier={"src/oven.py": _CODE},
+    bad={"CLAUDE.md": "Firing starts in `src/oven.py`.\n", "src/oven.py": None, "src/kiln.py": _CODE},
+    good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
 )
 def stale_path(store: Store) -> Iterator[Fault]:
     """A note names a path that the repository had and no longer has.
@@ -102,15 +95,11 @@ def _stale_path(store: Store, page: Page, mention: Mention, former: list[str]) -
     )
 
 
-@rule(
-    "unknown-path",
-    NOTICE,
-    reads=LISTING | HISTORY,
-    help="Correct the path, or say that the file is planned or in another repository.",
-    example=Example(
-        bad={"CLAUDE.md": "Firing starts in `src/kilm.py`.\n", "src/kiln.py": _CODE},
-        good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
-    ),
+@rule("unknown-path", NOTICE, reads=LISTING | HISTORY)
+@advice("Correct the path, or say that the file is planned or in another repository.")
+@example(
+    bad={"CLAUDE.md": "Firing starts in `src/kilm.py`.\n", "src/kiln.py": _CODE},
+    good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
 )
 def unknown_path(store: Store) -> Iterator[Fault]:
     """A note names a file that never existed, in a folder that does.
@@ -161,18 +150,11 @@ def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
 _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges |\n"
 
 
-@rule(
-    "dead-index-entry",
-    WARNING,
-    replaces=("unknown-path",),
-    reads=LISTING,
-    counts_as="stale-path",
-    drawn_as="dead",
-    help="Correct the row, or remove it.",
-    example=Example(
-        bad={"CLAUDE.md": _INDEX + "| `glaze.py` | mixes |\n", "kiln.py": _CODE, "clay.py": _CODE},
-        good={"CLAUDE.md": _INDEX},
-    ),
+@rule("dead-index-entry", WARNING, replaces=("unknown-path",), reads=LISTING, counts_as="stale-path", drawn_as="dead")
+@advice("Correct the row, or remove it.")
+@example(
+    bad={"CLAUDE.md": _INDEX + "| `glaze.py` | mixes |\n", "kiln.py": _CODE, "clay.py": _CODE},
+    good={"CLAUDE.md": _INDEX},
 )
 def dead_index_entry(store: Store) -> Iterator[Fault]:
     """A table that lists files has a row for one that is missing.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from memlint.model.rule import NOTICE, Example, Fault, rule
+from memlint.model.rule import NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import body_start
@@ -76,17 +76,14 @@ class IndexRoom:
         return True
 
 
-@rule(
-    "large-store",
-    NOTICE,
-    help="Review the store as a whole, and remove what no longer guides the agent.",
-    example=Example(
-        bad={
-            f"{AGENT}/MEMORY.md": "- [Shelves](shelves.md)\n",
-            f"{AGENT}/shelves.md": numbered("- Shelf {} is full.", 2000),
-        },
-        good={f"{AGENT}/shelves.md": "Every shelf is full.\n"},
-    ),
+@rule("large-store", NOTICE)
+@advice("Review the store as a whole, and remove what no longer guides the agent.")
+@example(
+    bad={
+        f"{AGENT}/MEMORY.md": "- [Shelves](shelves.md)\n",
+        f"{AGENT}/shelves.md": numbered("- Shelf {} is full.", 2000),
+    },
+    good={f"{AGENT}/shelves.md": "Every shelf is full.\n"},
 )
 def large_store(store: ClaudeStore, *, max_tokens: int = 10_000) -> Iterator[Fault]:
     """A Claude store has grown large.

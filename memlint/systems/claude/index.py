@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlint.model.changes import SAFE, Append, Fix, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import INDEXED, LISTING, NOTICE, WARNING, Example, Fault, Related, Step, rule
+from memlint.model.rule import INDEXED, LISTING, NOTICE, WARNING, Fault, Related, Step, advice, example, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line
 from memlint.parse.frontmatter import text_value
@@ -45,16 +45,9 @@ def _unreachable(store: ClaudeStore) -> Iterator[Fault]:
         yield Fault(topic.path, None, message, fix=fix, related=related)
 
 
-@rule(
-    "missing-index",
-    WARNING,
-    fixes=(SAFE,),
-    step=Step.INDEX,
-    reads=LISTING,
-    hides=INDEXED,
-    help="Add a `MEMORY.md` with a pointer to each topic.",
-    example=Example(bad={f"{AGENT}/clay.md": TOPIC}, good={f"{AGENT}/MEMORY.md": _POINTER}),
-)
+@rule("missing-index", WARNING, fixes=(SAFE,), step=Step.INDEX, reads=LISTING, hides=INDEXED)
+@advice("Add a `MEMORY.md` with a pointer to each topic.")
+@example(bad={f"{AGENT}/clay.md": TOPIC}, good={f"{AGENT}/MEMORY.md": _POINTER})
 def missing_index(store: ClaudeStore) -> Iterator[Fault]:
     """A store has topic files and no `MEMORY.md`.
 
@@ -100,15 +93,11 @@ def _pointer(store: ClaudeStore, topic: Page) -> str:
     return f"- [{name}]({target}){f' — {description}' if description else ''}\n"
 
 
-@rule(
-    "split-store",
-    NOTICE,
-    reads=LISTING,
-    help="Merge the notes into the outer store, and start the agent from one folder.",
-    example=Example(
-        bad={f"{AGENT}/MEMORY.md": "Be brief.\n", f"web/{AGENT}/MEMORY.md": "Test the cart.\n"},
-        good={f"{AGENT}/MEMORY.md": "Be brief.\nTest the cart.\n", f"web/{AGENT}/MEMORY.md": None},
-    ),
+@rule("split-store", NOTICE, reads=LISTING)
+@advice("Merge the notes into the outer store, and start the agent from one folder.")
+@example(
+    bad={f"{AGENT}/MEMORY.md": "Be brief.\n", f"web/{AGENT}/MEMORY.md": "Test the cart.\n"},
+    good={f"{AGENT}/MEMORY.md": "Be brief.\nTest the cart.\n", f"web/{AGENT}/MEMORY.md": None},
 )
 def split_store(store: ClaudeStore) -> Iterator[Fault]:
     """One agent has stores under more than one `.claude/` folder.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memlint.model.rule import NOTICE, Example, Fault, Related, rule
+from memlint.model.rule import NOTICE, Fault, Related, advice, example, rule
 from memlint.parse.claims.mentions import has_extension, mentions
 from memlint.parse.document import Document, Span, fact, masked
 from memlint.parse.markdown import links, prose, tables, words
@@ -101,14 +101,9 @@ def _work_item_column(document: Document) -> tuple[int, int] | None:
     return next((cell for cell in cells if _WORK_ITEM_WORD.search(_spelled_out(document[cell]))), None)
 
 
-@rule(
-    "dated-phrase",
-    NOTICE,
-    help=TO_TRACKER,
-    example=Example(
-        bad={INDEX: "The kiln repair is in progress.\n"}, good={INDEX: "Check the kiln lid before firing.\n"}
-    ),
-)
+@rule("dated-phrase", NOTICE)
+@advice(TO_TRACKER)
+@example(bad={INDEX: "The kiln repair is in progress.\n"}, good={INDEX: "Check the kiln lid before firing.\n"})
 def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
     """A note speaks of the present moment, which will pass.
 
@@ -121,14 +116,11 @@ def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
             yield Fault(page.path, Span(*found), f"{phrase} describes state that will go out of date", label=phrase)
 
 
-@rule(
-    "path-inventory",
-    NOTICE,
-    help="Say what holds for these files, and let the agent list them when it needs to.",
-    example=Example(
-        bad={INDEX: "- `src/kiln.py` fires\n- `src/clay.py` wedges\n- `src/glaze.py` mixes\n"},
-        good={INDEX: "Each step of the craft has a module in `src/`.\n"},
-    ),
+@rule("path-inventory", NOTICE)
+@advice("Say what holds for these files, and let the agent list them when it needs to.")
+@example(
+    bad={INDEX: "- `src/kiln.py` fires\n- `src/clay.py` wedges\n- `src/glaze.py` mixes\n"},
+    good={INDEX: "Each step of the craft has a module in `src/`.\n"},
 )
 def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int = 2) -> Iterator[Fault]:
     """A note lists files, which the next refactoring will change.
@@ -147,14 +139,10 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
             yield Fault(page.path, Span(*run[0][1:]), f"{label} will drift from the code", label=label)
 
 
-@rule(
-    "issue-id-list",
-    NOTICE,
-    help=TO_TRACKER,
-    example=Example(
-        bad={INDEX: "Open: KILN-4, KILN-9 and KILN-12.\n"},
-        good={INDEX: "Kiln work is tracked under the KILN prefix.\n"},
-    ),
+@rule("issue-id-list", NOTICE)
+@advice(TO_TRACKER)
+@example(
+    bad={INDEX: "Open: KILN-4, KILN-9 and KILN-12.\n"}, good={INDEX: "Kiln work is tracked under the KILN prefix.\n"}
 )
 def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
     """A note lists tracker IDs, whose status it cannot follow.
@@ -169,14 +157,11 @@ def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
             yield Fault(page.path, spans[0], f"the note lists {label}", label=label)
 
 
-@rule(
-    "work-item-table",
-    NOTICE,
-    help=TO_TRACKER,
-    example=Example(
-        bad={INDEX: "| Job | Status |\n|---|---|\n| Sweep the flue | open |\n"},
-        good={INDEX: "| Job | Reason |\n|---|---|\n| Sweep the flue | soot cracks glaze |\n"},
-    ),
+@rule("work-item-table", NOTICE)
+@advice(TO_TRACKER)
+@example(
+    bad={INDEX: "| Job | Status |\n|---|---|\n| Sweep the flue | open |\n"},
+    good={INDEX: "| Job | Reason |\n|---|---|\n| Sweep the flue | soot cracks glaze |\n"},
 )
 def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
     """A table tracks work items.
@@ -193,15 +178,11 @@ def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
 STATE_RULES = (dated_phrase, path_inventory, issue_id_list, work_item_table)
 
 
-@rule(
-    "mixed-content",
-    NOTICE,
-    replaces=tuple(state_rule.id for state_rule in STATE_RULES),
-    help="Keep the lasting reason in memory, and move the passing part to the issue tracker.",
-    example=Example(
-        bad={INDEX: "One invariant: the lid stays shut.\n\nFiring is blocked by the vent.\n"},
-        good={INDEX: "One invariant: the lid stays shut.\n"},
-    ),
+@rule("mixed-content", NOTICE, replaces=tuple(state_rule.id for state_rule in STATE_RULES))
+@advice("Keep the lasting reason in memory, and move the passing part to the issue tracker.")
+@example(
+    bad={INDEX: "One invariant: the lid stays shut.\n\nFiring is blocked by the vent.\n"},
+    good={INDEX: "One invariant: the lid stays shut.\n"},
 )
 def mixed_content(store: ClaudeStore) -> Iterator[Fault]:
     """A note mixes lasting strategy with passing state.

@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, NOTICE, WARNING, Example, Fault, normalised, rule
+from memlint.model.rule import CLOCK, HISTORY, NOTICE, WARNING, Fault, advice, example, normalised, rule
 from memlint.parse.dates import months_before
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
@@ -54,13 +54,9 @@ def next_step(store: CogStore, action: Action) -> str:
     return f"do it or move its due date of {due}" if due < store.project.today else f"start it before {due}"
 
 
-@rule(
-    "cog-stale-action",
-    NOTICE,
-    reads=HISTORY | CLOCK,
-    help="Do it, reschedule it, or mute it with `<!-- muted: reason -->`.",
-    example=Example(bad=cog_files(action_items=_ACTION.format("2026-05-01")), good=_RECENT),
-)
+@rule("cog-stale-action", NOTICE, reads=HISTORY | CLOCK)
+@advice("Do it, reschedule it, or mute it with `<!-- muted: reason -->`.")
+@example(bad=cog_files(action_items=_ACTION.format("2026-05-01")), good=_RECENT)
 def stale_action(store: CogStore, *, max_age_days: int = 14) -> Iterator[Fault]:
     """An action item has been open for over `max-age-days`.
 
@@ -71,14 +67,9 @@ def stale_action(store: CogStore, *, max_age_days: int = 14) -> Iterator[Fault]:
             yield found.fault(f"has been open for {age} days; {next_step(store, found.action)}")
 
 
-@rule(
-    "cog-escalated-action",
-    WARNING,
-    replaces=("cog-stale-action",),
-    reads=HISTORY | CLOCK,
-    help="Decide now: do it, drop it, or mute it with `<!-- muted: reason -->`.",
-    example=Example(bad=cog_files(action_items=_ACTION.format("2025-10-01")), good=_RECENT),
-)
+@rule("cog-escalated-action", WARNING, replaces=("cog-stale-action",), reads=HISTORY | CLOCK)
+@advice("Decide now: do it, drop it, or mute it with `<!-- muted: reason -->`.")
+@example(bad=cog_files(action_items=_ACTION.format("2025-10-01")), good=_RECENT)
 def escalated_action(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fault]:
     """An action item has been open for over `max-age-months`.
 
@@ -102,15 +93,11 @@ def last_activity(store: CogStore) -> dict[Domain, tuple[date, Page]]:
     return newest
 
 
-@rule(
-    "cog-dormant-domain",
-    NOTICE,
-    reads=CLOCK,
-    help="Take the domain up again, shelve it, or close it.",
-    example=Example(
-        bad=cog_files(observations="- 2026-03-02 [garden]: Sowed peas\n"),
-        good={"memory/home/observations.md": "- 2026-06-12 [garden]: Picked peas\n"},
-    ),
+@rule("cog-dormant-domain", NOTICE, reads=CLOCK)
+@advice("Take the domain up again, shelve it, or close it.")
+@example(
+    bad=cog_files(observations="- 2026-03-02 [garden]: Sowed peas\n"),
+    good={"memory/home/observations.md": "- 2026-06-12 [garden]: Picked peas\n"},
 )
 def dormant_domain(store: CogStore, *, max_age_days: int = 28) -> Iterator[Fault]:
     """A domain has observations, but none in the last `max-age-days`.

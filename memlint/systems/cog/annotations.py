@@ -7,21 +7,13 @@ from typing import NamedTuple
 from memlint.model.changes import HOUSEKEEPING, Fix, Insert, withheld
 from memlint.model.pages import Page
 from memlint.model.references import split_target
-from memlint.model.rule import LISTING, NOTICE, RENAMES, Example, Fault, Related, Step, rule
+from memlint.model.rule import LISTING, NOTICE, RENAMES, Fault, Related, Step, advice, example, rule
 from memlint.model.writing import insert_lines
 from memlint.parse.anchors import loose_title
 from memlint.parse.claims.vocabulary import is_common_word
 from memlint.parse.document import Span, masked
 from memlint.parse.frontmatter import body_start, text_value
-from memlint.parse.markdown import (
-    Paragraph,
-    heading_above,
-    links,
-    paragraphs,
-    struck,
-    visible,
-    words,
-)
+from memlint.parse.markdown import Paragraph, heading_above, links, paragraphs, struck, visible, words
 from memlint.parse.outline import title
 from memlint.parse.quoting import printable, quote
 from memlint.parse.secrets import redact
@@ -50,15 +42,10 @@ _PREVIOUS_NAME = regex(r"[^\W\d],? (\w)[\w-]*+ \Z")
 _PEOPLE = "### North Apiary (supplier)\nstatus: active | last: 2026-06-01\n"
 
 
-@rule(
-    "cog-l0-header",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ANNOTATE,
-    help="Start the file with `<!-- L0: one short line on what it holds -->`.",
-    example=Example(
-        bad=cog_files(garden="# Garden\n"), good={"memory/home/garden.md": "<!-- L0: What grows where -->\n# Garden\n"}
-    ),
+@rule("cog-l0-header", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
+@advice("Start the file with `<!-- L0: one short line on what it holds -->`.")
+@example(
+    bad=cog_files(garden="# Garden\n"), good={"memory/home/garden.md": "<!-- L0: What grows where -->\n# Garden\n"}
 )
 def l0_header(store: CogStore, *, max_characters: int = 80) -> Iterator[Fault]:
     """A file has no L0 summary, or one that is too long.
@@ -134,17 +121,11 @@ def _targets(store: CogStore) -> Iterator[_Target]:
         yield from (_Target("task", text, page.path, "", page.path) for text in texts)
 
 
-@rule(
-    "cog-unlinked-mention",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ANNOTATE,
-    reads=LISTING | RENAMES,
-    help="Add a wiki-link at the end of the line.",
-    example=Example(
-        bad=cog_files(entities=_PEOPLE, garden="- North Apiary lent us a ladder\n"),
-        good={"memory/home/garden.md": "- North Apiary lent us a ladder [[home/entities#North Apiary]]\n"},
-    ),
+@rule("cog-unlinked-mention", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE, reads=LISTING | RENAMES)
+@advice("Add a wiki-link at the end of the line.")
+@example(
+    bad=cog_files(entities=_PEOPLE, garden="- North Apiary lent us a ladder\n"),
+    good={"memory/home/garden.md": "- North Apiary lent us a ladder [[home/entities#North Apiary]]\n"},
 )
 def unlinked_mention(store: CogStore) -> Iterator[Fault]:
     """A file names an entity, another domain or a task, and has no link to it.

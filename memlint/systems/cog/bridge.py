@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Regenerate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.model.rule import CLOCK, HISTORY, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_line
 from memlint.parse.dates import DATE, make_date, months_before, parse_date
 from memlint.parse.document import Document
@@ -36,14 +36,11 @@ BIRTHDAY_NOTICE_DAYS = 14
 GROUP_AFTER_DAYS = 28
 
 
-@rule(
-    "cog-bridge-source",
-    WARNING,
-    help="End the item with a `[[link]]` to the file that has the fact, or remove it.",
-    example=Example(
-        bad={**cog_files(garden="# Garden\n"), "memory/cog-meta/briefing-bridge.md": "- Prune the pear\n"},
-        good={"memory/cog-meta/briefing-bridge.md": "- Prune the pear [[home/garden]]\n"},
-    ),
+@rule("cog-bridge-source", WARNING)
+@advice("End the item with a `[[link]]` to the file that has the fact, or remove it.")
+@example(
+    bad={**cog_files(garden="# Garden\n"), "memory/cog-meta/briefing-bridge.md": "- Prune the pear\n"},
+    good={"memory/cog-meta/briefing-bridge.md": "- Prune the pear [[home/garden]]\n"},
 )
 def bridge_source(store: CogStore) -> Iterator[Fault]:
     """An item of `briefing-bridge.md` has no link to its source.
@@ -145,15 +142,8 @@ def _sections(store: CogStore) -> dict[str, list[str]]:
     return {name: [f"- {line}" for line in own] for name, own in zip(BRIDGE_SECTIONS, lines, strict=True)}
 
 
-@rule(
-    "cog-bridge",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.TIDY,
-    is_chore=True,
-    reads=HISTORY | CLOCK,
-    help="Run `memlint fix --housekeeping`.",
-)
+@rule("cog-bridge", NOTICE, fixes=(HOUSEKEEPING,), step=Step.TIDY, is_chore=True, reads=HISTORY | CLOCK)
+@advice("Run `memlint fix --housekeeping`.")
 def rewrite_bridge(store: CogStore) -> Iterator[Fault]:
     """The bridge no longer says what needs attention."""
     name = f"{store.meta_folder}/{BRIDGE}"

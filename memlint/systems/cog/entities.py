@@ -6,7 +6,7 @@ from functools import cache
 
 from memlint.model.changes import HOUSEKEEPING, SAFE, Fix, Insert, Relocate, Spot, withheld
 from memlint.model.pages import Page, Role
-from memlint.model.rule import CLOCK, LISTING, NOTICE, Example, Fault, Step, normalised, rule
+from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import origin
 from memlint.parse.claims.expiry import Expiry, expiries, lapsed_clause
 from memlint.parse.claims.lasting import is_standing_rule, why_lasting
@@ -60,15 +60,9 @@ def _strike(store: CogStore, page: Page, expiry: Expiry) -> Fix | None:
     return Fix(SAFE, f"strike {quote(document[fact], 60)}", tuple(Insert(page.path, offset, "~~") for offset in fact))
 
 
-@rule(
-    "cog-inactive-entity",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=CLOCK,
-    help="Move the entry to the glacier and leave its heading, or update `status:` and `last:`.",
-    example=Example(bad=cog_files(entities=_ENTRY.format("Keeps six hives\n", "inactive")), good=_TIDY),
-)
+@rule("cog-inactive-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@advice("Move the entry to the glacier and leave its heading, or update `status:` and `last:`.")
+@example(bad=cog_files(entities=_ENTRY.format("Keeps six hives\n", "inactive")), good=_TIDY)
 def inactive_entity(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fault]:
     """An entity is marked inactive, or was last seen over `max-age-months` ago.
 
@@ -123,17 +117,9 @@ def _archive(store: CogStore, page: Page, going: list[Entity]) -> Fix:
     return Fix(HOUSEKEEPING, f"archive {quote_all((e.name for e in going), 50)}", tuple(with_stubs), destination)
 
 
-@rule(
-    "cog-long-entity",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=LISTING,
-    help="Keep the key facts and the status line, and move the rest to a file linked with `→ [[file]]`.",
-    example=Example(
-        bad=cog_files(entities=_ENTRY.format("Keeps six hives\nGrows quinces\nSings bass\n", "active")), good=_TIDY
-    ),
-)
+@rule("cog-long-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=LISTING)
+@advice("Keep the key facts and the status line, and move the rest to a file linked with `→ [[file]]`.")
+@example(bad=cog_files(entities=_ENTRY.format("Keeps six hives\nGrows quinces\nSings bass\n", "active")), good=_TIDY)
 def long_entity(store: CogStore, *, max_lines: int = 3, max_lines_without_thread: int = 5) -> Iterator[Fault]:
     """An entity has more than `max-lines` content lines.
 
@@ -182,12 +168,9 @@ def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix | 
     return Fix(HOUSEKEEPING, reason, tuple(Relocate(page.path, fact, spot) for fact in sorted(excess)), detail.path)
 
 
-@rule(
-    "cog-entity-fields",
-    NOTICE,
-    help="End the entry with `status: active | last: YYYY-MM-DD`.",
-    example=Example(bad=cog_files(entities="### The beekeeper (neighbour)\nKeeps six hives\n"), good=_TIDY),
-)
+@rule("cog-entity-fields", NOTICE)
+@advice("End the entry with `status: active | last: YYYY-MM-DD`.")
+@example(bad=cog_files(entities="### The beekeeper (neighbour)\nKeeps six hives\n"), good=_TIDY)
 def entity_fields(store: CogStore) -> Iterator[Fault]:
     """An entity has no `status:` or no `last:`.
 
@@ -200,19 +183,13 @@ def entity_fields(store: CogStore) -> Iterator[Fault]:
             yield _fault(page, entity, f"lacks {quote_all(missing)}")
 
 
-@rule(
-    "cog-lapsed-fact",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.PRUNE,
-    help="Move the line under a `Historical` heading at the end of the entry.",
-    example=Example(
-        bad=cog_files(entities=_ENTRY.format("~~Kept goats (until 2025-08)~~\n", "active")),
-        good={
-            "memory/home/entities.md": _ENTRY.format("", "active")
-            + "\n#### Historical\n~~Kept goats (until 2025-08)~~\n"
-        },
-    ),
+@rule("cog-lapsed-fact", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE)
+@advice("Move the line under a `Historical` heading at the end of the entry.")
+@example(
+    bad=cog_files(entities=_ENTRY.format("~~Kept goats (until 2025-08)~~\n", "active")),
+    good={
+        "memory/home/entities.md": _ENTRY.format("", "active") + "\n#### Historical\n~~Kept goats (until 2025-08)~~\n"
+    },
 )
 def lapsed_fact(store: CogStore) -> Iterator[Fault]:
     """A struck `(until …)` line is still among an entity's present facts.

@@ -6,7 +6,7 @@ from datetime import date
 
 from memlint.model.changes import HOUSEKEEPING, Change, Fix, Insert, Regenerate, Relocate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, NOTICE, Example, Fault, Step, rule
+from memlint.model.rule import CLOCK, NOTICE, Fault, Step, advice, example, rule
 from memlint.model.writing import origin, slug, yaml_string
 from memlint.parse.claims.lasting import why_unfinished
 from memlint.parse.dates import parse_date
@@ -89,17 +89,11 @@ def _primary_tag(page: Page, observation: Observation, domain: Domain) -> str:
     return slug("".join((tags[1:] if is_work and tags[:1] == ["work"] and tags[1:] else tags)[:1])) or "untagged"
 
 
-@rule(
-    "cog-observation-overflow",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=CLOCK,
-    help="Move the oldest to the glacier, by primary tag.",
-    example=Example(
-        bad=cog_files(observations=numbered("- 2026-06-10 [garden]: Watered bed {}", 51)),
-        good={"memory/home/observations.md": "- 2026-06-10 [garden]: Watered every bed\n"},
-    ),
+@rule("cog-observation-overflow", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@advice("Move the oldest to the glacier, by primary tag.")
+@example(
+    bad=cog_files(observations=numbered("- 2026-06-10 [garden]: Watered bed {}", 51)),
+    good={"memory/home/observations.md": "- 2026-06-10 [garden]: Watered every bed\n"},
 )
 def observation_overflow(store: CogStore, *, max_entries: int = 50) -> Iterator[Fault]:
     """A log has more observations than Cog keeps at hand.
@@ -129,17 +123,11 @@ def observation_overflow(store: CogStore, *, max_entries: int = 50) -> Iterator[
         yield Fault(page.path, None, f"the log has {len(every)} observations, over the limit of {max_entries}", fix=fix)
 
 
-@rule(
-    "cog-done-overflow",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=CLOCK,
-    help="Move them to the glacier.",
-    example=Example(
-        bad=cog_files(action_items=numbered("- [x] Errand {} (done 2026-06-02)", 11)),
-        good={"memory/home/action-items.md": "- [ ] Book the sweep (added 2026-06-10)\n"},
-    ),
+@rule("cog-done-overflow", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@advice("Move them to the glacier.")
+@example(
+    bad=cog_files(action_items=numbered("- [x] Errand {} (done 2026-06-02)", 11)),
+    good={"memory/home/action-items.md": "- [ ] Book the sweep (added 2026-06-10)\n"},
 )
 def done_overflow(store: CogStore, *, max_entries: int = 10) -> Iterator[Fault]:
     """Finished action items or implemented improvements have piled up.

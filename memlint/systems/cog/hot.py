@@ -7,7 +7,20 @@ from functools import cache
 
 from memlint.model.changes import HOUSEKEEPING, DropCopy, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, NOTICE, RENAMES, WARNING, Example, Fault, Related, Step, normalised, rule
+from memlint.model.rule import (
+    CLOCK,
+    HISTORY,
+    NOTICE,
+    RENAMES,
+    WARNING,
+    Fault,
+    Related,
+    Step,
+    advice,
+    example,
+    normalised,
+    rule,
+)
 from memlint.model.writing import origin
 from memlint.parse.claims.expiry import expiries
 from memlint.parse.claims.lasting import ANY_DATE, days_named, why_lasting, why_unfinished
@@ -72,9 +85,9 @@ def _fault(page: Page, item: Item, problem: str) -> Fault:
     "cog-hot-resolved",
     NOTICE,
     replaces=("cog-hot-past-event", "cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"),
-    help=_PRUNE,
-    example=Example(bad=cog_files(hot_memory="- Parking permit DONE\n"), good=_FRESH),
 )
+@advice(_PRUNE)
+@example(bad=cog_files(hot_memory="- Parking permit DONE\n"), good=_FRESH)
 def hot_resolved(store: CogStore) -> Iterator[Fault]:
     """A hot entry is struck through, ticked, or marked `DONE` or `RESOLVED`.
 
@@ -91,9 +104,9 @@ def hot_resolved(store: CogStore) -> Iterator[Fault]:
     NOTICE,
     replaces=("cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"),
     reads=RENAMES | CLOCK,
-    help=_PRUNE,
-    example=Example(bad=cog_files(hot_memory="- Choir concert on 2026-06-10\n"), good=_FRESH),
 )
+@advice(_PRUNE)
+@example(bad=cog_files(hot_memory="- Choir concert on 2026-06-10\n"), good=_FRESH)
 def hot_past_event(store: CogStore) -> Iterator[Fault]:
     """All the dates of a hot entry are past.
 
@@ -124,11 +137,11 @@ def _fact(text: str) -> str:
     "cog-hot-duplicate",
     NOTICE,
     replaces=("duplicate-content", "cog-hot-stale", "cog-hot-low-signal", "cog-unlinked-mention"),
-    help="Replace the hot entry with a link to the file that has the fact.",
-    example=Example(
-        bad=cog_files(hot_memory="- The stopcock is under the stairs\n", house="- The stopcock is under the stairs\n"),
-        good={"memory/home/hot-memory.md": "- [[home/house]]\n"},
-    ),
+)
+@advice("Replace the hot entry with a link to the file that has the fact.")
+@example(
+    bad=cog_files(hot_memory="- The stopcock is under the stairs\n", house="- The stopcock is under the stairs\n"),
+    good={"memory/home/hot-memory.md": "- [[home/house]]\n"},
 )
 def hot_duplicate(store: CogStore) -> Iterator[Fault]:
     """A hot entry also stands in another file, which is its canonical home.
@@ -147,14 +160,9 @@ def hot_duplicate(store: CogStore) -> Iterator[Fault]:
             yield fault._replace(related=(home,), replaces_in=(home, Related(page.path, item.text_span, "")))
 
 
-@rule(
-    "cog-hot-stale",
-    NOTICE,
-    replaces=("cog-hot-low-signal",),
-    reads=HISTORY | CLOCK,
-    help="Move it to the file where it belongs for good, or to `observations.md`.",
-    example=Example(earlier=cog_files(hot_memory="- Learning the accordion\n"), bad=cog_files(), good=_FRESH),
-)
+@rule("cog-hot-stale", NOTICE, replaces=("cog-hot-low-signal",), reads=HISTORY | CLOCK)
+@advice("Move it to the file where it belongs for good, or to `observations.md`.")
+@example(earlier=cog_files(hot_memory="- Learning the accordion\n"), bad=cog_files(), good=_FRESH)
 def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
     """A hot entry has not changed for two weeks or more.
 
@@ -177,12 +185,9 @@ def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
                 yield _fault(page, item, f"has not changed for {age} days")
 
 
-@rule(
-    "cog-hot-low-signal",
-    NOTICE,
-    help=_PRUNE,
-    example=Example(bad=cog_files(hot_memory="- FYI the bakery has a new sign\n"), good=_FRESH),
-)
+@rule("cog-hot-low-signal", NOTICE)
+@advice(_PRUNE)
+@example(bad=cog_files(hot_memory="- FYI the bakery has a new sign\n"), good=_FRESH)
 def hot_low_signal(store: CogStore) -> Iterator[Fault]:
     """A hot entry is marked `FYI` and has no task, date or link.
 
@@ -199,15 +204,9 @@ def hot_low_signal(store: CogStore) -> Iterator[Fault]:
 _PRUNING_ORDER = (hot_resolved, hot_past_event, hot_duplicate, hot_stale, hot_low_signal)
 
 
-@rule(
-    "cog-hot-length",
-    WARNING,
-    fixes=(HOUSEKEEPING,),
-    step=Step.PRUNE,
-    reads=RENAMES | CLOCK,
-    help="Move what is resolved, past or idle to `observations.md`.",
-    example=Example(bad=cog_files(hot_memory=numbered("- Errand {} DONE", 50)), good=_FRESH),
-)
+@rule("cog-hot-length", WARNING, fixes=(HOUSEKEEPING,), step=Step.PRUNE, reads=RENAMES | CLOCK)
+@advice("Move what is resolved, past or idle to `observations.md`.")
+@example(bad=cog_files(hot_memory=numbered("- Errand {} DONE", 50)), good=_FRESH)
 def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
     """A `hot-memory.md` has 50 lines or more.
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memlint.model.changes import SAFE, Append, Change, Doubt, Fix, Insert, Regenerate, Spot
 from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
-from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Example, Fault, Step, normalised, rule
+from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, table_row
 from memlint.parse.document import Span
 from memlint.parse.frontmatter import text_value, values
@@ -148,17 +148,11 @@ def _domain_index(store: CogStore, domain: Domain) -> _Index:
     )
 
 
-@rule(
-    "cog-stale-index",
-    NOTICE,
-    fixes=(SAFE,),
-    step=Step.INDEX,
-    reads=LISTING | RENAMES | CLOCK,
-    help="Rebuild it with `memlint fix`.",
-    example=Example(
-        bad=cog_files(garden="<!-- L0: What grows where -->\n"),
-        good={"memory/home/INDEX.md": "# Home Index\n\n- **garden.md** — What grows where\n"},
-    ),
+@rule("cog-stale-index", NOTICE, fixes=(SAFE,), step=Step.INDEX, reads=LISTING | RENAMES | CLOCK)
+@advice("Rebuild it with `memlint fix`.")
+@example(
+    bad=cog_files(garden="<!-- L0: What grows where -->\n"),
+    good={"memory/home/INDEX.md": "# Home Index\n\n- **garden.md** — What grows where\n"},
 )
 def stale_index(store: CogStore) -> Iterator[Fault]:
     """`glacier/index.md`, `link-index.md` or a domain's `INDEX.md` is missing or has the wrong entries.

@@ -5,13 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.parse.dates import (
-    DATE,
-    DATE_PLACEHOLDER,
-    MONTH,
-    parse_date,
-    parse_last_day,
-)
+from memlint.parse.dates import DATE, DATE_PLACEHOLDER, MONTH, parse_date, parse_last_day
 from memlint.parse.document import MASK, Document, Span, view
 from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import (

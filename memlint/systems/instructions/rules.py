@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from memlint.model.rule import FRONTMATTER, LISTING, WARNING, Example, Fault, rule
+from memlint.model.rule import FRONTMATTER, LISTING, WARNING, Fault, advice, example, rule
 from memlint.parse.frontmatter import fields, values
 from memlint.parse.globs import expand_braces, literal_prefix, matches, split_patterns
 from memlint.parse.quoting import quote
@@ -14,15 +14,11 @@ from memlint.tree.base import Presence, Tree
 _RULE = '---\npaths:\n  - "{}"\n---\nPrefer small functions.\n'
 
 
-@rule(
-    "dead-glob",
-    WARNING,
-    reads=FRONTMATTER | LISTING,
-    help="Correct the pattern, or remove it. `*.ts` matches only at the top; `**/*.ts` matches at any depth.",
-    example=Example(
-        bad={".claude/rules/style.md": _RULE.format("lib/**/*.py"), "src/kiln.py": "CONE = 6\n"},
-        good={".claude/rules/style.md": _RULE.format("src/**/*.py")},
-    ),
+@rule("dead-glob", WARNING, reads=FRONTMATTER | LISTING)
+@advice("Correct the pattern, or remove it. `*.ts` matches only at the top; `**/*.ts` matches at any depth.")
+@example(
+    bad={".claude/rules/style.md": _RULE.format("lib/**/*.py"), "src/kiln.py": "CONE = 6\n"},
+    good={".claude/rules/style.md": _RULE.format("src/**/*.py")},
 )
 def dead_glob(store: InstructionsStore) -> Iterator[Fault]:
     """A `paths:` pattern in `.claude/rules/` matches no file.

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memlint.model.rule import ERROR, NOTICE, WARNING, Example, Fault, Related
+from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, Related, advice, example
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.quoting import quote, quote_all
@@ -22,12 +22,9 @@ def _fault(store: NempStore, memory: Memory, problem: str, detail: str = "") -> 
     return Fault(store.path_of(MEMORIES), memory.span, f"{name} {problem}", subject, label=memory.key)
 
 
-@nemp_rule(
-    "nemp-key-format",
-    WARNING,
-    help="Save the memory under a kebab-case key with `/nemp:save`, then `/nemp:forget` the old one.",
-    example=Example(bad=nemp_store("Kiln_Model"), good=nemp_store()),
-)
+@nemp_rule("nemp-key-format", WARNING)
+@advice("Save the memory under a kebab-case key with `/nemp:save`, then `/nemp:forget` the old one.")
+@example(bad=nemp_store("Kiln_Model"), good=nemp_store())
 def key_format(store: NempStore) -> Iterator[Fault]:
     """A key is not kebab-case.
 
@@ -38,12 +35,9 @@ def key_format(store: NempStore) -> Iterator[Fault]:
             yield _fault(store, memory, "is not kebab-case")
 
 
-@nemp_rule(
-    "nemp-long-value",
-    WARNING,
-    help="Save a shorter value with `/nemp:save`.",
-    example=Example(bad=nemp_store(value="very " * 50 + "hot"), good=nemp_store()),
-)
+@nemp_rule("nemp-long-value", WARNING)
+@advice("Save a shorter value with `/nemp:save`.")
+@example(bad=nemp_store(value="very " * 50 + "hot"), good=nemp_store())
 def long_value(store: NempStore, *, max_characters: int = 200) -> Iterator[Fault]:
     """A value is longer than Nemp means it to be.
 
@@ -54,12 +48,9 @@ def long_value(store: NempStore, *, max_characters: int = 200) -> Iterator[Fault
             yield _fault(store, memory, f"has {len(memory.text)} characters, over the limit of {max_characters}")
 
 
-@nemp_rule(
-    "nemp-empty-value",
-    ERROR,
-    help="Give it a value with `/nemp:save`, or remove it with `/nemp:forget`.",
-    example=Example(bad=nemp_store(value=""), good=nemp_store()),
-)
+@nemp_rule("nemp-empty-value", ERROR)
+@advice("Give it a value with `/nemp:save`, or remove it with `/nemp:forget`.")
+@example(bad=nemp_store(value=""), good=nemp_store())
 def empty_value(store: NempStore) -> Iterator[Fault]:
     """A value is blank, null or absent.
 
@@ -68,12 +59,9 @@ def empty_value(store: NempStore) -> Iterator[Fault]:
     return (_fault(store, memory, "has no value") for memory in store.memories if not memory.text.strip())
 
 
-@nemp_rule(
-    "nemp-duplicate-key",
-    WARNING,
-    help="Merge the values into one key, and remove the other with `/nemp:forget`.",
-    example=Example(bad=nemp_store("kiln-model", "kilnmodel"), good=nemp_store()),
-)
+@nemp_rule("nemp-duplicate-key", WARNING)
+@advice("Merge the values into one key, and remove the other with `/nemp:forget`.")
+@example(bad=nemp_store("kiln-model", "kilnmodel"), good=nemp_store())
 def duplicate_key(store: NempStore) -> Iterator[Fault]:
     """Two keys are equal once case and separators are dropped, or a key is repeated in one JSON object.
 
@@ -95,12 +83,9 @@ def duplicate_key(store: NempStore) -> Iterator[Fault]:
             seen.add(field.key)
 
 
-@nemp_rule(
-    "nemp-bad-timestamp",
-    WARNING,
-    help="Save the memory again with `/nemp:save`, which stamps it afresh.",
-    example=Example(bad=nemp_store(updated="last week"), good=nemp_store()),
-)
+@nemp_rule("nemp-bad-timestamp", WARNING)
+@advice("Save the memory again with `/nemp:save`, which stamps it afresh.")
+@example(bad=nemp_store(updated="last week"), good=nemp_store())
 def bad_timestamp(store: NempStore) -> Iterator[Fault]:
     """A time is not ISO 8601, is in the future, or `updated` is before `created`.
 
@@ -125,12 +110,9 @@ def bad_timestamp(store: NempStore) -> Iterator[Fault]:
             yield _fault(store, memory, f"has {', and '.join(problems)}")
 
 
-@nemp_rule(
-    "nemp-missing-field",
-    WARNING,
-    help="Save the memory again with `/nemp:save`, which writes every field.",
-    example=Example(bad={".nemp/memories.json": '{"kiln-model": "K2"}\n'}, good=nemp_store()),
-)
+@nemp_rule("nemp-missing-field", WARNING)
+@advice("Save the memory again with `/nemp:save`, which writes every field.")
+@example(bad={".nemp/memories.json": '{"kiln-model": "K2"}\n'}, good=nemp_store())
 def missing_field(store: NempStore) -> Iterator[Fault]:
     """An entry has no `key`, `created` or `updated`.
 
@@ -144,12 +126,9 @@ def missing_field(store: NempStore) -> Iterator[Fault]:
             yield _fault(store, memory, f"lacks {quote_all(missing)}")
 
 
-@nemp_rule(
-    "nemp-dangling-key",
-    WARNING,
-    help="Remove the link, or save the memory that it names with `/nemp:save`.",
-    example=Example(bad=nemp_store(links={"supersedes": "old-kiln"}), good=nemp_store()),
-)
+@nemp_rule("nemp-dangling-key", WARNING)
+@advice("Remove the link, or save the memory that it names with `/nemp:save`.")
+@example(bad=nemp_store(links={"supersedes": "old-kiln"}), good=nemp_store())
 def dangling_key(store: NempStore) -> Iterator[Fault]:
     """A link names a key that is in neither the store nor `archive.json`.
 
@@ -166,12 +145,9 @@ def dangling_key(store: NempStore) -> Iterator[Fault]:
                     yield _fault(store, memory, f"names {quote(key)} in `links.{field}`, which is no key", key)
 
 
-@nemp_rule(
-    "nemp-fading-memory",
-    NOTICE,
-    help="Save it again with `/nemp:save` if it still matters, or remove it with `/nemp:forget`.",
-    example=Example(bad=nemp_store(vitality={"score": 10, "state": "dormant"}), good=nemp_store()),
-)
+@nemp_rule("nemp-fading-memory", NOTICE)
+@advice("Save it again with `/nemp:save` if it still matters, or remove it with `/nemp:forget`.")
+@example(bad=nemp_store(vitality={"score": 10, "state": "dormant"}), good=nemp_store())
 def fading_memory(store: NempStore) -> Iterator[Fault]:
     """A memory's vitality is fading, dormant or extinct.
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from memlint.model.changes import HOUSEKEEPING, SAFE
 from memlint.model.pages import Page
-from memlint.model.rule import DATA, ERROR, NOTICE, WARNING, Blocks, Example, Fault, Step, normalised
+from memlint.model.rule import DATA, ERROR, NOTICE, WARNING, Blocks, Fault, Step, advice, example, normalised
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.systems.nemp.fixes import WIDEST_ZONE, add_section, by_listed_key, differing, sync_index, sync_section
 from memlint.systems.nemp.samples import nemp_store
@@ -21,13 +21,9 @@ def _missing(store: NempStore, name: str) -> Fault:
     return Fault(store.anchor, None, f"{quote(store.path_of(name))} does not exist", name)
 
 
-@nemp_rule(
-    "nemp-missing-store",
-    ERROR,
-    hides=DATA,
-    help="Restore the file from a backup or from git, or start afresh with `/nemp:init`.",
-    example=Example(bad={".nemp/config.json": "{}\n"}, good=nemp_store()),
-)
+@nemp_rule("nemp-missing-store", ERROR, hides=DATA)
+@advice("Restore the file from a backup or from git, or start afresh with `/nemp:init`.")
+@example(bad={".nemp/config.json": "{}\n"}, good=nemp_store())
 def missing_store(store: NempStore) -> Iterator[Fault]:
     """`.nemp/` has no `memories.json`, or a folder read with `--layout nemp` has no `.nemp/`.
 
@@ -37,14 +33,9 @@ def missing_store(store: NempStore) -> Iterator[Fault]:
         yield _missing(store, MEMORIES)
 
 
-@nemp_rule(
-    "nemp-missing-section",
-    WARNING,
-    fixes=(HOUSEKEEPING,),
-    step=Step.INDEX,
-    help="Run `/nemp:export`, or `memlint fix --housekeeping`.",
-    example=Example(bad={**nemp_store(), "CLAUDE.md": "# Kiln\n"}, good=_IN_SYNC),
-)
+@nemp_rule("nemp-missing-section", WARNING, fixes=(HOUSEKEEPING,), step=Step.INDEX)
+@advice("Run `/nemp:export`, or `memlint fix --housekeeping`.")
+@example(bad={**nemp_store(), "CLAUDE.md": "# Kiln\n"}, good=_IN_SYNC)
 def missing_section(store: NempStore) -> Iterator[Fault]:
     """There is no `CLAUDE.md` beside `.nemp/`, or it has no Nemp section.
 
@@ -60,17 +51,9 @@ def missing_section(store: NempStore) -> Iterator[Fault]:
         yield fault._replace(subject=CLAUDE_MD, fix=add_section(store) if store.is_readable else None)
 
 
-@nemp_rule(
-    "nemp-stale-section",
-    WARNING,
-    fixes=(SAFE,),
-    step=Step.INDEX,
-    blocks=Blocks.NEVER,
-    help=_EXPORT,
-    example=Example(
-        bad={**nemp_store(), "CLAUDE.md": _SECTION.format("2026-05-01 09:00", "kiln-model")}, good=_IN_SYNC
-    ),
-)
+@nemp_rule("nemp-stale-section", WARNING, fixes=(SAFE,), step=Step.INDEX, blocks=Blocks.NEVER)
+@advice(_EXPORT)
+@example(bad={**nemp_store(), "CLAUDE.md": _SECTION.format("2026-05-01 09:00", "kiln-model")}, good=_IN_SYNC)
 def stale_section(store: NempStore, *, max_lag_hours: int = WIDEST_ZONE // timedelta(hours=1)) -> Iterator[Fault]:
     """The section in `CLAUDE.md` is older than a memory, shows another value than the store, or is dated in the future.
 
@@ -117,15 +100,9 @@ def _difference(required: Collection[str], allowed: Collection[str], listed: Col
     return " and ".join(parts + [f"lists {quote_all(extra, 20)}, which the store does not have"] * bool(extra))
 
 
-@nemp_rule(
-    "nemp-section-drift",
-    WARNING,
-    fixes=(SAFE,),
-    step=Step.INDEX,
-    blocks=Blocks.NEVER,
-    help=_EXPORT,
-    example=Example(bad={**nemp_store(), "CLAUDE.md": _SECTION.format("2026-06-01 09:00", "old-kiln")}, good=_IN_SYNC),
-)
+@nemp_rule("nemp-section-drift", WARNING, fixes=(SAFE,), step=Step.INDEX, blocks=Blocks.NEVER)
+@advice(_EXPORT)
+@example(bad={**nemp_store(), "CLAUDE.md": _SECTION.format("2026-06-01 09:00", "old-kiln")}, good=_IN_SYNC)
 def section_drift(store: NempStore) -> Iterator[Fault]:
     """The section in `CLAUDE.md` and the store have different keys.
 
@@ -141,15 +118,9 @@ def section_drift(store: NempStore) -> Iterator[Fault]:
             )
 
 
-@nemp_rule(
-    "nemp-index-drift",
-    WARNING,
-    fixes=(SAFE,),
-    step=Step.INDEX,
-    blocks=Blocks.NEVER,
-    help="Run `/nemp:list`, or `memlint fix`.",
-    example=Example(bad=nemp_store(), good={".nemp/MEMORY.md": "| Key | Preview |\n|---|---|\n| kiln-model | K2 |\n"}),
-)
+@nemp_rule("nemp-index-drift", WARNING, fixes=(SAFE,), step=Step.INDEX, blocks=Blocks.NEVER)
+@advice("Run `/nemp:list`, or `memlint fix`.")
+@example(bad=nemp_store(), good={".nemp/MEMORY.md": "| Key | Preview |\n|---|---|\n| kiln-model | K2 |\n"})
 def index_drift(store: NempStore) -> Iterator[Fault]:
     """`.nemp/MEMORY.md` is missing, or its keys differ from the store's.
 
@@ -164,15 +135,11 @@ def index_drift(store: NempStore) -> Iterator[Fault]:
             yield Fault(page.path, table and table.header.span, f"the index {difference}", INDEX, sync_index(store))
 
 
-@nemp_rule(
-    "nemp-access-log",
-    WARNING,
-    blocks=Blocks.NEVER,
-    help="Mend or remove a malformed line. The next `/nemp:save` starts a missing log.",
-    example=Example(
-        bad={**nemp_store(), ".nemp/access.log": "[] WRITE key=kiln-model\n"},
-        good={".nemp/access.log": "[2026-06-01T09:00:00Z] WRITE key=kiln-model\n"},
-    ),
+@nemp_rule("nemp-access-log", WARNING, blocks=Blocks.NEVER)
+@advice("Mend or remove a malformed line. The next `/nemp:save` starts a missing log.")
+@example(
+    bad={**nemp_store(), ".nemp/access.log": "[] WRITE key=kiln-model\n"},
+    good={".nemp/access.log": "[2026-06-01T09:00:00Z] WRITE key=kiln-model\n"},
 )
 def access_log(store: NempStore) -> Iterator[Fault]:
     """`access.log` is missing, or a line lacks a valid timestamp and an action.
@@ -189,12 +156,9 @@ def access_log(store: NempStore) -> Iterator[Fault]:
                 yield Fault(page.path, line.span, f"the line {quote(text, 50)} has {lack}", normalised(text))
 
 
-@nemp_rule(
-    "nemp-missing-config",
-    NOTICE,
-    help="Run `/nemp:auto-sync on` to keep `CLAUDE.md` current.",
-    example=Example(bad=nemp_store(), good={".nemp/config.json": '{"autoSync": true}\n'}),
-)
+@nemp_rule("nemp-missing-config", NOTICE)
+@advice("Run `/nemp:auto-sync on` to keep `CLAUDE.md` current.")
+@example(bad=nemp_store(), good={".nemp/config.json": '{"autoSync": true}\n'})
 def missing_config(store: NempStore) -> Iterator[Fault]:
     """`.nemp/` has no `config.json`.
 

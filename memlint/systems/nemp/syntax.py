@@ -10,16 +10,7 @@ from memlint.parse.cells import split_cells
 from memlint.parse.data.nodes import Node, as_mapping, string_or_empty
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.document import Document, Span, view
-from memlint.parse.markdown import (
-    Row,
-    Table,
-    comments,
-    exported_section,
-    heading_above,
-    prose,
-    starting_in,
-    tables,
-)
+from memlint.parse.markdown import Row, Table, comments, exported_section, heading_above, prose, starting_in, tables
 from memlint.patterns import regex
 from memlint.systems import SYSTEMS
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from memlint.model.pages import Page
-from memlint.model.rule import DATA, LISTING, NOTICE, RENAMES, WARNING, Blocks, Example, Fault, Scope, rule
+from memlint.model.rule import DATA, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.parse.claims.mentions import has_extension, is_placeholder
 from memlint.parse.data.json_data import relaxed_json
 from memlint.parse.data.schema import Violation, violations
@@ -24,17 +24,11 @@ _USUAL_FOLDERS = ("memory", "projects", "scripts", "skills", "tools")
 _CHANGES_FOLDER = regex(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
 
 
-@rule(
-    "openclaw-cron-path",
-    WARNING,
-    reads=DATA | LISTING | RENAMES,
-    scope=Scope.STORE,
-    drawn_as="dead",
-    help="Correct the path in the job's prompt, or disable the job.",
-    example=Example(
-        bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/budget.md", "ok")},
-        good={"cron/jobs.json": _WORKING["cron/jobs.json"]},
-    ),
+@rule("openclaw-cron-path", WARNING, reads=DATA | LISTING | RENAMES, scope=Scope.STORE, drawn_as="dead")
+@advice("Correct the path in the job's prompt, or disable the job.")
+@example(
+    bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/budget.md", "ok")},
+    good={"cron/jobs.json": _WORKING["cron/jobs.json"]},
 )
 def cron_path(store: OpenClawStore) -> Iterator[Fault]:
     """An enabled job's prompt names a workspace file that is missing.
@@ -78,17 +72,11 @@ def _is_missing(store: OpenClawStore, job: Job, written: str) -> bool:
     return is_ours and store.lacks(name) and not any(deeper)
 
 
-@rule(
-    "openclaw-cron-error",
-    WARNING,
-    blocks=Blocks.NEVER,
-    reads=DATA,
-    scope=Scope.STORE,
-    help="Find the cause with `openclaw cron runs`, or disable the job.",
-    example=Example(
-        bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/plan.md", "error")},
-        good={"cron/jobs.json": _WORKING["cron/jobs.json"]},
-    ),
+@rule("openclaw-cron-error", WARNING, blocks=Blocks.NEVER, reads=DATA, scope=Scope.STORE)
+@advice("Find the cause with `openclaw cron runs`, or disable the job.")
+@example(
+    bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/plan.md", "error")},
+    good={"cron/jobs.json": _WORKING["cron/jobs.json"]},
 )
 def cron_error(store: OpenClawStore) -> Iterator[Fault]:
     """The last run of an enabled job failed.

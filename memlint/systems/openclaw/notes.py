@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Doubt, Fix, Move, Relocate, Spot, withheld
 from memlint.model.pages import Page, Role
-from memlint.model.rule import CLOCK, LISTING, NOTICE, Example, Fault, Related, Step, normalised, rule
+from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Related, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, slug
 from memlint.parse.anchors import loose_title
@@ -32,17 +32,11 @@ def _unarchived(store: OpenClawStore) -> list[tuple[date, Page]]:
     return [(day, page) for day, page in store.daily_notes if page.role is Role.JOURNAL]
 
 
-@rule(
-    "openclaw-old-notes",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=LISTING | CLOCK,
-    help="Move them to `memory/archive/`.",
-    example=Example(
-        bad={**WORKSPACE, "memory/2026-05-02.md": "- Sowed peas\n"},
-        good={"memory/2026-05-02.md": None, "memory/archive/2026-05-02.md": "- Sowed peas\n"},
-    ),
+@rule("openclaw-old-notes", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=LISTING | CLOCK)
+@advice("Move them to `memory/archive/`.")
+@example(
+    bad={**WORKSPACE, "memory/2026-05-02.md": "- Sowed peas\n"},
+    good={"memory/2026-05-02.md": None, "memory/archive/2026-05-02.md": "- Sowed peas\n"},
 )
 def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]:
     """Daily notes are due for the archive.
@@ -71,16 +65,11 @@ def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]
     yield Fault(old[0][1].path, None, message, "old", fix)
 
 
-@rule(
-    "openclaw-note-name",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.RENAME,
-    help="Name it `YYYY-MM-DD.md`, with a slug or a time after the date if you like.",
-    example=Example(
-        bad={**WORKSPACE, "memory/2026_06_14.md": "- Sowed peas\n"},
-        good={"memory/2026_06_14.md": None, "memory/2026-06-14.md": "- Sowed peas\n"},
-    ),
+@rule("openclaw-note-name", NOTICE, fixes=(HOUSEKEEPING,), step=Step.RENAME)
+@advice("Name it `YYYY-MM-DD.md`, with a slug or a time after the date if you like.")
+@example(
+    bad={**WORKSPACE, "memory/2026_06_14.md": "- Sowed peas\n"},
+    good={"memory/2026_06_14.md": None, "memory/2026-06-14.md": "- Sowed peas\n"},
 )
 def note_name(store: OpenClawStore) -> Iterator[Fault]:
     """A daily note's date is spelled another way than OpenClaw looks for it.
@@ -124,20 +113,14 @@ def _topic_sections(store: OpenClawStore, day: date, page: Page) -> Iterator[_Se
                 yield _Section(day, page, heading, Span(start, body.start + len(text)))
 
 
-@rule(
-    "openclaw-split-topic",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.MERGE,
-    reads=LISTING,
-    help="Gather the sections in one file of `memory/`, and link to it from the notes.",
-    example=Example(
-        bad={**WORKSPACE, **{f"memory/2026-06-{day}.md": _HEATER.format(day) for day in (12, 13, 14)}},
-        good={
-            "memory/2026-06-14.md": "## Greenhouse heater\n\n[Heater log](heater.md)\n",
-            "memory/heater.md": "# Heater\n",
-        },
-    ),
+@rule("openclaw-split-topic", NOTICE, fixes=(HOUSEKEEPING,), step=Step.MERGE, reads=LISTING)
+@advice("Gather the sections in one file of `memory/`, and link to it from the notes.")
+@example(
+    bad={**WORKSPACE, **{f"memory/2026-06-{day}.md": _HEATER.format(day) for day in (12, 13, 14)}},
+    good={
+        "memory/2026-06-14.md": "## Greenhouse heater\n\n[Heater log](heater.md)\n",
+        "memory/heater.md": "# Heater\n",
+    },
 )
 def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
     """One topic is spread over several daily notes.
@@ -186,17 +169,11 @@ def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
     )
 
 
-@rule(
-    "openclaw-finished-entry",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.PRUNE,
-    reads=CLOCK,
-    help="Move it to `memory/archive/`.",
-    example=Example(
-        bad={**WORKSPACE, "MEMORY.md": "- [ ] Oil the gate\n- [x] Mend the hose\n"},
-        good={"MEMORY.md": "- [ ] Oil the gate\n"},
-    ),
+@rule("openclaw-finished-entry", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE, reads=CLOCK)
+@advice("Move it to `memory/archive/`.")
+@example(
+    bad={**WORKSPACE, "MEMORY.md": "- [ ] Oil the gate\n- [x] Mend the hose\n"},
+    good={"MEMORY.md": "- [ ] Oil the gate\n"},
 )
 def finished_entry(store: OpenClawStore) -> Iterator[Fault]:
     """A ticked or struck list item is still in `MEMORY.md` or a live file of `memory/`.

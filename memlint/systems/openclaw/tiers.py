@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlint.model.changes import HOUSEKEEPING, Append, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, Example, Fault, Step, normalised, rule
+from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, origin
 from memlint.parse.claims.lasting import why_lasting
@@ -28,17 +28,11 @@ def _idle_days(store: OpenClawStore, page: Page) -> int:
     return store.project.days_since(store.graph.last_changed.get(page.path, store.project.today))
 
 
-@rule(
-    "openclaw-promote",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.PROMOTE,
-    reads=LISTING | RENAMES | CLOCK,
-    help="Give the file a line in `MEMORY.md`.",
-    example=Example(
-        bad={**_POND, **{f"memory/2026-06-{day}.md": "- Skimmed the [pond](pond.md)\n" for day in (12, 13, 14)}},
-        good={"MEMORY.md": _POINTER},
-    ),
+@rule("openclaw-promote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PROMOTE, reads=LISTING | RENAMES | CLOCK)
+@advice("Give the file a line in `MEMORY.md`.")
+@example(
+    bad={**_POND, **{f"memory/2026-06-{day}.md": "- Skimmed the [pond](pond.md)\n" for day in (12, 13, 14)}},
+    good={"MEMORY.md": _POINTER},
 )
 def promote(store: OpenClawStore, *, min_notes: int = 3, within_days: int = 7) -> Iterator[Fault]:
     """Recent daily notes keep referring to a WARM file that `MEMORY.md` does not mention.
@@ -66,18 +60,12 @@ def _summary_line(store: OpenClawStore, page: Page) -> str:
     return f"- {link}{f' — {escaped_line(summary)}' if summary else ''}\n"
 
 
-@rule(
-    "openclaw-demote",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.DEMOTE,
-    reads=LISTING | HISTORY | CLOCK,
-    help="Move the item into the file that it points to.",
-    example=Example(
-        earlier={**_POND, "MEMORY.md": f"# Memory\n\n{_POINTER}"},
-        bad={"TODO.md": "- [ ] Oil the gate\n"},
-        good={"MEMORY.md": "# Memory\n"},
-    ),
+@rule("openclaw-demote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEMOTE, reads=LISTING | HISTORY | CLOCK)
+@advice("Move the item into the file that it points to.")
+@example(
+    earlier={**_POND, "MEMORY.md": f"# Memory\n\n{_POINTER}"},
+    bad={"TODO.md": "- [ ] Oil the gate\n"},
+    good={"MEMORY.md": "# Memory\n"},
 )
 def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """An item of `MEMORY.md` points to one WARM file that lies idle.
@@ -113,9 +101,9 @@ def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     replaces=("orphan-file",),
     reads=LISTING | HISTORY | CLOCK,
     drawn_as="orphan",
-    help="Move the file to `memory/archive/`, or refer to it from a live file.",
-    example=Example(earlier=_POND, bad={"MEMORY.md": "# Memory\n"}, good={"TODO.md": _POINTER}),
 )
+@advice("Move the file to `memory/archive/`, or refer to it from a live file.")
+@example(earlier=_POND, bad={"MEMORY.md": "# Memory\n"}, good={"TODO.md": _POINTER})
 def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """A live file of `memory/` has been neither changed nor referred to for a long time.
 

@@ -6,7 +6,7 @@ from datetime import date
 
 from memlint.model.changes import HOUSEKEEPING, SAFE, Append, Change, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, ERROR, LISTING, NOTICE, WARNING, Example, Fault, Step, normalised, rule
+from memlint.model.rule import CLOCK, ERROR, LISTING, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_line, insert_lines, new_table
 from memlint.parse.claims.lasting import why_lasting
 from memlint.parse.document import Document, Span
@@ -34,15 +34,11 @@ _ADVICE = {
 }
 
 
-@rule(
-    "vault-missing-context",
-    ERROR,
-    reads=LISTING,
-    help="Give the project a `_context.md`, or move the folder out of `Projects/`.",
-    example=Example(
-        bad={**_HEALTHY, "Projects/wheel/Notes/Bearings.md": "Oil them.\n"},
-        good={"Projects/wheel/_context.md": "# Wheel\n"},
-    ),
+@rule("vault-missing-context", ERROR, reads=LISTING)
+@advice("Give the project a `_context.md`, or move the folder out of `Projects/`.")
+@example(
+    bad={**_HEALTHY, "Projects/wheel/Notes/Bearings.md": "Oil them.\n"},
+    good={"Projects/wheel/_context.md": "# Wheel\n"},
 )
 def missing_context(store: VaultStore) -> Iterator[Fault]:
     """A folder in `Projects/` has no `_context.md`.
@@ -55,13 +51,9 @@ def missing_context(store: VaultStore) -> Iterator[Fault]:
             yield Fault(nearest, None, f"the project {quote(name)} has no `{CONTEXT}`", name)
 
 
-@rule(
-    "vault-missing-artifacts",
-    WARNING,
-    fixes=(SAFE,),
-    help=f"Add the heading `{TITLE}` with a table under it.",
-    example=Example(bad={"Projects/kiln/_context.md": "# Kiln\n"}, good=_HEALTHY),
-)
+@rule("vault-missing-artifacts", WARNING, fixes=(SAFE,))
+@advice(f"Add the heading `{TITLE}` with a table under it.")
+@example(bad={"Projects/kiln/_context.md": "# Kiln\n"}, good=_HEALTHY)
 def missing_artifacts(store: VaultStore) -> Iterator[Fault]:
     """A project's `_context.md` has no Active Reasoning Artifacts table.
 
@@ -118,12 +110,9 @@ def _why_still_in_force(artifact: Artifact, today: date) -> str:
     return why_lasting(row, Span(0, len(row.text)), today, artifact.day or today)
 
 
-@rule(
-    "vault-artifact-format",
-    WARNING,
-    help=f"Write the date as YYYY-MM-DD, and the priority as one of {', '.join(PRIORITIES)}.",
-    example=Example(bad=vault_context("`[D] Fire with gas` | critical | last spring"), good=_HEALTHY),
-)
+@rule("vault-artifact-format", WARNING)
+@advice(f"Write the date as YYYY-MM-DD, and the priority as one of {', '.join(PRIORITIES)}.")
+@example(bad=vault_context("`[D] Fire with gas` | critical | last spring"), good=_HEALTHY)
 def artifact_format(store: VaultStore) -> Iterator[Fault]:
     """An artifact's date or priority cannot be read, so its age cannot be judged.
 
@@ -140,15 +129,9 @@ def artifact_format(store: VaultStore) -> Iterator[Fault]:
             yield _fault(page, artifact, f"has {' and '.join(parts)}")
 
 
-@rule(
-    "vault-stale-artifact",
-    WARNING,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=CLOCK,
-    help="Review a critical row, resolve a volatile one, and move a settled one to `Decisions/`.",
-    example=Example(bad=vault_context("`[D] Fire with gas` | critical | 2026-01-10"), good=_HEALTHY),
-)
+@rule("vault-stale-artifact", WARNING, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@advice("Review a critical row, resolve a volatile one, and move a settled one to `Decisions/`.")
+@example(bad=vault_context("`[D] Fire with gas` | critical | 2026-01-10"), good=_HEALTHY)
 def stale_artifact(
     store: VaultStore,
     *,
@@ -173,15 +156,10 @@ def stale_artifact(
 
 
 @rule(
-    "vault-dead-artifact",
-    WARNING,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    replaces=("expired-entry",),
-    reads=CLOCK,
-    help="Move the row to the project's `Decisions/` folder.",
-    example=Example(bad=vault_context("`[D] Fire with wood` | superseded | 2026-06-01"), good=_HEALTHY),
+    "vault-dead-artifact", WARNING, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, replaces=("expired-entry",), reads=CLOCK
 )
+@advice("Move the row to the project's `Decisions/` folder.")
+@example(bad=vault_context("`[D] Fire with wood` | superseded | 2026-06-01"), good=_HEALTHY)
 def dead_artifact(store: VaultStore) -> Iterator[Fault]:
     """A noise, superseded or resolved row is still in the table.
 
@@ -194,13 +172,9 @@ def dead_artifact(store: VaultStore) -> Iterator[Fault]:
             yield _fault(page, artifact, f"is marked {artifact.priority} and still in the table", fix)
 
 
-@rule(
-    "vault-dormant-seed",
-    NOTICE,
-    reads=CLOCK,
-    help="Act on the idea, or drop it.",
-    example=Example(bad=vault_context("`[S] Sell glaze` | settled | 2026-01-10"), good=_HEALTHY),
-)
+@rule("vault-dormant-seed", NOTICE, reads=CLOCK)
+@advice("Act on the idea, or drop it.")
+@example(bad=vault_context("`[S] Sell glaze` | settled | 2026-01-10"), good=_HEALTHY)
 def dormant_seed(store: VaultStore, *, max_age_days: int = 90) -> Iterator[Fault]:
     """An `[S]` row, a deferred idea, has waited for a long time.
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Insert, Move, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Example, Fault, Step, rule
+from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, rule
 from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, slug, table_row, yaml_string
 from memlint.parse.claims.vocabulary import is_common_word
 from memlint.parse.dates import parse_date
@@ -28,17 +28,11 @@ _TYPE_IN_TITLE = regex(
 _DOCUMENT_INDEX = "Document Index"
 
 
-@rule(
-    "vault-inbox-item",
-    NOTICE,
-    fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
-    reads=LISTING | RENAMES | CLOCK,
-    help="File the note under its project, or give it `type` and `project` in its frontmatter.",
-    example=Example(
-        bad={**vault_context(), "_inbox/Door.md": "The kiln door sticks.\n"},
-        good={"_inbox/Door.md": None, "Projects/kiln/Notes/Door.md": "The kiln door sticks.\n"},
-    ),
+@rule("vault-inbox-item", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=LISTING | RENAMES | CLOCK)
+@advice("File the note under its project, or give it `type` and `project` in its frontmatter.")
+@example(
+    bad={**vault_context(), "_inbox/Door.md": "The kiln door sticks.\n"},
+    good={"_inbox/Door.md": None, "Projects/kiln/Notes/Door.md": "The kiln door sticks.\n"},
 )
 def inbox_item(store: VaultStore) -> Iterator[Fault]:
     """A file waits in `_inbox/`.
