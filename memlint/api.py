@@ -108,7 +108,7 @@ def _strings(values: Location | Iterable[Location]) -> list[str]:
 
 @contextmanager
 def _session(request: Request) -> Iterator[Session]:
-    """In one process, since starting others would run the caller's script again on some platforms."""
+    """A session that starts no worker processes, which on some platforms would run the caller's script again."""
     try:
         with Session(request, in_parallel=False) as session:
             yield session

@@ -22,13 +22,13 @@ GENERAL = {rule.id: rule for modules in FAMILIES.values() for rule in _declared_
 
 
 def rules_for(layout: str) -> list[Rule]:
-    """With the chores."""
+    """The rules and chores that apply to a store of this layout."""
     return [*GENERAL.values(), *_declared_in(SYSTEMS[layout].layout.modules)]
 
 
 @cache
 def groups() -> dict[str, list[Rule]]:
-    """By title, with the chores."""
+    """All rules and chores, by the title of their family or system."""
     layouts = sorted((system.layout for system in SYSTEMS.values()), key=lambda layout: layout.title)
     every = FAMILIES | {layout.title: layout.modules for layout in layouts if layout.modules}
     return {title: _declared_in(modules) for title, modules in every.items()}

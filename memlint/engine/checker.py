@@ -61,7 +61,7 @@ class Checker:
         return {*self.root.named, *(place.path for place in places if place.is_found)}
 
     def stores(self, project: Project | None = None) -> list[Store]:
-        """Those that the named paths touch."""
+        """The stores that the named paths touch."""
         return [
             store
             for store in (project or self.project).stores
@@ -75,7 +75,7 @@ class Checker:
 
     @cached_property
     def all_findings(self) -> list[Finding]:
-        """Whatever the request compares with."""
+        """Every finding in the tree, also those that the base of a comparison has."""
         return [finding for finding in lint(self.project, self.selection, self.stores()) if self.is_reported(finding)]
 
     @cached_property
@@ -84,7 +84,7 @@ class Checker:
 
     @cached_property
     def checked_stores(self) -> list[Store]:
-        """In a comparison, only those that the change can have affected."""
+        """The stores to lint. A comparison leaves out those that the change cannot have affected."""
         stores = self.stores()
         for base in self._base_projects:
             affected = affected_stores(self.project, base)
@@ -114,7 +114,7 @@ class Checker:
         return [store for store in base.stores if (store.layout, store.root) not in spared]
 
     def is_comparable(self, path: str) -> bool:
-        """Git keeps no record of an ignored store, so nothing in it can be called new."""
+        """False for a file of a store that git ignores: no earlier version tells what is new in it."""
         is_ignored = any(paths.is_within(path, folder) for folder in self.tree.read_though_ignored)
         return not is_ignored or any(named and paths.is_within(path, named) for named in self.root.named)
 

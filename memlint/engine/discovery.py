@@ -82,7 +82,7 @@ class Discovery:
 
 
 def _declared_stores(project: Project) -> list[Store]:
-    """From `--layout` and the config."""
+    """The stores that `--layout` and the config name."""
     wanted = [(folder, SYSTEMS[name].layout) for folder, name in project.config.stores]
     for named in project.root.named if project.request.layout else ():
         layout, is_file = SYSTEMS[project.request.layout or ""].layout, named in project.tree.files

@@ -18,7 +18,7 @@ _BULLETS = ("- ", "* ", "+ ")
 
 
 def text_edits(project: Project, changes: Sequence[Change]) -> dict[str, list[Edit]]:
-    """By file, those that receive blocks first. A new file gets one edit with all of its text."""
+    """The edits of each file, receiving files first. A new file gets one edit with all of its text."""
     arrivals: dict[str, dict[Spot, list[str]]] = {}
     in_place: dict[str, list[Edit]] = {}
     cuts: dict[str, list[Span]] = {}

@@ -33,7 +33,7 @@ def find_roots(given: Sequence[str], *, must_exist: bool) -> list[Root]:
 
 
 def _without_nested(roots: list[Root]) -> list[Root]:
-    """Outside git, two paths may give one root inside the other, and its files would be read twice."""
+    """Merge a root outside git into the one around it, so that no file is read twice."""
     kept: list[Root] = []
     for root in sorted(roots, key=lambda root: root.folder):
         outer = next(

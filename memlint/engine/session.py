@@ -50,7 +50,7 @@ class Session:
         return Checker(request, root, _open_tree(request, root, log), log, self.library)
 
     def _checkouts_in(self, outer: Checker) -> Iterator[Checker]:
-        """Outside git, each checkout is a root of its own."""
+        """A checker for each git checkout below a root that is not in git."""
         assert isinstance(outer.tree, DiskTree)
         for checkout in sorted(outer.tree.checkouts):
             folder = os.path.realpath(os.path.join(outer.root.folder, checkout))

@@ -113,5 +113,5 @@ class Fix(NamedTuple):
 
 
 def withheld(kind: FixKind, path: str, cause: str) -> Fix:
-    """In place of a fix that is in doubt: it changes nothing, and says why."""
+    """A fix that changes nothing and says why, for use where the real fix is in doubt."""
     return Fix(kind, "", (), doubts=(Doubt(path, cause),))

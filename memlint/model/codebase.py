@@ -14,7 +14,7 @@ class Codebase:
         self._manifests: dict[str, dict[str, Manifest | None]] = {}
 
     def manifests(self, runner: str) -> dict[str, Manifest | None]:
-        """By path. One that cannot be read is None."""
+        """A task runner's manifests by path, with None for one that cannot be read."""
         if runner not in self._manifests:
             found = (path for path in self.tree.files if runner_of(paths.basename(path)) == runner)
             self._manifests[runner] = {path: self._manifest(runner, path) for path in found}

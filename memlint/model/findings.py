@@ -52,7 +52,7 @@ class Finding:
 
     @property
     def path(self) -> str:
-        """From the root of the run, which may hold several projects."""
+        """The file's path from the top of the run, which may hold several projects."""
         return self.store.project.shown(self.fault.path)
 
     @property
@@ -65,7 +65,7 @@ class Finding:
 
     @property
     def fix(self) -> Fix | None:
-        """None also where all of the fix is in doubt."""
+        """The fault's fix, or None if it has none or all of it is in doubt."""
         return self.fault.fix if self.fault.fix and self.fault.fix.changes else None
 
     @property

@@ -26,7 +26,7 @@ class Imports:
         return self.by_file.get(path, [])
 
     def reached_from(self, path: str) -> list[str]:
-        """Directly or not."""
+        """The files that one imports, directly or through others."""
         reached = [path]
         seen = {path}
         for current in reached:

@@ -77,7 +77,7 @@ class Pages:
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        """By path, in order."""
+        """The readable files, sorted by path."""
         return {
             path: Page(path, self.members[path], self.role(self.members[path]), loaded)
             for path, loaded in sorted(self._loaded.items())

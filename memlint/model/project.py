@@ -74,7 +74,7 @@ class Project:
         return Imports(self.tree, self.documents, self.finder.import_roots(self))
 
     def is_excluded(self, path: str) -> bool:
-        """Naming a path overrides the patterns that exclude it, but not those that exclude a part of it."""
+        """Whether the config excludes a path. Naming a path overrides the patterns that exclude all of it."""
         exclude = self.config.exclude
         if not exclude.match(path):
             return False

@@ -66,7 +66,7 @@ class References(WikiLinks):
         return False
 
     def links(self, page: Page) -> list[tuple[Link, Place]]:
-        """With the imports, in order."""
+        """The page's links and imports, in the order of the text."""
         if page.path not in self._links:
             imports = [link for link, _ in self.store.project.imports.of(page.path)]
             every = sorted([*links(page.document), *imports]) if imports else links(page.document)
@@ -161,7 +161,7 @@ class References(WikiLinks):
         return sorted([*self.linked_files(page), *found])
 
     def edges(self) -> dict[str, set[str]]:
-        """For the graph. A generated index would link everything to everything."""
+        """The files that each file refers to. Generated indexes are left out, since they link to everything."""
         judged = (page for page in self.store.markdown if page.role is not Role.GENERATED)
         empty: dict[str, set[str]] = {path: set() for path in self.store.members}
         return empty | {page.path: {reference.path for reference in self.files(page)} for page in judged}

@@ -20,7 +20,7 @@ class WikiLinks:
         self.store = store
 
     def resolve_wikilink(self, page: Page, name: str) -> Place:
-        """By file name in any case, anywhere in the tree, or by the tail of a path."""
+        """Find a link's file by its name in any letter case, anywhere in the tree, or by the tail of its path."""
         if name.startswith(("./", "../")):
             return self._locate_note(paths.join(paths.parent(page.path), name))
         if found := self._notes_called(self.store.tree.by_folded_name, name):

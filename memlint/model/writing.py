@@ -29,7 +29,7 @@ def insert_lines(page: Page, after: int, lines: str) -> Insert:
 
 
 def origin(page: Page, span: Span) -> str:
-    """For a heading above text that left a note: the note, and what stood above the text there."""
+    """Where moved text came from, for the heading above it: the note, and the text's context there."""
     steps = (shorten(redact(step, secret_values(page.document)), 80) for step in trail(page.document, span.start))
     return " › ".join(escaped_line(step).rstrip("# ") for step in (page.name, *steps))
 

@@ -149,7 +149,7 @@ def _place(path: str, region: Region) -> om.PhysicalLocation:
 
 
 def _message(text: str) -> om.Message:
-    """Even in plain text, `[words](target)` would be a link."""
+    """A SARIF message with brackets escaped, since even in plain text `[words](target)` is a link."""
     return om.Message(text=_doubled_braces(text).replace("](", "] ("))
 
 

@@ -87,7 +87,7 @@ class _Reader:
         return self._rows | {"links": links, "code_spans": inline.code_spans, "comments": inline.comments}
 
     def _lines_of(self, token: Token) -> Span:
-        """Without the blank lines and the break at the end."""
+        """The span of a block's lines, without blank lines and the line break at the end."""
         assert token.map
         start, end = self._starts[token.map[0]], self._starts[token.map[1]] - 1
         return Span(start, self._document.line_at(start + len(self._text[start:end].rstrip())).end)
@@ -150,7 +150,7 @@ class _Reader:
             self._inline.comments.append((self._text.index("<!--", start), end))
 
     def _definitions(self) -> list[tuple[Any, ...]]:
-        """Only those in use: `[TODO]: later` is a definition too."""
+        """The link definitions that are in use. Prose such as `[TODO]: later` parses as a definition too."""
         rows = []
         for label in self._inline.used_references & self._references.keys():
             first, last = self._references[label]["map"]

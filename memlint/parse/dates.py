@@ -65,7 +65,7 @@ def parse_last_day(text: str) -> date | None:
 
 
 def next_occurrence(text: str, earliest: date) -> date | None:
-    """Of a month's name and a day, or the last of a range of days."""
+    """The next date that fits a month's name and a day. A range of days stands for its last."""
     month, day = month_number(text) or 0, int(re.findall(r"[0-9]+", text)[-1])
     days = (make_date(year, month, day) for year in (earliest.year, earliest.year + 1))
     return next((found for found in days if found and found >= earliest), None)

@@ -63,7 +63,7 @@ def _read(document: Document, block: CodeBlock) -> list[Drawing]:
 
 
 def _name(document: Document, rest: Span) -> Span:
-    """Without an icon before it or a remark after it."""
+    """An entry's file name, without an icon before it or a remark after it."""
     icon = re.match(r"[\u2600-\U0001faff\ufe0f]{1,3} ", document[rest])
     start = rest.start + (icon.end() if icon else 0)
     text = document.text[start : rest.end]

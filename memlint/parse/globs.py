@@ -11,7 +11,7 @@ _INNERMOST_BRACES = regex(r"\{([^{}]*+)\}")
 
 
 def split_patterns(text: str) -> list[str]:
-    """One string may hold several patterns, with commas between them."""
+    """Split a string that holds several patterns with commas between them."""
     patterns, depth, start = [], 0, 0
     for found in re.finditer(r"[{},]", text):
         depth += (found[0] == "{") - (found[0] == "}")

@@ -74,7 +74,7 @@ class Item(NamedTuple):
 
     @property
     def text_span(self) -> Span:
-        """Its first paragraph."""
+        """The span of the item's first paragraph."""
         return Span(self.text_start, self.text_end)
 
 
@@ -83,7 +83,7 @@ class Row(NamedTuple):
     cells: list[Span]
 
     def cell(self, column: int | None) -> Span:
-        """Empty where the row is short or the table has no such column."""
+        """A row's cell, which is empty where the row is short or the table has no such column."""
         return self.cells[column] if column is not None and column < len(self.cells) else Span(*[self.span.end] * 2)
 
 
@@ -117,7 +117,7 @@ def check_complexity(document: Document) -> None:
 
 @fact
 def packed_structure(document: Document) -> str:
-    """One string, so that a cached run that needs only other facts does not pay to decode it."""
+    """The block structure as one JSON string, which a cached run decodes only if a rule asks for it."""
     from memlint.parse.blocks import read_structure
 
     return json.dumps(read_structure(document) if document.is_markdown else {}, separators=(",", ":"))
@@ -155,7 +155,7 @@ def code_blocks(document: Document) -> list[CodeBlock]:
 
 @view
 def code_spans(document: Document) -> list[Span]:
-    """With their backticks."""
+    """The spans of inline code, with their backticks."""
     return [Span(*row) for row in _structure(document).get("code_spans", ())]
 
 
@@ -260,7 +260,7 @@ def is_finished(document: Document, item: Item) -> bool:
 
 
 def has_open_task(document: Document, item: Item) -> bool:
-    """Itself, or below it."""
+    """Whether the item, or one nested in it, is an unticked task."""
     return any(is_open_task(document, inner) for inner in starting_in(items(document), item.span))
 
 

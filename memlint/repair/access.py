@@ -23,7 +23,7 @@ class Access:
         self._may_encrypt = tree.git is not None and ".gitattributes" in tree.by_basename
 
     def plan_file(self, path: str, mode: int | None) -> None:
-        """Without a mode of its own, a new file is taken to be readable by all."""
+        """Note who will be able to read a planned file. Without a mode, that is everyone."""
         self._planned[path] = mode or 0o644
 
     def _mode(self, path: str) -> int | None:
@@ -33,7 +33,7 @@ class Access:
         return self._planned.get(path, self._modes[path])
 
     def is_read_only(self, path: str) -> bool:
-        """By its mode too, which marks the owner's wish even for a user who may override it."""
+        """Whether a file is unwritable, or has a read-only mode that this user could override."""
         folder = next(folder for folder in paths.ancestors(path) if self._mode(folder) is not None)
         return any(
             not ((self._mode(place) or 0) & stat.S_IWUSR and os.access(Path(self._tree.root, place), os.W_OK))
@@ -51,7 +51,7 @@ class Access:
         return self._shut_out_by_folders(path) | sum(bits for bits in (GROUP, OTHERS) if not mode & bits & _READ)
 
     def mode_for(self, destination: str, sources: Collection[str]) -> int:
-        """For a new file with text of these sources."""
+        """The permissions for a new file that takes text from these sources."""
         mode = 0o777
         for source in sources:
             mode &= (self._mode(source) or 0) & ~(self._shut_out(source) & ~self._shut_out_by_folders(destination))

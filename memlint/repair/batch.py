@@ -36,13 +36,13 @@ class Job(NamedTuple):
 
     @property
     def flows(self) -> set[tuple[str, str]]:
-        """From which file to which its blocks and files go."""
+        """The pairs of source and destination between which the job moves blocks or files."""
         relocations = (change for change in self.fix.changes if isinstance(change, Relocate))
         return {*((change.path, change.to.path) for change in relocations), *self.moves}
 
     @property
     def quotations(self) -> set[tuple[str, str]]:
-        """From which file to which it repeats words."""
+        """The pairs of source and destination between which the job copies words."""
         return {(source, path) for path in (self.touched if self.fix.quotes else ()) for source in self.fix.quotes}
 
 

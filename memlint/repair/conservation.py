@@ -115,7 +115,7 @@ def check_outcome(before: Project, after: Project, changes: Sequence[Change], wr
 
 
 def _check_apart(document: Document, changes: Sequence[Insert | Rewrite | Regenerate | Relocate | DropCopy]) -> None:
-    """Each change was checked by itself, which says nothing about two that touch the same text."""
+    """Refuse two changes that touch the same text, since each was only checked by itself."""
     for one, other in pairwise(sorted(change.span for change in changes)):
         if one.overlaps(other):
             raise DeclinedError(f"it would change {quote(document[one], 60)} twice")

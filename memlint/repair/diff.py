@@ -10,7 +10,7 @@ from memlint.repair.writes import Write, net_changes
 
 
 def unified_diff(writes: Sequence[Write], shown: Callable[[str], str], secrets: Sequence[str]) -> Iterator[str]:
-    """It applies as a patch, unless a secret or a control character had to be masked."""
+    """A diff that applies as a patch, unless a secret or a control character had to be masked."""
     for path, before, after, *_ in net_changes(writes):
         tab = "\t" if " " in shown(path) else ""  # Tells `patch` where such a name ends.
         yield f"--- {'/dev/null' if before is None else printable(f'a/{shown(path)}') + tab}\n"

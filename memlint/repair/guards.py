@@ -40,7 +40,7 @@ class Guards:
             check_claim(job.finding.store, change)
 
     def _check_destination(self, store: Store, path: str) -> None:
-        """Its name comes from memory text, which must not lead a write out of the store."""
+        """Refuse a destination outside the store. Its name comes from memory text, and cannot be trusted."""
         tree = self._project.tree
         place = tree.locate(path)
         if place.presence is Presence.UNKNOWN:

@@ -28,7 +28,7 @@ class Journal(NamedTuple):
 
     @classmethod
     def load(cls, content: bytes, name: str) -> "Journal | None":
-        """None if it is damaged."""
+        """The journal in a file, or None if it is damaged."""
         try:
             found = json.loads(content)
             if found["version"] != VERSION:

@@ -80,7 +80,7 @@ class Plan:
         return self.checker.is_reported(finding) and self._admits(finding)
 
     def _next_jobs(self) -> list[Job]:
-        """Those of the first rule that has any which pass the guards."""
+        """The jobs that pass the guards, of the first rule that has any."""
         by_rule: dict[tuple[Step, int, str], list[Job]] = {}
         for job in jobs_of(filter(self._is_wanted, self.state.findings)):
             if _key(job) not in self.declined:

@@ -23,7 +23,7 @@ class Outcome(NamedTuple):
 def fix_all(
     session: Session, *, housekeeping: bool, dry_run: bool, only: Callable[[Finding], bool] | None = None
 ) -> Outcome:
-    """With `only`, as at a commit, the run fixes those findings and finishes no interrupted job."""
+    """Plan and write the fixes of every root. With `only`, fix just those findings and finish no interrupted job."""
     started, outcome = time.time_ns(), Outcome([], [])
     for checker in session.checkers:
         writer = Writer(checker.root.folder, checker.root.git)
@@ -52,7 +52,7 @@ def fix_all(
 
 
 def _narrowing(checker: Checker, housekeeping: bool) -> dict[str, object] | None:
-    """None for a run over everything."""
+    """What limits this run, for the journal. None for a run over everything."""
     request = checker.request
     if checker.root.named == [""] and request.select is None and not request.ignore:
         return None

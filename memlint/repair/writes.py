@@ -22,7 +22,7 @@ class Write(NamedTuple):
 
 
 def text_writes(project: Project, changes: Sequence[Change], new_line_ending: str) -> list[Write]:
-    """For all changes but moves. A file that receives text is written before the file that gives it up."""
+    """The writes for all changes but moves. A file that receives text comes before the one that gives it up."""
     writes = []
     for path, edits in text_edits(project, changes).items():
         if (document := project.document(path)) is None:
@@ -48,7 +48,7 @@ def edited(document: Document, edits: Iterable[tuple[Span, str]]) -> bytes:
 
 
 def net_changes(writes: Sequence[Write]) -> list[Write]:
-    """One for each file that ends up different."""
+    """One write for each file that ends up different."""
     first = {write.path: write for write in reversed(writes)}
     last = {write.path: write for write in writes}
     return [

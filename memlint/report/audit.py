@@ -84,7 +84,7 @@ class Audit:
             yield f"History, since {'this clone is shallow' if project.tree.git else 'this folder is not in git'}"
 
     def all_clear(self, verdict: str, *patterns: str) -> str:
-        """For a section without findings: the verdict, if every check behind it was made on every file."""
+        """The text of a section without findings: `verdict`, only if every check behind it was made on every file."""
         off = [rule for rule in self._rules_off if _matches(rule, patterns)]
         if off and len(off) == sum(_matches(id, patterns) for id in self._ran):
             return "Not checked."
@@ -104,7 +104,7 @@ class Audit:
         return " → ".join(map(self.name, dict.fromkeys(filter(None, (change.source, change.destination)))))
 
     def name(self, path: str) -> str:
-        """Short, since the report's title has the store's folder."""
+        """A quoted path from the store's folder, which the report's title gives."""
         return quote(
             paths.below(path, self.store.root) if paths.is_within(path, self.store.root) else path, PATH_LENGTH
         )

@@ -8,12 +8,12 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def section(title: str, lines: Sequence[str], otherwise: str = "", level: int = 2) -> str:
-    """Nothing at all, if there is nothing to say."""
+    """A heading with a list, or with `otherwise`. Empty if there is neither."""
     return f"{'#' * level} {title}\n\n{bullets(lines) or otherwise}" if lines or otherwise else ""
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """Padded, to be read in a terminal too."""
+    """A Markdown table, padded so that it also reads well in a terminal."""
     cells = [[str(cell).replace("|", "\\|") for cell in row] for row in (columns, *rows)]
     widths = [max(len(row[number]) for row in cells) for number in range(len(columns))]
     cells.insert(1, ["-" * width for width in widths])

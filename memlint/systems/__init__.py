@@ -34,7 +34,7 @@ class System:
         return re.compile(f"/(?:{'|'.join(endings)})", re.MULTILINE)
 
     def wakes_for(self, paths: str) -> bool:
-        """For one absolute path, or several with a line each."""
+        """Whether any of these absolute paths, one to a line, is a file of this system."""
         return bool(self._pattern.search(paths))
 
     @property

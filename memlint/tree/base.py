@@ -85,7 +85,7 @@ class Tree(ABC):
         return content
 
     def blob_id(self, path: str) -> str:
-        """Empty for a file that cannot be read."""
+        """Git's ID for a file's content. Empty for a file that cannot be read."""
         if not self.files[path] and self.git and path not in self.symlinks:
             try:
                 self.files[path] = self.git.object_id("blob", self._read(path))

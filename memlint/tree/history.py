@@ -161,7 +161,7 @@ class History:
         return next((known for known in candidates if paths.composed(known) == paths.composed(path)), None)
 
     def removing_commit(self, path: str) -> str:
-        """For a folder, the commit if one took all of it."""
+        """The commit that removed a file, or that removed all of a folder at once."""
         commits = {self.removed_files[file] for file in self._removed_folders.get(path, [path])}
         return commits.pop() if len(commits) == 1 else UNCOMMITTED
 

@@ -175,3 +175,15 @@ def test_the_fix_hook_mends_only_what_the_commit_introduces(repo):
     assert repo.read("CLAUDE.md") == text.format("kiln")
     repo.git("add", "-A")
     assert is_silent(repo.hook("--fix"))
+
+
+def test_mending_frontmatter_does_not_excuse_a_new_dead_link(repo):
+    repo.commit({"memory-bank/a.md": "---\nname: [kiln\n---\nFire.\n"})
+    done = staged(repo, {"memory-bank/a.md": f"---\nname: kiln\n---\n{DEAD}"})
+    assert (done.returncode, "[dead-link]" in done.stdout) == (1, True)
+
+
+def test_a_new_import_in_one_store_can_break_another(repo):
+    repo.commit({"CLAUDE.md": "@memory-bank/a.md\n", "memory-bank/a.md": "Fire.\n", "docs/b.md": "Cool.\n"})
+    repo.commit({"memory-bank/b.md": "@./gone.md\n"})
+    assert "memory-bank/b.md" in staged(repo, {"CLAUDE.md": "@memory-bank/a.md\n@memory-bank/b.md\n"}).stdout

@@ -28,7 +28,8 @@ def attempt(folder, monkeypatch):
             document = store.pages[NOTE].document
             if document.text == text:
                 span = Span(text.index(part), text.index(part) + len(part))
-                yield Fault(NOTE, None, "bad", fix=Fix(SAFE, "try", (change(span),)))
+                asked = change(span)
+                yield Fault(NOTE, None, "bad", fix=Fix(SAFE, "try", (*asked,) if isinstance(asked, list) else (asked,)))
 
         monkeypatch.setitem(GENERAL, "large-file", replace(GENERAL["large-file"], check=check))
         folder.write({NOTE: text.encode(), OTHER: other})
@@ -213,3 +214,18 @@ def test_handwritten_blocks_anywhere_in_an_example_stay_whole(repo, example, see
     for options in ((), ("--housekeeping",)):
         repo.fix(*options, today="2026-08-01")
         assert missing(map(essence, parts), repo.snapshot()) == []
+
+
+def test_a_definition_is_not_sent_to_two_files(attempt):
+    text = "- See [a]\n- Ask [a]\n\n[a]: https://a.example\n"
+    second = Relocate(NOTE, Span(10, 19), Spot("memory-bank/third.md"))
+    assert "more than one file" in attempt(text, "- See [a]", lambda span: [Relocate(NOTE, span, TO), second])
+
+
+def test_a_definition_does_not_join_a_different_one_of_its_label(attempt):
+    text, other = "- See [a]\n\n[a]: https://a.example\n", "Ask [a].\n\n[a]: https://b.example\n"
+    assert "has another definition" in attempt(text, "- See", lambda span: Relocate(NOTE, span, TO), other)
+
+
+def test_a_fix_that_changes_nothing_is_declined(attempt):
+    assert "change nothing" in attempt("- Fire\n", "- Fire", lambda span: Insert(NOTE, span.start, ""))

@@ -133,6 +133,6 @@ def _list_starts(document: Document) -> dict[int, int]:
 
 
 def remark_says_absent(remark: str) -> bool:
-    """For the comment beside an entry of a drawn tree, or a command."""
+    """Whether the comment beside a command or an entry of a drawn tree says that the thing is not there."""
     lowered = remark.lower()
     return bool(_IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created)\b", lowered))

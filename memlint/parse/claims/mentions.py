@@ -58,7 +58,7 @@ def may_be_made_up(path: str) -> bool:
 
 @records(Mention)
 def mentions(document: Document) -> Iterator[Mention]:
-    """In prose, code spans and tables, outside links. In a data file, the strings that are a path and nothing else."""
+    """The paths in prose, code spans and tables, outside links. In a data file, the strings that are only a path."""
     if not document.is_markdown:
         found_strings = (found for found in _JSON_PATH.finditer(document.text) if has_extension(found[1]))
         yield from (Mention(*found.span(1), found[1], True) for found in found_strings)
@@ -87,7 +87,7 @@ def find_paths(text: str, code: list[Span]) -> Iterator[Mention]:
 
 
 def _trim(token: str, *, is_code: bool) -> str:
-    """Without the punctuation, emphasis and `:12` or `::name` around a path."""
+    """Cut off the punctuation, emphasis and `:12` or `::name` around a path."""
     if not is_code:
         token = token.strip("*").removeprefix("~~").partition("~~")[0]
         if token.startswith("_") and token.rstrip(_CLOSING_PUNCTUATION).endswith("_"):

@@ -30,7 +30,7 @@ def strict_json(document: Document) -> Parsed:
 
 @view
 def relaxed_json(document: Document) -> Parsed:
-    """Also takes what people use of JSON5: comments, trailing commas, bare keys and single quotes."""
+    """Parse JSON with what people use of JSON5: comments, trailing commas, bare keys and single quotes."""
     if not document.text.strip():
         return Parsed(None)
     try:

@@ -48,7 +48,7 @@ def validator(name: str) -> "Draft202012Validator":
 
 
 def violations(name: str, root: Node) -> list[Violation]:
-    """One for each offending value. A value that holds a `{{template}}` slot is not data."""
+    """One violation for each offending value. Values that hold a `{{template}}` slot are skipped."""
     found: dict[tuple[int, str], Violation] = {}
     for error in validator(name).iter_errors(root.value):
         node = root.at(error.absolute_path)

@@ -53,7 +53,7 @@ def stale_tree(store: Store) -> Iterator[Fault]:
 
 
 def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, tuple[str, bool]]:
-    """Each with its path, and whether it may be an empty folder, which git does not keep."""
+    """The missing entries, each with its path and whether it may be an empty folder, which git does not keep."""
     document = page.document
     top, places = drawn_places(store, page, drawing)
     if not places or says_absent(document, drawing.entries[0].name):

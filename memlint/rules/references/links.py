@@ -167,7 +167,7 @@ def import_depth(store: Store, *, max_hops: int = 4) -> Iterator[Fault]:
 
 
 def _closes_cycle(store: Store, chains: dict[str, list[str]], path: str, target: str) -> bool:
-    """Of the imports that form a cycle, the one that leads back to a file that was loaded earlier."""
+    """Whether this is the import of a cycle that leads back to a file that was loaded earlier."""
     order = list(chains)
     return target == path or (
         order.index(target) < order.index(path) and path in store.project.imports.reached_from(target)

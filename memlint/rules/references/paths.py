@@ -134,7 +134,7 @@ def _starts_in_the_tree(store: Store, page: Page, written: str) -> bool:
 
 
 def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
-    """Not made up, not ignored, not built from a source of the same name, and not said to be absent."""
+    """Whether a missing path is not made up, ignored, built from a source of its name, or said to be absent."""
     tree = store.codebase.tree
     candidates = store.references.candidate_paths(page, mention.path)
     plausible = [path for path in candidates if paths.parent(path) in tree.folders] or candidates[-1:]

@@ -76,7 +76,7 @@ def missing_index(store: ClaudeStore) -> Iterator[Fault]:
 
 
 def _spot_for_pointers(index: Page, room: IndexRoom) -> Spot:
-    """In an index with sections, the last one is about something else."""
+    """Where new pointers go. In an index with sections they get their own, as the last is about something else."""
     document = index.document
     sections = [heading.text for heading in headings(document) if heading != title(document)]
     if not sections and not trail(document, len(document.text.rstrip()) - 1):

@@ -44,7 +44,7 @@ _WORK_ITEM_WORD = regex(
 
 
 def _lowered(text: str) -> str:
-    """At the same offsets, which `str.lower` does not promise."""
+    """The text in lower case with every offset kept, which `str.lower` does not promise."""
     return text.lower() if text.isascii() else re.sub(r"[A-Z]+", lambda found: found[0].lower(), text)
 
 

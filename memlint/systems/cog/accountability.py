@@ -34,7 +34,7 @@ class OpenAction(NamedTuple):
 
 
 def open_actions(store: CogStore) -> Iterator[OpenAction]:
-    """Those that are not muted and whose age is known."""
+    """The open action items that are not muted and whose age is known."""
     for page in store.called(ACTIONS):
         for action in actions(page.document):
             if action.is_open and not action.is_muted:

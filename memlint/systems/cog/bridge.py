@@ -81,7 +81,7 @@ def with_birthdays(store: CogStore) -> Iterator[tuple[Page, Entity, Birthday]]:
 
 
 def birthdays(store: CogStore) -> list[Celebration]:
-    """Those that are near, the nearest first."""
+    """The birthdays that are near, the nearest first."""
     today, found = store.project.today, []
     for page, entity, (_, born) in with_birthdays(store):
         for year in (today.year, today.year + 1) if born else ():
@@ -114,7 +114,7 @@ def _stale_lines(store: CogStore, stale: list[OpenAction]) -> Iterator[str]:
 
 
 def _sections(store: CogStore) -> dict[str, list[str]]:
-    """With dates rather than ages, so that the bridge changes only when the facts do."""
+    """The bridge's sections. They give dates rather than ages, so that they change only when the facts do."""
     age, every = store.project.days_since, list(open_actions(store))
     escalation = months_before(store.project.today, escalated_action.options(store)["max_age_months"])
     stale = [found for found in every if age(found.opened) > stale_action.options(store)["max_age_days"]]

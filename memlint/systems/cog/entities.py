@@ -108,7 +108,7 @@ def _why_it_stays(store: CogStore, page: Page, entity: Entity, activity: Activit
 
 
 def _archive(store: CogStore, page: Page, going: list[Entity]) -> Fix:
-    """One fix for all of a file, since each would rewrite the same frontmatter."""
+    """One fix that archives all due entities of a file, since separate ones would rewrite the same frontmatter."""
     destination = glacier_path(store, page, ENTITIES_KIND)
     note = f"<!-- archived {store.project.today} to {paths.below(destination, store.root)} -->"
     stubs = {entity.span: f"{page.document[entity.heading.span]}\n{note}\n" for entity in going}

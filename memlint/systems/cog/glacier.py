@@ -61,7 +61,7 @@ def to_glacier(
 
 
 def _is_movable(store: CogStore, page: Page, span: Span, written: date | None) -> bool:
-    """For the entries of a log, which records rules and plans as it records anything else."""
+    """Whether a log entry may go to the glacier. Unlike in live files, a standing rule does not hold it back."""
     today = store.project.today
     return not (obstacle(page.document, span) or why_unfinished(page.document, span, today, written or today))
 
@@ -83,7 +83,7 @@ def _update_frontmatter(path: str, document: Document, wanted: dict[str, str], h
 
 
 def _primary_tag(page: Page, observation: Observation, domain: Domain) -> str:
-    """In a work domain every entry is tagged `work`, which therefore says nothing."""
+    """The tag that names an observation's glacier file. In a work domain, `work` is skipped: every entry has it."""
     tags = [redact(tag, secret_values(page.document)) for tag in observation.tags]
     is_work = domain.is_work or paths.is_within(domain.folder, "work")
     return slug("".join((tags[1:] if is_work and tags[:1] == ["work"] and tags[1:] else tags)[:1])) or "untagged"

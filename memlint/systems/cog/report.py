@@ -73,7 +73,7 @@ def _how_soon(store: CogStore, day: date) -> str:
 
 
 def _upcoming(store: CogStore, audit: Audit) -> list[str]:
-    """From hot memory, the calendar and the due dates of open action items, the nearest first."""
+    """The coming events of hot memory, the calendar and open action items, the nearest first."""
     today = store.project.today
     dated = [
         (upcoming_day(page.document, span, today, store.unchanged_since(page, span) or today), page, span)

@@ -44,7 +44,7 @@ def is_glacier_file(page: Page) -> bool:
 
 class CogReferences(References):
     def _meanings(self, page: Page, name: str) -> list[str]:
-        """From the memory root, never by bare name. One that climbs out of it often miscounts its `../`."""
+        """The paths that a wiki-link may mean. It starts at the memory root, and often miscounts its `../`."""
         from_root = paths.join(self.store.root, name)
         if not name.startswith(("./", "../")):
             return [from_root]
@@ -150,7 +150,7 @@ class CogStore(Store):
         return [page for page in self.current if paths.basename(page.name) in file_names]
 
     def unchanged_since(self, page: Page, span: Span) -> date | None:
-        """By git's line ages. None for text that is not committed, or where there are no ages."""
+        """The day on which text last changed in git. None if it is not committed, or there are no ages."""
         lines = page.document[page.document.whole_lines(span)].split("\n")
         days = [self._line_ages.get((page.path, without_trailing_links(line))) for line in lines if line.strip()]
         return max(filter(None, days)) if days and all(days) else None

@@ -40,7 +40,7 @@ def without_trailing_links(text: str) -> str:
 
 
 def l0_summary(document: Document) -> str:
-    """From a comment, wherever a generation of Cog puts it, or from the frontmatter."""
+    """A file's one-line summary, from a comment wherever a version of Cog puts it, or from the frontmatter."""
     found = (_L0.match(document.text, *comment) for comment in comments(document))
     return next((" ".join(match[1].split()) for match in found if match), "") or text_value(document, "l0")
 

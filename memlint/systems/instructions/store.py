@@ -81,7 +81,7 @@ class InstructionsStore(Store):
     references_type = InstructionsReferences
 
     def role(self, name: str) -> Role:
-        """Whatever its folder is called, an agent is told to follow it."""
+        """Every instruction file is live, even in a folder called `archive`."""
         return Role.LIVE
 
     def generated_spans(self, page: Page) -> list[Span]:

@@ -21,7 +21,7 @@ def folder_for(project: Project, folder: str) -> str:
 
 
 def root_at(folder: PurePath, steps: tuple[str, ...]) -> PurePath | None:
-    """Its `CLAUDE.md` lies beside it, except for the global store."""
+    """The folder around `.nemp/`, which has its `CLAUDE.md`. The global store is its own root."""
     if folder.name != FOLDER:
         return None
     return folder if str(folder.parent) == os.path.expanduser("~") else folder.parent

@@ -32,7 +32,7 @@ _INDEX_COLUMNS = ("Key", "Preview", "Agent", "Updated")
 
 
 def by_listed_key(store: NempStore) -> dict[str, Memory]:
-    """Of a repeated key the last, as Nemp reads it."""
+    """The memories by the key that CLAUDE.md lists. Of a repeated key the last counts, as in Nemp."""
     return {key: memory for memory in store.memories if (key := listed_key(escaped_cell(memory.key)))}
 
 
@@ -119,7 +119,7 @@ def sync_section(store: NempStore, page: Page, section: Section) -> Fix:
 
 
 def _add_rows(page: Page, section: Section, rows: str) -> Insert:
-    """To Nemp's last table, or else to a new one above the first subsection, which may be the owner's."""
+    """Add rows to Nemp's last table, or to a new one above the first subsection, which may be the owner's."""
     document = page.document
     own = [
         table

@@ -85,7 +85,7 @@ class NempStore(Store):
 
     @cached_property
     def archived_keys(self) -> set[str] | None:
-        """None if there is an archive that cannot be read."""
+        """The keys of archived memories, or None if the archive cannot be read."""
         if self._json(ARCHIVE) is None and not self.lacks(ARCHIVE):
             return None
         return {memory.key for memory in read_memories(self._json(ARCHIVE), "archived")}

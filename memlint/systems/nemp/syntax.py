@@ -60,7 +60,7 @@ class Memory(NamedTuple):
 
 
 def read_memories(root: Node | None, wrapper_key: str = "memories") -> list[Memory]:
-    """From an array, an object around one, or a map by key."""
+    """The memories of a file that is an array, an object around one, or a map by key."""
     if root is None:
         return []
     wrapped = root.get(wrapper_key)

@@ -134,7 +134,7 @@ class Graph:
 
     @cached_property
     def last_changed(self) -> dict[str, date]:
-        """Of each live WARM file. Empty at a commit, which does not read ages."""
+        """The day on which each live WARM file last changed. Empty at a commit, which does not read ages."""
         ages = self._store.project.ages
         return ages.files(self._store.root, list(self._store.warm)) if ages else {}
 

@@ -99,7 +99,7 @@ class Workspace(Surroundings):
         return [page for page in self._unclaimed("readme.md") if page.role is Role.LIVE]
 
     def _unclaimed(self, ending: str) -> list[Page]:
-        """Of the bystanders, those that belong to no store and to no tool's hidden folder."""
+        """The bystanders that belong to no store and to no tool's hidden folder."""
         found = (path for path in self._bystander_names if path.lower().endswith(ending))
         names = self._bystander_names
         return self._read_bystanders(

@@ -63,7 +63,7 @@ class Schedule:
 
     @cached_property
     def jobs(self) -> list[Job]:
-        """Those of this workspace's agent. The store that holds the file also answers for agents that have none."""
+        """This agent's cron jobs. The store that holds the file also gets those of agents with no workspace."""
         if not self.files:
             return []
         path = self.files[0]

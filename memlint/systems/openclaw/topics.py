@@ -35,7 +35,7 @@ _TALLY = regex(r"\b(?:created|completed|made|done|opened|closed|filed|merged|sen
 
 
 def specific_words(heading: str) -> list[str]:
-    """Those that say what a heading is about."""
+    """The words that say what a heading is about."""
     title = loose_title(heading)
     words = (word for word in title.split() if not re.fullmatch(rf"\d.*|{MONTH_NAME}", word))
     return [

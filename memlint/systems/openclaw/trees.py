@@ -76,7 +76,7 @@ def _is_new(store: Store, path: str) -> bool:
 
 
 def _line(page: Page, siblings: list[Entry], path: str, *, is_file: bool) -> Insert:
-    """In the order of names, but never last, so that no other line has to change."""
+    """Insert an entry's line in the order of names, but never last, so that no other line has to change."""
     name, text = paths.basename(path) + ("" if is_file else "/"), page.document.text
     below = next((entry for entry in siblings if page.document[entry.name] > name), siblings[-1])
     corner = text[below.branch.start]

@@ -92,7 +92,7 @@ class VaultStore(Store):
         return sorted(path for path in found if not is_markdown(path) and path != folder)
 
     def subfolder(self, folder: str, name: str) -> str:
-        """In the letter case that it already has."""
+        """The path of a project's subfolder, in the letter case that it already has."""
         return self.tree.look_up(paths.join(folder, name)).path or paths.join(folder, name)
 
     def links_out(self, page: Page) -> bool:

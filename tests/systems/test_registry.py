@@ -1,0 +1,45 @@
+"""A memory system is one folder and one line of the registry."""
+
+import ast
+import re
+import subprocess
+import sys
+
+import pytest
+
+from memlint.engine.catalogue import all_rules
+from memlint.model.rule import CLOCK, EXAMPLE_DAY, FINDINGS
+from memlint.systems import SYSTEMS
+
+from scratch import CHECKOUT, DEAD
+
+PACKAGE = CHECKOUT / "memlint"
+
+
+def test_each_folder_has_its_line():
+    assert {path.parent.name for path in PACKAGE.glob("systems/*/__init__.py")} == SYSTEMS.keys()
+    assert [system.layout.store.layout for system in SYSTEMS.values()] == list(SYSTEMS)
+
+
+def test_no_code_outside_names_a_system_or_one_of_its_rules():
+    names = re.compile(rf"({'|'.join(SYSTEMS.keys() - {'notes'})})(-[\w*-]*)?")
+    outside = (path for path in PACKAGE.rglob("*.py") if "systems" not in path.relative_to(PACKAGE).parts)
+    constants = (node for path in outside for node in ast.walk(ast.parse(path.read_bytes())))
+    assert [n.value for n in constants if isinstance(n, ast.Constant) and names.fullmatch(str(n.value))] == []
+
+
+def test_only_the_systems_that_are_present_are_loaded(repo):
+    repo.commit({"CLAUDE.md": DEAD, ".serena/memories/a.md": "Fire.\n"})
+    probe = "import sys, memlint; memlint.check(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", probe], cwd=repo.root, env=repo.env, text=True).split()
+    assert {name.split(".")[2] for name in modules if name.startswith("memlint.systems.")} == {"instructions", "serena"}
+
+
+@pytest.mark.parametrize(
+    "rule", [r for r in all_rules().values() if not r.reads & (CLOCK | FINDINGS)], ids=lambda rule: rule.id
+)
+def test_a_rule_that_does_not_declare_the_clock_ignores_it(repo, rule):
+    repo.commit(rule.example.earlier)
+    repo.commit(rule.example.bad)
+    then, later = (repo.findings("--select", rule.id, today=day) for day in (EXAMPLE_DAY, "2031-01-01"))
+    assert then == later != []
