@@ -33,8 +33,9 @@ class Cache:
         return self._known[key]
 
     def get_many(self, keys: Iterable[str]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
         wanted = list(keys)
+        found = {key: self._unsaved[key] for key in wanted if key in self._unsaved}
+        wanted = [key for key in wanted if key not in found]
         if not (self.enabled and wanted):
             return found
         with self._database() as database:

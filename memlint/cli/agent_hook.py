@@ -60,7 +60,11 @@ def _describe_new_faults(arguments: Namespace, folder: str, written: str | None)
             )
             if git is None or not checker.is_comparable(path):
                 found += [finding for finding in checker.all_findings if finding.fault.path == path]
-        found = [finding for finding in found if finding.blocks and finding.severity is not NOTICE]
+        found = [
+            finding
+            for finding in found
+            if finding.blocks and (finding.severity is not NOTICE or finding.fault.asks_agent)
+        ]
         lines = [f"{shorten(headline(f, session.top).rstrip(), 350)} {f.help[:120]}" for f in found[:MAX_FINDINGS]]
     if len(found) > MAX_FINDINGS:
         lines.append(f"There are {len(found) - MAX_FINDINGS} more; `memlint check` lists them.")

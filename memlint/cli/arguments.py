@@ -92,6 +92,12 @@ def _graph(parser: Parser) -> None:
     parser.add_argument("--format", choices=("mermaid", "dot", "json"), default="mermaid")
 
 
+def _mentions(parser: Parser) -> None:
+    parser.add_argument("targets", nargs="*", metavar="PATH|NAME", help="a file, a folder or a name of the code")
+    parser.add_argument("--since", metavar="REV", help="also whatever changed after the merge base with REV")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
 def _rules(parser: Parser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="explain this rule")
     parser.add_argument("--format", choices=("text", "json"), default="text")
@@ -103,6 +109,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "fix": ("repair what can be repaired safely", (_paths, _fix, _selection, _reading)),
     "report": ("write each store's audit report", (_paths, _report, _revision, _reading)),
     "graph": ("draw the references between files", (_paths, _graph, _revision, _reading)),
+    "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _reading)),
     "rules": ("list the rules, or explain one", (_rules,)),
     "files": ("list what would be read", (_paths, _revision, _reading)),
     "agent-hook": ("Claude Code's PostToolUse and Stop hook", (_selection, _reading)),
@@ -124,4 +131,5 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     for add_options in option_groups:
         add_options(parser)
     parser.set_defaults(command=command)
-    return parser.parse_intermixed_args(words) if _paths in option_groups else parser.parse_args(words)
+    takes_many = _paths in option_groups or _mentions in option_groups
+    return parser.parse_intermixed_args(words) if takes_many else parser.parse_args(words)

@@ -21,7 +21,7 @@ from memlint.tree import paths
 from memlint.tree.ages import Ages
 from memlint.tree.base import Tree
 from memlint.tree.disk import DiskTree
-from memlint.tree.history import History, Log
+from memlint.tree.history import Log
 
 
 class Checker:
@@ -46,7 +46,7 @@ class Checker:
         return [self.log.tree(commit) for commit in commits]
 
     def project_of(self, tree: Tree, *, is_base: bool = False) -> Project:
-        codebase = Codebase(tree, History(tree, self.log, () if is_base else self.bases, follow_renames=not is_base))
+        codebase = Codebase(tree, self.log, () if is_base else self.bases, is_base=is_base)
         ages = None if self.request.since_parents else Ages(tree, self.log, self.request.today)
         return Project(
             tree, self.root, self.request, self.config, Documents(tree, self.library), codebase, ages, Discovery()
@@ -131,5 +131,7 @@ class Checker:
                 yield f"skipped {quote(shown(named))}, which {why}"
         for folder in self.tree.unlistable if isinstance(self.tree, DiskTree) else ():
             yield f"skipped {quote(shown(folder) or '.')}, which cannot be listed"
+        if self.checked_stores and (sources := self.project.codebase.sources) and not sources.is_complete:
+            yield "a part of the code is not checked out, so the names in notes were not checked"
         if self.root.git and self.root.git.is_shallow and self.checked_stores:
             yield "this clone is shallow, so the rules that read history see less"

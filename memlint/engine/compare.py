@@ -10,6 +10,7 @@ from memlint.model.project import Project
 from memlint.model.rule import Blocks, Scope
 from memlint.model.store import Store
 from memlint.parse.anchors import fragments, titles
+from memlint.parse.claims.names import names
 from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import text_value
 
@@ -98,7 +99,14 @@ def affected_stores(project: Project, base: Project) -> list[Store]:
     changed = [path for path in candidates if tree.blob_id(path) != before.files.get(path) and path not in CONFIG_NAMES]
     if any(_reaches_other_stores(project, base, path) for path in changed):
         return project.stores
-    return [store for store in project.stores if any(map(store.is_affected_by, changed))]
+    at_stake = project.codebase.names_at_stake
+    return [
+        s for s in project.stores if any(map(s.is_affected_by, changed)) or at_stake is None or _names_any(s, at_stake)
+    ]
+
+
+def _names_any(store: Store, wanted: set[str]) -> bool:
+    return bool(wanted) and any(name.text in wanted for page in store.live for name in names(page.document))
 
 
 def _reaches_other_stores(project: Project, base: Project, path: str) -> bool:

@@ -53,7 +53,7 @@ def _judged_suppressions(
 ) -> Iterator[tuple[str, int, str]]:
     """A rule that saw only part of the history may have missed what a suppression is for."""
     git = project.tree.git
-    sees_history = git is not None and not git.is_shallow and project.ages is not None
+    sees_history = git is not None and not git.is_shallow and not project.request.compares
     unseen = FINDINGS if sees_history else FINDINGS | HISTORY
     for page in (page for store in stores for page in store.markdown):
         for suppression in suppressions(page.document):

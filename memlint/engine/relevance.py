@@ -2,6 +2,7 @@
 
 import os
 
+from memlint.parse.code.declarations import can_declare, names_at_stake
 from memlint.systems import SYSTEMS
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git, split_raw_diff
 
@@ -17,13 +18,32 @@ def may_matter(path: str) -> bool:
     return any(system.wakes_for(f"/{path}") for system in SYSTEMS.values())
 
 
-def staged_change_may_matter(git: Git) -> bool:
+def staged_change_may_matter(git: Git, *, use_cache: bool = True) -> bool:
     changes = split_raw_diff(git.run("diff", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none"))
     for (old_mode, new_mode, _, _, status), (path,) in changes:
         is_new_link = new_mode == SYMLINK_MODE or (old_mode != new_mode and old_mode in (SYMLINK_MODE, SUBMODULE_MODE))
         if status == "D" or is_new_link or may_matter(f"{os.path.basename(git.root)}/{path}"):
             return True
-    return any(_config_names_any(git, name, [path for _, (path,) in changes]) for name in CONFIG_NAMES)
+    if any(_config_names_any(git, name, [path for _, (path,) in changes]) for name in CONFIG_NAMES):
+        return True
+    edited = [path for details, (path,) in changes if details[4] == "M" and can_declare(path)]
+    if not (at_stake := _names_at_stake(git) if edited else set()):
+        return False
+    from memlint.engine.name_index import notes_naming
+
+    return bool(notes_naming(git, at_stake, use_cache=use_cache))
+
+
+def _names_at_stake(git: Git) -> set[str]:
+    """From the changed lines alone, so it may hold names that other lines keep."""
+    options = ("-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--no-color", "--diff-filter=M")
+    found: set[str] = set()
+    for file in f"\n{git.run('diff', '--cached', *options)}".split("\ndiff --git ")[1:]:
+        header, _, hunks = file.partition("\n@@")
+        lines = hunks.split("\n")
+        old, new = (os.fsencode("\n".join(line[1:] for line in lines if line[:1] == sign)) for sign in "-+")
+        found |= names_at_stake(header.rpartition("\n+++ ")[2].strip('\t"'), old, new) if old else set()
+    return found
 
 
 def _config_names_any(git: Git, config_name: str, changed: list[str]) -> bool:

@@ -10,6 +10,7 @@ from memlint.model.codebase import Codebase
 from memlint.model.imports import Imports
 from memlint.model.listing import Listing
 from memlint.model.request import Request, Root
+from memlint.parse.claims.names import names
 from memlint.parse.document import Document
 from memlint.parse.library import Documents
 from memlint.tree import paths
@@ -72,6 +73,12 @@ class Project:
     @cached_property
     def imports(self) -> Imports:
         return Imports(self.tree, self.documents, self.finder.import_roots(self))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The names of code in all live notes."""
+        pages = (page for store in self.stores for page in store.live)
+        return {name.text for page in pages for name in names(page.document) if name.is_word}
 
     def is_excluded(self, path: str) -> bool:
         """Whether the config excludes a path. Naming a path overrides the patterns that exclude all of it."""

@@ -1,6 +1,6 @@
 """Where a link, an import or a plain path leads."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -145,9 +145,11 @@ class References(WikiLinks):
 
     def missing_paths(self, page: Page) -> list[Mention]:
         if page.path not in self._missing:
-            found = (mention for mention in mentions(page.document) if self.resolve_path(page, mention.path).is_missing)
-            self._missing[page.path] = [mention for mention in found if not self.is_transient(mention.path)]
+            self._missing[page.path] = self.missing_among(page, mentions(page.document))
         return self._missing[page.path]
+
+    def missing_among(self, page: Page, named: Iterable[Mention]) -> list[Mention]:
+        return [m for m in named if self.resolve_path(page, m.path).is_missing and not self.is_transient(m.path)]
 
     def linked_files(self, page: Page) -> Iterator[Reference]:
         for link, place in self.links(page):

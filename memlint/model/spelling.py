@@ -52,4 +52,9 @@ def respell_path(store: Store, page: Page, written: str, old: str, new: str) -> 
         return paths.relative(new, paths.parent(page.path)) + slash
     tail = paths.below(old, store.root) if name.startswith(("/", "~")) else name.removeprefix("./")
     base = old.removesuffix(tail) if old.endswith(tail) else ""
-    return (name.removesuffix(tail) + new.removeprefix(base) if new.startswith(base) else new) + slash
+    if not new.startswith(base):
+        return new + slash
+    text = name.removesuffix(tail) + new.removeprefix(base)
+    is_tail = bool(base) and text == new.removeprefix(base)
+    has_namesake = is_tail and set(paths.with_tail(store.codebase.tree.by_basename, text)) - {old, new}
+    return (new if has_namesake else text) + slash

@@ -63,10 +63,19 @@ def _heading_chains(document: Document) -> list[tuple[Heading, ...]]:
     return chains
 
 
+def heading_chain(document: Document, offset: int) -> tuple[Heading, ...]:
+    """The headings whose sections hold an offset, the outermost first."""
+    number = bisect_right(headings(document), offset, key=lambda heading: heading.start)
+    return _heading_chains(document)[number - 1] if number else ()
+
+
+def lead_in_above(document: Document, offset: int) -> str:
+    listing = enclosing(outer_lists(document), offset)
+    return listing.lead_in if listing else ""
+
+
 def trail(document: Document, offset: int) -> list[str]:
     """What tells a reader the subject of the block that starts here: its headings below the title, and its lead-in."""
-    number = bisect_right(headings(document), offset, key=lambda heading: heading.start)
-    chain = _heading_chains(document)[number - 1] if number else ()
+    chain = heading_chain(document, offset)
     texts = [unmarked(heading.text) for heading in chain if heading != title(document) and heading.start != offset]
-    listing = enclosing(outer_lists(document), offset)
-    return [text for text in (*texts, listing.lead_in if listing else "") if text]
+    return [text for text in (*texts, lead_in_above(document, offset)) if text]

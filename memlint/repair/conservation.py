@@ -16,6 +16,7 @@ from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
 from memlint.parse.claims.mentions import import_candidates, mentions
+from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import Document, Span, apply_edits, view
 from memlint.parse.drawings import drawings
 from memlint.parse.markdown import enclosing, links, starting_in
@@ -78,7 +79,7 @@ def _replaceable(document: Document) -> list[Span]:
     tags = leaked_tags(document)
     spans = [
         *(Span(link.target_start, link.target_end) for link in every_link),
-        *(mention.span for mention in mentions(document)),
+        *(mention.span for mention in (*mentions(document), *shell_paths(document))),
         *(entry.name for drawing in drawings(document) for entry in drawing.entries),
         *(span for span in directives if "\n" not in document[span] and document[span].count("<!--") == 1),
         *([Span(tags[0][0], tags[-1][1])] if tags else []),

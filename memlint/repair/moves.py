@@ -13,6 +13,7 @@ from memlint.model.references import split_target
 from memlint.model.spelling import name_span, respell_link, respell_path
 from memlint.model.store import Store
 from memlint.parse.claims.mentions import mentions
+from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
 from memlint.parse.quoting import quote
@@ -68,7 +69,7 @@ def _references(store: Store, page: Page, moves: dict[str, str]) -> Iterator[tup
         if new and not (link.kind == "wiki" and _still_names(name, place.path, new)):
             yield name_span(page, link), respell_link(store, page, link, new, folder)
     landed = page._replace(path=moves.get(page.path, page.path))
-    for mention in mentions(page.document):
+    for mention in (*mentions(page.document), *shell_paths(page.document)):
         place = store.references.resolve_path(page, mention.path)
         if place.is_found and place.path in moves and not _still_names(mention.path, place.path, moves[place.path]):
             yield mention.span, respell_path(store, landed, mention.path, place.path, moves[place.path])

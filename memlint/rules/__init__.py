@@ -6,10 +6,10 @@ from types import ModuleType
 from memlint.rules.agreement import copies, expiry, sync
 from memlint.rules.budget import size
 from memlint.rules.integrity import damage, structured, suppression
-from memlint.rules.references import commands, drawings, links, orphans, paths
+from memlint.rules.references import commands, drawings, links, names, orphans, paths
 
 FAMILIES: dict[str, Sequence[ModuleType]] = {
-    "References": (links, paths, drawings, commands, orphans),
+    "References": (links, paths, names, drawings, commands, orphans),
     "Budget": (size,),
     "Integrity": (damage, structured, suppression),
     "Agreement and time": (copies, sync, expiry),

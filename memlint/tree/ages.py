@@ -1,12 +1,12 @@
 """When files and lines last changed. An uncommitted change is dated today."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import date
 
 from memlint.errors import UnreadableError
 from memlint.tree.base import Tree
+from memlint.tree.blame import added_lines
 from memlint.tree.history import Log, split_log
 from memlint.tree.pending import PendingTree
 
@@ -45,21 +45,9 @@ class Ages:
         """
         if not (self._log and self._tip and wanted):
             return {}
-        options = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--format=/%as")
         days: dict[tuple[str, str], date] = {}
-        for commit in f"\n{self._log.ask('log', *options, self._tip, '--', *wanted)}".split("\n/")[1:]:
-            day, *diff = commit.split("\n")
-            gain: Counter[tuple[str, str]] = Counter()
-            path, is_in_hunk = "", False
-            for line in diff:
-                if line.startswith(("diff ", "@@")):
-                    is_in_hunk = line.startswith("@@")
-                elif not is_in_hunk and line.startswith("+++ "):
-                    path = line[4:].rstrip("\t")
-                elif is_in_hunk and line.startswith(("+", "-")):
-                    gain[path, essence(line[1:])] += 1 if line[0] == "+" else -1
-            for added in +gain:
-                days.setdefault(added, self._day(day))
+        for path, line, day in added_lines(self._log, self._tip, wanted, essence, "%as"):
+            days.setdefault((path, line), self._day(day))
         head = self._log.tree(self._tip)
         committed = ((path, essence(os.fsdecode(line))) for path in wanted for line in _lines(head, path))
         return {line: days[line] for line in committed if line in days}

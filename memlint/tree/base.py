@@ -58,6 +58,8 @@ class Tree(ABC):
         """Folders that exist and are not listed: submodules, nested checkouts, installed packages."""
         self.elsewhere: set[str] = set()
         """Files that count as present although there is nothing to read, as in a sparse checkout."""
+        self.untracked: set[str] = set()
+        """Those of `elsewhere` that a change only took out of git."""
         self.empty_folders: set[str] = set()
         self.read_though_ignored: set[str] = set()
         self._ignore_rules = IgnoreRules(self._gitignore)
@@ -92,6 +94,11 @@ class Tree(ABC):
             except UnreadableError:
                 return ""
         return self.files[path]
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """For each file, the blob that git holds for its content, or the empty string. No file is read for this."""
+        return dict(self.files)
 
     @cached_property
     def folders(self) -> set[str]:
@@ -167,6 +174,7 @@ class Tree(ABC):
             if path not in self.files and self._ignore_rules.ignores(path, is_folder=False):
                 self.files[path] = ""
                 self.elsewhere.add(path)
+                self.untracked.add(path)
 
     def _gitignore(self, folder: str) -> str:
         path = paths.join(folder, ".gitignore")

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Sequence
+from functools import cached_property
 
 from memlint.errors import UnreadableError
 from memlint.tree import paths
@@ -36,6 +37,7 @@ class DiskTree(Tree):
         self._leads_to_private = paths.folders_of(private)
         self._leads_to_named = paths.folders_of(self._named)
         entries = list(index_entries(git)) if git else []
+        self._index = {path: blob_id for _, _, blob_id, path in entries}
         self._tracked = {path for _, mode, _, path in entries if mode != SUBMODULE_MODE}
         self._tracked |= paths.folders_of(path for *_, path in entries)
         self.closed_folders = {path for _, mode, _, path in entries if mode == SUBMODULE_MODE}
@@ -46,6 +48,13 @@ class DiskTree(Tree):
             if tag == SPARSE_TAG and path not in self.files:
                 self.files[path] = blob_id
                 self.elsewhere.add(path)
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        touched = (
+            set(self.git.run("diff-files", "--name-only", "-z", "--ignore-submodules").split("\0")) if self.git else ()
+        )
+        return {path: "" if path in touched else self._index.get(path, "") for path in self.files}
 
     def _list(self, folder: str) -> list[str]:
         """Record the files of one folder, and return the folders to list next."""

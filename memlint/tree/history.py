@@ -2,14 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 from memlint.cache import Cache
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
-from memlint.tree.git import Git
+from memlint.tree.git import Git, split_raw_diff
 from memlint.tree.renames import OPTIONS, proven_renames
 
 UNCOMMITTED = ""
@@ -22,9 +23,13 @@ class Log:
 
     def __init__(self, git: Git, cache: Cache) -> None:
         self.git = git
-        self._cache = cache
+        self.cache = cache
         self._trees: dict[str, Tree] = {}
-        self._answers: dict[tuple[str, ...], str] = {}
+        self._answers: dict[tuple[str, ...], str | None] = {}
+        self._renames: dict[str, dict[str, str]] = {}
+        self.failures = 0
+        """How often git could not answer. What was worked out meanwhile is not cached."""
+        self.repository = _digest(git.git_dir)
 
     def tree(self, commit: str) -> Tree:
         if commit not in self._trees:
@@ -34,26 +39,61 @@ class Log:
     def ask(self, *args: str) -> str:
         """Git's answer, asked for once. History is a source of hints, so a failure is an empty answer."""
         if args not in self._answers:
-            self._answers[args] = self.git.attempt(*args) or ""
-        return self._answers[args]
+            self._answers[args] = self.git.attempt(*args)
+        self.failures += self._answers[args] is None
+        return self._answers[args] or ""
+
+    def remembered(
+        self, question: str, subjects: Collection[str], compute: Callable[[list[str]], Mapping[str, Any]]
+    ) -> dict[str, Any]:
+        """An answer for each subject. `question` names every commit that the answers depend on."""
+        keys = {subject: f"history {_digest(f'{question} {subject}')}" for subject in subjects}
+        cached = self.cache.get_many(keys.values())
+        found = {subject: cached[key] for subject, key in keys.items() if key in cached}
+        if missing := sorted(keys.keys() - found.keys()):
+            failures = self.failures
+            found |= compute(missing)
+            if self.failures == failures and not self.git.is_shallow:  # Deepening a clone changes the answers.
+                for subject in missing:
+                    self.cache.put(keys[subject], found[subject])
+        return found
+
+    def parents(self, commit: str) -> list[str]:
+        return self.ask("rev-parse", f"{commit}^@").split()
+
+    def changes(self, revisions: str, path: str) -> Iterator[tuple[str, str, str]]:
+        """Each commit that changed a file, with the old and the new blob, the newest first."""
+        options = ("--raw", "--no-abbrev", "--no-renames", "--topo-order", "--format=%H")
+        commit = ""
+        for line in self.ask("log", *options, revisions, "--", path).splitlines():
+            if line.startswith(":"):
+                yield commit, line.split()[2], line.split()[3]
+            commit = commit if line.startswith(":") else line or commit
+
+    def changes_in(self, commit: str) -> Iterator[tuple[str, str, str]]:
+        """Each file that a commit changed, with the old and the new blob."""
+        output = self.ask("diff-tree", "-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--no-commit-id", commit)
+        return ((path, old, new) for (_, _, old, new, _), (path,) in split_raw_diff(output))
 
     def deletions(self, tip: str) -> dict[str, str]:
         """Each path that `tip` or an ancestor deleted, with the last commit that did."""
         if self.git.is_shallow:  # Deepening the clone changes the answer for the same tip.
             return self._read_deletions(tip)
-        found: dict[str, str] | None = self._cache.get(f"deletions {tip}")
+        found: dict[str, str] | None = self.cache.get(f"deletions {tip}")
         if found is None:
-            tips_key = f"tips {hashlib.sha256(os.fsencode(self.git.git_dir)).hexdigest()}"
-            known_tips: list[str] = self._cache.get(tips_key) or []
+            tips_key = f"tips {self.repository}"
+            known_tips: list[str] = self.cache.get(tips_key) or []
+            failures = self.failures
             found = self._extend_deletions(tip, known_tips)
-            self._cache.put(f"deletions {tip}", found)
-            self._cache.put(tips_key, [tip, *known_tips][:REMEMBERED_TIPS])
+            if self.failures == failures:
+                self.cache.put(f"deletions {tip}", found)
+                self.cache.put(tips_key, [tip, *known_tips][:REMEMBERED_TIPS])
         return found
 
     def _extend_deletions(self, tip: str, known_tips: list[str]) -> dict[str, str]:
         for known in known_tips:
             if self.git.attempt("merge-base", "--is-ancestor", known, tip) is not None:
-                earlier: dict[str, str] | None = self._cache.get(f"deletions {known}")
+                earlier: dict[str, str] | None = self.cache.get(f"deletions {known}")
                 if earlier is not None:
                     return earlier | self._read_deletions(f"{known}..{tip}")
         return self._read_deletions(tip)
@@ -66,11 +106,11 @@ class Log:
         return found
 
     def renames_in(self, commit: str) -> dict[str, str]:
-        found: dict[str, str] | None = self._cache.get(f"renames {commit}")
-        if found is None:
-            found = self.renames("diff-tree", "-r", "--no-commit-id", commit)
-            self._cache.put(f"renames {commit}", found)
-        return found
+        if commit not in self._renames:
+            self._renames |= self.remembered(
+                "renames", [commit], lambda _: {commit: self.renames("diff-tree", "-r", "--no-commit-id", commit)}
+            )
+        return self._renames[commit]
 
     def renames(self, command: str, *args: str) -> dict[str, str]:
         return proven_renames(self.ask(command, *OPTIONS, *args, "--"), self.git.object_id("blob", b""))
@@ -94,6 +134,10 @@ class Log:
                 new_paths.setdefault(tree.blob_id(path), []).append(path)
         new_paths.pop(self.git.object_id("blob", b""), None)
         return {path: found[0] for path in gone if len(found := new_paths.get(base.files[path], [])) == 1}
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:32]
 
 
 def split_log(output: str) -> list[tuple[str, str]]:

@@ -1,5 +1,7 @@
 """A tree with changes that are not written yet."""
 
+from functools import cached_property
+
 from memlint.tree.base import MAX_FILE_BYTES, Tree
 
 
@@ -14,13 +16,17 @@ class PendingTree(Tree):
         self.new_files = self.files.keys() - base.files.keys()
         self.symlinks = base.symlinks
         self.closed_folders = base.closed_folders
-        self.elsewhere = base.elsewhere
+        self.elsewhere, self.untracked = base.elsewhere, base.untracked
         self.empty_folders = base.folders  # Removing a file leaves its folder.
         self.read_though_ignored = base.read_though_ignored
 
     @classmethod
     def over(cls, tree: Tree, changes: dict[str, bytes | None]) -> "PendingTree":
         return cls(tree.base, tree.changes | changes) if isinstance(tree, PendingTree) else cls(tree, changes)
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        return {path: "" if path in self.changes else self.base.versions[path] for path in self.files}
 
     def _read(self, path: str) -> bytes:
         content = self.changes.get(path)

@@ -4,7 +4,7 @@ import re
 
 from memlint.parse.claims.mentions import has_extension, mentions
 from memlint.parse.document import MASK, Document, Span, masked, view
-from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, struck, words
+from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, words
 from memlint.patterns import regex
 
 NEARBY = 110
@@ -28,6 +28,7 @@ _NEVER = (
 )
 _OTHER_LANGUAGES = (
     r"删除|已删|移除|废弃|退役|改名|重命名|迁入|迁出|不存在|削除|廃止|移動|eliminad[oa]|supprimé|gelöscht|entfernt"
+    r"|removid[oa]|renomead[oa]|excluíd[oa]|substituíd[oa]|удал[её]н|переименован|삭제|제거"
 )
 _IN_SENTENCE = regex(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
 _BEFORE = (
@@ -53,7 +54,11 @@ _INTRODUCTION = regex(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
-_OPENS_WITH_DATE = regex(r"[*_\[(]{0,4}+\d{4}-\d\d-\d\d")
+_PROPOSAL = regex(
+    r"\b(?:e\.g\.|example|for instance|such as|should|could|would|try|set|raise[ds]?|increase[ds]?"
+    r"|lower(?:ed)?|bump(?:ed)?|reduce[ds]?|consider|propos\w++|recommend\w*+|suggest\w*+|override|if|was|from)\b"
+    r"|→|->|例如|建议"
+)
 _SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
@@ -71,15 +76,23 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(f"{MASK}+", "@", text.replace("*", "")).lower().split())
 
 
-def says_absent(document: Document, name: Span) -> bool:
-    if enclosing(struck(document), name.start) or _is_in_a_log_entry(document, name):
-        return True
+def _sentence(document: Document, name: Span) -> str:
     text = _wording(document)
     paragraph = enclosing(paragraphs(document), name.start)
     block = paragraph.span if paragraph else document.line_at(name.start)
     before = _SENTENCE_END.split(text[max(block.start, name.start - NEARBY) : name.start])[-1]
     after = _SENTENCE_END.split(text[name.end : min(block.end, name.end + NEARBY)])[0]
-    sentence = _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
+    return _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
+
+
+def proposes_a_value(document: Document, name: Span, present: str) -> bool:
+    """Whether a value is a suggestion or an example, or stands beside the present one."""
+    has_present = re.search(rf"(?<![\w.]){re.escape(present)}(?![\w.]\w)(?!\w)", document[document.line_at(name.start)])
+    return bool(has_present or _PROPOSAL.search(_sentence(document, name).partition(NAME)[0]))
+
+
+def says_absent(document: Document, name: Span) -> bool:
+    text, sentence = _wording(document), _sentence(document, name)
     if destination := _IS_DESTINATION.search(sentence):
         sentence = sentence[destination.end() - len(NAME) :]
     if _IN_SENTENCE.search(_REMARK_ON_SOMETHING_ELSE.sub("", sentence)) or _ADJACENT.search(sentence):
@@ -93,16 +106,6 @@ def may_be_a_sample(document: Document, name: Span) -> bool:
         return True
     leads = (document.text[start:end][-NEARBY:].lower() for start, end in _introductions(document, name))
     return any(map(_SAMPLES_FOLLOW.search, leads))
-
-
-def _is_in_a_log_entry(document: Document, name: Span) -> bool:
-    """What starts with a date tells of that day."""
-    heading, paragraph = heading_above(document, name.start), enclosing(paragraphs(document), name.start)
-    item = items(document)[paragraph.item] if paragraph and paragraph.item >= 0 else None
-    while item and item.parent >= 0:
-        item = items(document)[item.parent]
-    opening = document.text[item.text_start : item.text_start + 40] if item else ""
-    return bool(_OPENS_WITH_DATE.match(opening) or (heading and _OPENS_WITH_DATE.match(heading.text)))
 
 
 def is_sketch(file_name: str) -> bool:

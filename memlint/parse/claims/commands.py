@@ -15,7 +15,7 @@ _COMMAND = regex(
     r"(?P<tool>(?:npm|pnpm|yarn|bun)(?= run )|make|just)(?: run(?<!make run)(?<!just run))?+ ++"
     r"(?P<name>\w[\w:.-]{0,80}+)(?![^\s;&|])(?P<rest>[^#;&|]{0,200}+)"
 )
-_ELSEWHERE = regex(r"\b(?:cd|pushd) ++[\"']?(?:[/~$<]|\.\.)|\b(?:ssh|git clone) ")
+ELSEWHERE = regex(r"\b(?:cd|pushd) ++[\"']?(?:[/~$<]|\.\.)|\b(?:ssh|git clone) ")
 _OTHER_MANIFEST = regex(r"(?:^| )(?:-[Cf]|--(?:directory|file|justfile|prefix|if-present))")
 _NOT_A_NAME = """
     a an the it this that these those them sure use changes no one some any your all-of like in for to as works
@@ -42,12 +42,12 @@ def commands(document: Document) -> Iterator[Command]:
         return
     for span in code_spans(document):
         code = document[span].strip("`")
-        if not _ELSEWHERE.search(code):
+        if not ELSEWHERE.search(code):
             yield from _in_line(code, span.start + (len(document[span]) - len(code)) // 2, is_in_block=False)
     for block in code_blocks(document):
         for line in document.lines(block.span) if block.is_fenced and block.language in SHELL_LANGUAGES else ():
             code = document[line].partition("#")[0]
-            if _ELSEWHERE.search(code):
+            if ELSEWHERE.search(code):
                 break
             # A block without a language may be prose that happens to start with "make".
             if block.language or " run " in code or len(code.split()) <= 3:

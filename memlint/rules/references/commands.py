@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from memlint.model.rule import MANIFESTS, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.absence import says_absent
 from memlint.parse.claims.commands import Command, commands
 from memlint.parse.claims.mentions import has_extension
+from memlint.parse.claims.tense import Tense
 from memlint.parse.quoting import quote
+from memlint.rules.references.paths import as_a_record, tense_at
 from memlint.tree import paths
 
 _MANIFEST_NAMES = {"npm": "package.json", "make": "Makefile", "just": "justfile"}
@@ -30,11 +31,13 @@ def stale_command(store: Store) -> Iterator[Fault]:
     for page in store.live:
         for command in commands(page.document):
             runner = command.tool if command.tool in _MANIFEST_NAMES else "npm"
-            if not _is_undefined(store, runner, command) or store.is_generated_at(page, command.start):
-                continue
-            if not says_absent(page.document, command.span):
+            if (
+                _is_undefined(store, runner, command)
+                and (when := tense_at(store, page, command.span)) is not Tense.ABSENT
+            ):
                 message = f"{quote(page.document[command.span])} is defined in no `{_MANIFEST_NAMES[runner]}`"
-                yield Fault(page.path, command.span, message, f"{runner} {command.name}")
+                fault = Fault(page.path, command.span, message, f"{runner} {command.name}")
+                yield as_a_record(fault) if when is Tense.RECORD else fault
 
 
 def _is_undefined(store: Store, runner: str, command: Command) -> bool:

@@ -8,10 +8,12 @@ from memlint.model.drawn import drawn_places
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, WARNING, Fault, Step, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.absence import is_sketch, remark_says_absent, says_absent
+from memlint.parse.claims.absence import is_sketch, remark_says_absent
 from memlint.parse.claims.mentions import has_extension
+from memlint.parse.claims.tense import Tense, tense
 from memlint.parse.drawings import Drawing, Entry, drawings
 from memlint.parse.quoting import quote
+from memlint.rules.references.paths import as_a_record
 from memlint.tree import paths
 
 _DRAWING = "```text\nsrc/\n├── clay.py\n├── glaze.py\n└── {}\n```\n"
@@ -38,25 +40,23 @@ def stale_tree(store: Store) -> Iterator[Fault]:
     for page in store.live:
         for drawing in drawings(page.document):
             missing = _missing_entries(store, page, drawing)
+            when = tense(page.name, page.document, drawing.entries[0].name) if missing else Tense.ABSENT
+            if when is Tense.ABSENT:
+                continue
             gone = [entry for entry, (_, is_doubtful) in missing.items() if not is_doubtful]
-            fix = redraw(store, page, drawing, gone) if gone else None
+            fix = redraw(store, page, drawing, gone) if gone and when is Tense.PRESENT else None
             for entry, (path, is_doubtful) in missing.items():
                 message = f"the tree shows {quote(path)}, which does not exist"
-                yield Fault(
-                    page.path,
-                    entry.name,
-                    message,
-                    entry.path,
-                    None if is_doubtful else fix,
-                    NOTICE if is_doubtful else None,
-                )
+                fault = Fault(page.path, entry.name, message, entry.path)
+                fault = fault._replace(severity=NOTICE) if is_doubtful else fault._replace(fix=fix)
+                yield as_a_record(fault) if when is Tense.RECORD else fault
 
 
 def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, tuple[str, bool]]:
     """The missing entries, each with its path and whether it may be an empty folder, which git does not keep."""
     document = page.document
     top, places = drawn_places(store, page, drawing)
-    if not places or says_absent(document, drawing.entries[0].name):
+    if not places:
         return {}
     holders = {entry.holder for entry in drawing.entries}
     missing: dict[Entry, tuple[str, bool]] = {}

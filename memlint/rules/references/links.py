@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from memlint.model.changes import SAFE, Fix
-from memlint.model.pages import Page
+from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
 from memlint.model.rule import ERROR, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Related, advice, example, rule
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.anchors import has_fragment, has_title
+from memlint.parse.claims.tense import is_record
 from memlint.parse.markdown import Link
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
@@ -38,7 +39,14 @@ def dead_link(store: Store) -> Iterator[Fault]:
     for page in (*store.current, *store.surroundings.indexes):
         for link, place in store.references.links(page):
             if place.is_missing and link.kind != "wiki":
-                yield _dead_link(store, page, link, place)
+                was_right = store.codebase.history.spelling(place.path) is not None
+                yield _tempered(page, link, _dead_link(store, page, link, place), was_right)
+
+
+def _tempered(page: Page, link: Link, fault: Fault, was_right: bool) -> Fault:
+    """A link in a record that once led somewhere is a notice. Its fix stays, since a link is there to be followed."""
+    is_past = was_right and link.kind != "import" and page.role is Role.LIVE
+    return fault._replace(severity=NOTICE) if is_past and is_record(page.name, page.document, link.span) else fault
 
 
 def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:
@@ -80,9 +88,9 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
                 continue
             if name or link.kind != "wiki" or store.references.has_wikilinks:
                 message = f"{quote('#' + fragment)} matches no heading in {quote(name) if name else 'this file'}"
-                yield Fault(
-                    page.path, link.span, message, f"{name}#{fragment}", related=_points_to(name and place.path)
-                )
+                related = _points_to(name and place.path)
+                fault = Fault(page.path, link.span, message, f"{name}#{fragment}", related=related)
+                yield _tempered(page, link, fault, was_right=bool(name))
 
 
 @rule(
@@ -118,7 +126,7 @@ def dead_wikilink(store: Store) -> Iterator[Fault]:
             message = f"wiki-link {quote(name)} leads to no note" + (f"; it is now {quote(new)}" if new else "")
             can_be_linked = not severity or new in store.members
             fix = _repoint(store, page, link, new) if can_be_linked else None
-            yield Fault(page.path, link.span, message, name, fix, severity)
+            yield _tempered(page, link, Fault(page.path, link.span, message, name, fix, severity), bool(homes))
 
 
 def _repoint(store: Store, page: Page, link: Link, new: str | None) -> Fix | None:

@@ -10,10 +10,12 @@ from memlint.model.rule import HISTORY, LISTING, NOTICE, WARNING, Fault, Related
 from memlint.model.spelling import respell_path
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
-from memlint.parse.claims.absence import is_sketch, may_be_a_sample, says_absent
+from memlint.parse.claims.absence import is_sketch, may_be_a_sample
 from memlint.parse.claims.mentions import Mention, has_extension, may_be_made_up, mentions
+from memlint.parse.claims.shell import shell_paths
+from memlint.parse.claims.tense import Tense, tense
 from memlint.parse.document import Span
-from memlint.parse.markdown import links, starting_in, tables, unmarked
+from memlint.parse.markdown import code_spans, enclosing, links, starting_in, tables, unmarked
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -47,9 +49,9 @@ def describes_codebase(store: Store, page: Page, offset: int) -> bool:
     return not store.is_generated_at(page, offset)
 
 
-def _is_claimed(store: Store, page: Page, mention: Mention) -> bool:
-    """Whether the text presents the path as part of this tree today."""
-    return describes_codebase(store, page, mention.start) and not says_absent(page.document, mention.span)
+def tense_at(store: Store, page: Page, span: Span) -> Tense:
+    """Whether the text presents a name as part of this tree today."""
+    return tense(page.name, page.document, span) if describes_codebase(store, page, span.start) else Tense.ABSENT
 
 
 @rule("stale-path", WARNING, fixes=(SAFE,), replaces=("dead-index-entry",), reads=LISTING | HISTORY, drawn_as="dead")
@@ -63,36 +65,72 @@ def stale_path(store: Store) -> Iterator[Fault]:
     """A note names a path that the repository had and no longer has.
 
     A path resolves from the root, from the file's folder or its store, as the tail of a deeper path, or through a
-    symlinked folder, once `:12` or `::name` is stripped. The rule is silent where the sentence, its heading or the line
-    that leads into its list says that the path was removed, renamed or is only planned. So it is in an entry or a
-    section that starts with a date, which records that day, and for paths that git ignores. In a store's data files, a
-    JSON string that is a path counts too. The fix follows a git rename.
+    symlinked folder, once `:12` or `::name` is stripped. Paths that the commands of a shell block read count too, and
+    in a store's data files so does a JSON string that is a path. Paths that git ignores are not judged. A file named
+    without its folder is a notice, if one of that name existed when the line was written and none does now. The fix
+    follows a git rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
     """
-    tree = store.codebase.tree
+    tree, history = store.codebase.tree, store.codebase.history
+    bare = []
     for page in (*store.live, *store.surroundings.data_files):
-        for mention in store.references.missing_paths(page):
+        in_shell = store.references.missing_among(page, shell_paths(page.document))
+        for mention in (*store.references.missing_paths(page), *in_shell):
             former = _former_paths(store, page, mention)
-            if former and not any(map(tree.is_ignored, former)) and _is_claimed(store, page, mention):
-                yield _stale_path(store, page, mention, former)
+            is_bare = not former and "/" not in mention.path
+            former = history.by_basename.get(mention.path, []) if is_bare else former
+            if not former or any(map(tree.is_ignored, former)):
+                continue
+            when = tense_at(store, page, mention.span)
+            if is_bare and when is Tense.PRESENT:
+                bare.append((page, mention, former))
+            elif not is_bare and when is not Tense.ABSENT:
+                yield _stale_path(store, page, mention, former, when)
+    yield from _stale_file_names(store, bare)
 
 
-def _stale_path(store: Store, page: Page, mention: Mention, former: list[str]) -> Fault:
+def _stale_file_names(store: Store, bare: list[tuple[Page, Mention, list[str]]]) -> Iterator[Fault]:
+    written = store.codebase.blame.commits([(page.path, _line(page, mention)) for page, mention, _ in bare])
+    told = set()
+    for (page, mention, former), commits in zip(bare, written, strict=True):
+        existed = [path for path in former if commits and all(store.codebase.had(c, path) for c in commits)]
+        if existed and (page.path, mention.path) not in told:
+            told.add((page.path, mention.path))
+            fault = _stale_path(store, page, mention, existed, Tense.PRESENT)
+            yield fault._replace(severity=NOTICE, asks_agent=True)
+
+
+def _line(page: Page, mention: Mention) -> str:
+    return page.document[page.document.line_at(mention.start)]
+
+
+def _stale_path(store: Store, page: Page, mention: Mention, former: list[str], when: Tense) -> Fault:
     history = store.codebase.history
     commits = {history.removing_commit(path) for path in former}
     homes = {history.new_home(path) for path in former}
-    commit = commits.pop() if len(commits) == 1 else ""
+    commit = next(iter(commits)) if len(commits) == 1 else ""
     new = homes.pop() if len(homes) == 1 else None
-    when = f" in {commit[:7]}" if commit else ""
-    subject = mention.path.rstrip("/")
-    if new is None:
-        return Fault(page.path, mention.span, f"{quote(mention.path)} was removed{when}", subject)
-    text = respell_path(store, page, mention.path, former[0], new)
-    is_one_word = " " not in text or mention.is_code
-    fix = safe_edit(page, mention.span, text, f"follow the rename to {quote(text)}") if is_one_word else None
-    related = (Related(new, None, "its new path"),) if new in store.codebase.tree.files else ()
-    return Fault(
-        page.path, mention.span, f"{quote(mention.path)} moved to {quote(new)}{when}", subject, fix, related=related
-    )
+    what = f"moved to {quote(new)}" if new else "was removed"
+    message = f"{quote(mention.path)} {what}{f' in {commit[:7]}' if commit else ''}"
+    related = (Related(new, None, "its new path"),) if new and new in store.codebase.tree.files else ()
+    fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"), related=related)
+    # Whoever removes a file and writes of it in the same commit nearly always tells of the removal.
+    is_told_with_it = former[0] in history.removed_files and len(commits) == 1
+    if when is Tense.RECORD or (
+        is_told_with_it and store.codebase.blame.was_written_by(commit, page.path, _line(page, mention))
+    ):
+        return as_a_record(fault)
+    text = respell_path(store, page, mention.path, former[0], new) if new else ""
+    if text and (
+        " " not in text or enclosing(code_spans(page.document), mention.start) or not page.document.is_markdown
+    ):
+        return fault._replace(fix=safe_edit(page, mention.span, text, f"follow the rename to {quote(text)}"))
+    return fault
+
+
+def as_a_record(fault: Fault) -> Fault:
+    """A notice without a fix, since a new name would make the record say what never happened."""
+    help = "Leave it if it only tells of the past. If an agent may act on it, bring it up to date."
+    return fault._replace(severity=NOTICE, fix=None, help=help)
 
 
 @rule("unknown-path", NOTICE, reads=LISTING | HISTORY)
@@ -143,7 +181,7 @@ def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
     return (
         not (may_be_made_up(mention.path) or is_sketch(page.name) or tree.is_ignored(plausible[-1]))
         and all(store.references.resolve_path(page, source).is_missing for source in sources)
-        and _is_claimed(store, page, mention)
+        and tense_at(store, page, mention.span) is Tense.PRESENT
     )
 
 

@@ -1,0 +1,114 @@
+"""The lines of memory that are about a file, a name or a change."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from memlint.engine.checker import Checker
+from memlint.model.pages import Page
+from memlint.model.references import tail_of
+from memlint.model.store import Store
+from memlint.parse.claims.mentions import mentions
+from memlint.parse.claims.names import names
+from memlint.parse.claims.shell import shell_paths
+from memlint.parse.code.declarations import agent_tool, can_declare, declarations
+from memlint.tree import paths
+from memlint.tree.base import Tree
+
+
+class Hit(NamedTuple):
+    page: Page
+    offset: int
+    target: str
+
+
+class Targets(NamedTuple):
+    files: set[str]
+    """Also folders, and files that are gone."""
+    declared: set[str]
+    """They count only as code, since many are ordinary words."""
+    words: set[str]
+    """The names that the user gave, which count anywhere."""
+
+
+def find_mentions(checker: Checker, given: Sequence[str]) -> list[Hit]:
+    """One hit for each line, in order. `given` are paths from the working directory, and names."""
+    targets = Targets(set(), set(), set())
+    for text in given:
+        _add_given(checker, text, targets)
+    for base in checker.bases:
+        _add_change(checker, base, targets)
+    first: dict[tuple[str, int], Hit] = {}
+    for store in checker.project.stores:
+        for page in store.current:
+            for hit in sorted(_hits(store, page, targets), key=lambda hit: hit.offset):
+                first.setdefault((page.path, page.document.position(hit.offset)[0]), hit)
+    return [first[line] for line in sorted(first)]
+
+
+def _add_given(checker: Checker, text: str, targets: Targets) -> None:
+    codebase = checker.project.codebase
+    tree, history = codebase.tree, codebase.history
+    from_here = os.path.relpath(os.path.realpath(text), os.path.realpath(tree.root)).replace(os.sep, "/")
+    path = paths.join("", from_here)
+    found = [place.path] if (place := tree.look_up(path)).is_found else [path] if history.spelling(path) else []
+    if not found and ("/" in text or "." in text):
+        found = paths.with_tail(tree.by_basename, text) or paths.with_tail(history.by_basename, text)
+    if not found or (text.isidentifier() and path not in tree.files):  # `kiln` may be a folder and a name.
+        targets.words.add(text.removesuffix("()"))
+    targets.files.update(found)
+    for file in (file for file in tree.files if any(paths.is_within(file, folder) for folder in found)):
+        targets.declared.update(_definitions(file, codebase.read(file) if can_declare(file) else b""))
+
+
+def _add_change(checker: Checker, base: Tree, targets: Targets) -> None:
+    """The changed files that are not memory, and of their names those whose definitions changed."""
+    project, before = checker.project, checker.project_of(base, is_base=True)
+    for path in base.files.keys() | project.tree.files.keys():
+        if project.tree.versions.get(path) == base.files.get(path) or path in project.store_of:
+            continue
+        old, new = (side.codebase.read(path).replace(b"\r\n", b"\n") for side in (before, project))
+        if old != new or (path in base.files) != (path in project.tree.files):
+            targets.files.add(path)
+            then, now = _definitions(path, old), _definitions(path, new)
+            targets.declared.update(name for name in then.keys() | now.keys() if then.get(name) != now.get(name))
+
+
+def _definitions(path: str, content: bytes) -> dict[str, str]:
+    """The text of each name that a file declares, up to the next declaration."""
+    text, found = content.decode("utf-8-sig", "replace"), declarations(path, content)
+    if tool := agent_tool(path):
+        return {tool: text}
+    lines, texts = text.splitlines(), dict.fromkeys((declared.name for declared in found), "")
+    for declared, (start, end) in zip(found, pairwise([*(d.line for d in found), len(lines)]), strict=True):
+        texts[declared.name] += "\n".join(lines[start : max(end, start + 1)]).strip()
+    return texts
+
+
+def _hits(store: Store, page: Page, targets: Targets) -> Iterator[Hit]:
+    document = page.document
+    for offset, meanings in _named_files(store, page) if targets.files else ():
+        inside = (path for path in meanings if not targets.files.isdisjoint((path, *paths.ancestors(path))))
+        yield from (Hit(page, offset, path) for path in inside)
+    for name in names(document):
+        # A lone word in lower case may as well be a key, a column or a command.
+        is_plain = name.text.isalpha() and name.text.islower() and document[name.code].strip("`") == name.text
+        if name.text in targets.declared and (name.may_be_tool or not is_plain):
+            yield Hit(page, name.start, name.text)
+    for word in targets.words:
+        every = re.finditer(rf"(?<![A-Za-z0-9_]){re.escape(word)}(?![A-Za-z0-9_])", document.text) if word else ()
+        yield from (Hit(page, found.start(), word) for found in every)
+
+
+def _named_files(store: Store, page: Page) -> Iterator[tuple[int, Iterable[str]]]:
+    """Each link and path, with the file that it means or, if that is gone, may have meant."""
+    references, gone = store.references, store.codebase.history.by_basename
+    yield from (
+        (link.start, [place.path]) for link, place in references.links(page) if place.path not in ("", page.path)
+    )
+    for mention in (*mentions(page.document), *shell_paths(page.document)):
+        place = references.resolve_path(page, mention.path)
+        if place.is_found or place.is_missing:
+            yield mention.start, [place.path] if place.is_found else paths.with_tail(gone, tail_of(mention.path))
