@@ -1,9 +1,9 @@
 """Which state of the code a line of a note was written for."""
 
 import os
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from memlint.errors import UnreadableError
 from memlint.tree.base import MAX_FILE_BYTES, Tree
@@ -40,65 +40,72 @@ def added_lines(
             yield from ((*added, label) for added in +gain)
 
 
+class Passage(NamedTuple):
+    path: str
+    line: str
+    words: str
+    """The part of the line that makes the claim."""
+
+
 class Blame:
     """Knows no line, as is right outside git and for the base of a comparison."""
 
-    def commits(self, lines: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
-        """For each path and line, the commits whose code it describes. None for a line that is not committed."""
-        return [()] * len(lines)
+    def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:
+        """For each passage, the commits whose code it describes. There are none for one that is not committed."""
+        return [()] * len(passages)
 
-    def was_written_by(self, commit: str, path: str, line: str) -> bool:
-        """Whether a commit put the line into a note that was there before. An empty commit is the coming one."""
+    def was_written_by(self, commit: str, passage: Passage) -> bool:
+        """Whether a commit put the passage into a note that was there before. An empty commit is the coming one."""
         return False
 
 
 class GitBlame(Blame):
-    """In a comparison, a line that a base has counts as written there, so that only the change is held against it."""
+    """In a comparison, what a base has counts as written there, so that only the change is held against it."""
 
     def __init__(self, tree: Tree, log: Log, bases: Sequence[Tree]) -> None:
         self._log = log
         self._bases = [base.commit for base in bases if base.commit]
-        self._tip = tree.commit or next(iter(log.git.parents), None)
-        self._lines: dict[tuple[str, str], set[str] | None] = {}
+        self._tip = tree.commit or next(iter(log.git.parents), "")
+        self._texts: dict[tuple[str, str], str | None] = {}
 
-    def commits(self, lines: Sequence[tuple[str, str]]) -> list[tuple[str, ...]]:
-        found = [tuple(base for base in self._bases if self._has(base, *line)) for line in lines]
-        if self._tip is None or self._tip in self._bases:
-            return found
-        added = self._added(self._tip, sorted({path for (path, _), old in zip(lines, found, strict=True) if not old}))
-        for number, (path, line) in enumerate(lines):
-            if not found[number] and (commit := added.get(path, {}).get(_digest(essence(line)))):
-                found[number] = (commit,) if self._has(self._tip, path, line) else ()
-        return found
+    def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:
+        found = {passage: tuple(base for base in self._bases if self._has(base, passage)) for passage in passages}
+        if self._tip and self._tip not in self._bases:
+            asked = {repr(passage): passage for passage in passages if not found[passage]}
+            written = self._log.remembered(f"written {self._tip}", asked, lambda keys: self._search(keys, asked))
+            found |= {asked[key]: (commit,) for key, commit in written.items() if commit}
+        return [found[passage] for passage in passages]
 
-    def _added(self, tip: str, wanted: list[str]) -> dict[str, dict[str, str]]:
-        def compute(missing: list[str]) -> dict[str, dict[str, str]]:
-            added: dict[str, dict[str, str]] = {path: {} for path in missing}
-            for path, line, commit in added_lines(self._log, tip, missing, essence, "%H"):
-                added.get(path, {}).setdefault(_digest(line), commit)
-            return added
+    def _search(self, keys: list[str], asked: dict[str, Passage]) -> dict[str, str]:
+        added: dict[tuple[str, str], str] = {}
+        for path, line, commit in added_lines(
+            self._log, self._tip, sorted({asked[k].path for k in keys}), essence, "%H"
+        ):
+            added.setdefault((path, line), commit)
 
-        return self._log.remembered(f"lines {tip}", wanted, compute)
+        def origin(passage: Passage) -> str:
+            if not self._has(self._tip, passage):
+                return ""
+            commit = added.get((passage.path, essence(passage.line)), self._tip)
+            # The commit that made a name stale may have edited another part of its line.
+            return f"{commit}^" if self._has(f"{commit}^", passage) else commit
 
-    def was_written_by(self, commit: str, path: str, line: str) -> bool:
+        return {key: origin(asked[key]) for key in keys}
+
+    def was_written_by(self, commit: str, passage: Passage) -> bool:
         before = f"{commit}^" if commit else next(iter(self._bases), self._tip)
-        if before is None or self._lines_of(before, path) is None or self._has(before, path, line):
+        if not before or self._text(before, passage.path) is None or self._has(before, passage):
             return False
-        return not commit or self._has(commit, path, line)
+        return not commit or self._has(commit, passage)
 
-    def _has(self, commit: str, path: str, line: str) -> bool:
-        return essence(line) in (self._lines_of(commit, path) or ())
+    def _has(self, commit: str, passage: Passage) -> bool:
+        return essence(passage.words) in (self._text(commit, passage.path) or "")
 
-    def _lines_of(self, commit: str, path: str) -> set[str] | None:
-        if (commit, path) not in self._lines:
+    def _text(self, commit: str, path: str) -> str | None:
+        if (commit, path) not in self._texts:
             try:
                 content = self._log.git.read_blob(f"{commit}:{path}", MAX_FILE_BYTES) if "\n" not in path else b""
-                self._lines[commit, path] = {essence(os.fsdecode(line)) for line in content.splitlines()}
+                self._texts[commit, path] = essence(os.fsdecode(content))
             except UnreadableError:
-                self._lines[commit, path] = None
-        return self._lines[commit, path]
-
-
-def _digest(line: str) -> str:
-    """The cache holds no text of a note that may have a secret."""
-    return f"{zlib.crc32(os.fsencode(line)):x}"
+                self._texts[commit, path] = None
+        return self._texts[commit, path]

@@ -156,11 +156,12 @@ class Git:
         reader = self._blob_reader
         assert reader.stdin
         assert reader.stdout
-        reader.stdin.write(object_id.encode() + b"\n")
+        reader.stdin.write(os.fsencode(object_id) + b"\n")
         reader.stdin.flush()
         header = reader.stdout.readline().split()
-        if len(header) != 3:
-            self.close()  # In a partial clone git exits here.
+        if len(header) != 3 or not header[2].isdigit():
+            if not header:  # In a partial clone git exits here.
+                self.close()
             raise SkippedError("is not in this clone")
         size = int(header[2])
         content = reader.stdout.read(min(size, limit))

@@ -48,6 +48,7 @@ _IS_DESTINATION = regex(
 )
 # A remark in parentheses speaks of what stands right before it, unless it is a bare label such as "(removed)".
 _REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\((?:[^(){NAME} ]++ ){{2}}[^(){NAME}]*+\)")
+_STILL_TO_DO = regex(rf"\b(?:must|should|needs? to|has to|can|could) be (?:{_GONE})\b")
 _SAMPLES_FOLLOW = regex(r"\b(?:outputs?|deliverables?|naming|named|slugs?|formats?|patterns?|conventions?)\b")
 _IN_OTHER_REPOSITORY = regex(r"`? (?:in|of|from) `[\w-]++/[\w-]++`")
 _INTRODUCTION = regex(
@@ -95,7 +96,9 @@ def says_absent(document: Document, name: Span) -> bool:
     text, sentence = _wording(document), _sentence(document, name)
     if destination := _IS_DESTINATION.search(sentence):
         sentence = sentence[destination.end() - len(NAME) :]
-    if _IN_SENTENCE.search(_REMARK_ON_SOMETHING_ELSE.sub("", sentence)) or _ADJACENT.search(sentence):
+    if _IN_SENTENCE.search(_STILL_TO_DO.sub("", _REMARK_ON_SOMETHING_ELSE.sub("", sentence))) or _ADJACENT.search(
+        sentence
+    ):
         return True
     return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
 

@@ -16,6 +16,8 @@ from memlint.patterns import regex
 
 class Tense(Enum):
     PRESENT = auto()
+    DATED = auto()
+    """The note's title gives the day on which it was true. Agents still rely on it, but a finding is a notice."""
     RECORD = auto()
     """It was true once, and need not be now. A finding is at most a notice."""
     ABSENT = auto()
@@ -33,6 +35,7 @@ _DATE = regex(rf"(?i){_DAY}")
 _DATED_NAME = regex(rf"(?i){_DAY}|(?<!\d)20\d\d[-_][01]\d(?!\d)|{_MONTH}[-_]?20\d\d")
 _OPENS_WITH_DATE = regex(rf"(?i)[*_\[(| ]{{0,4}}+{_DAY}")
 _STAMP = regex(r"(?i)updated|verified|as of|since|current|checked|confirmed|atualiz|actualiz|обновл|更新|截至")
+"""`Layout (updated 2026-03-01)` only says how fresh a claim about now is."""
 _DONE = (
     r"done|completed?|finished|implemented|shipped|resolved|fixed|merged|closed|conclu[ií]d[oa]s?|completad[oa]s?"
     r"|finalizad[oa]s?|выполнен[оаы]?|заверш[её]н[оаы]?|сделано|готово|erledigt|terminée?s?|已?完成|完了"
@@ -68,12 +71,18 @@ def tense(file_name: str, document: Document, name: Span) -> Tense:
         return Tense.PRESENT
     if enclosing(struck(document), name.start) or _is_in_a_log_entry(document, name) or says_absent(document, name):
         return Tense.ABSENT
-    return Tense.RECORD if is_record(file_name, document, name) else Tense.PRESENT
+    return tense_of_place(file_name, document, name)
 
 
-def is_record(file_name: str, document: Document, name: Span) -> bool:
-    if not document.is_markdown:
-        return False
+def tense_of_place(file_name: str, document: Document, name: Span) -> Tense:
+    """By where the text stands, whatever its sentence says."""
+    if _is_in_a_record(file_name, document, name):
+        return Tense.RECORD
+    heading = title(document)
+    return Tense.DATED if heading and _DATE.search(heading.text) and not _STAMP.search(heading.text) else Tense.PRESENT
+
+
+def _is_in_a_record(file_name: str, document: Document, name: Span) -> bool:
     if _DATED_NAME.search(file_name) or _LOG_FILE.search(file_name) or _is_a_record_as_a_whole(document):
         return True
     labels = [heading.text for heading in heading_chain(document, name.start) if heading != title(document)]
@@ -93,12 +102,7 @@ def is_record(file_name: str, document: Document, name: Span) -> bool:
 
 def _labels_a_record(label: str) -> bool:
     label = label[-2 * OPENING_LENGTH :]
-    return bool(_carries_a_date(label) or _IS_DONE.search(label) or _LOG_LABEL.search(label))
-
-
-def _carries_a_date(label: str) -> bool:
-    """`Layout (updated 2026-03-01)` only says how fresh a claim about now is."""
-    return bool(_DATE.search(label) and not _STAMP.search(label))
+    return bool(_OPENS_WITH_DATE.match(label) or _IS_DONE.search(label) or _LOG_LABEL.search(label))
 
 
 @view

@@ -37,7 +37,7 @@ def stale_command(store: Store) -> Iterator[Fault]:
             ):
                 message = f"{quote(page.document[command.span])} is defined in no `{_MANIFEST_NAMES[runner]}`"
                 fault = Fault(page.path, command.span, message, f"{runner} {command.name}")
-                yield as_a_record(fault) if when is Tense.RECORD else fault
+                yield fault if when is Tense.PRESENT else as_a_record(fault)
 
 
 def _is_undefined(store: Store, runner: str, command: Command) -> bool:

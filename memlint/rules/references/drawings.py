@@ -49,7 +49,7 @@ def stale_tree(store: Store) -> Iterator[Fault]:
                 message = f"the tree shows {quote(path)}, which does not exist"
                 fault = Fault(page.path, entry.name, message, entry.path)
                 fault = fault._replace(severity=NOTICE) if is_doubtful else fault._replace(fix=fix)
-                yield as_a_record(fault) if when is Tense.RECORD else fault
+                yield fault if when is Tense.PRESENT else as_a_record(fault)
 
 
 def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, tuple[str, bool]]:

@@ -10,7 +10,7 @@ from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.anchors import has_fragment, has_title
-from memlint.parse.claims.tense import is_record
+from memlint.parse.claims.tense import Tense, tense_of_place
 from memlint.parse.markdown import Link
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
@@ -46,7 +46,8 @@ def dead_link(store: Store) -> Iterator[Fault]:
 def _tempered(page: Page, link: Link, fault: Fault, was_right: bool) -> Fault:
     """A link in a record that once led somewhere is a notice. Its fix stays, since a link is there to be followed."""
     is_past = was_right and link.kind != "import" and page.role is Role.LIVE
-    return fault._replace(severity=NOTICE) if is_past and is_record(page.name, page.document, link.span) else fault
+    is_past = is_past and tense_of_place(page.name, page.document, link.span) is not Tense.PRESENT
+    return fault._replace(severity=NOTICE) if is_past else fault
 
 
 def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:

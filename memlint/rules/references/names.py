@@ -13,7 +13,7 @@ from memlint.parse.claims.tense import Tense
 from memlint.parse.code.declarations import is_same_value
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import find_secrets
-from memlint.rules.references.paths import tense_at
+from memlint.rules.references.paths import passage_at, tense_at
 from memlint.tree import paths
 
 
@@ -30,10 +30,9 @@ def _claims(store: Store, is_suspect: Callable[[Name], bool]) -> list[Claim]:
         (page, name)
         for page in store.live
         for name in names(page.document)
-        if is_suspect(name) and tense_at(store, page, name.code) is Tense.PRESENT
+        if is_suspect(name) and tense_at(store, page, name.code) in (Tense.PRESENT, Tense.DATED)
     ]
-    lines = [(page.path, page.document[page.document.line_at(name.start)]) for page, name in found]
-    written = store.codebase.blame.commits(lines)
+    written = store.codebase.blame.commits([passage_at(page, name.code) for page, name in found])
     return [Claim(*pair, commits) for pair, commits in zip(found, written, strict=True) if commits]
 
 

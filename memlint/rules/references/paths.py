@@ -20,7 +20,10 @@ from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Presence
+from memlint.tree.blame import Passage
 
+CONTEXT = 12
+"""Characters on each side of a name. An edit further away does not make the name newly written."""
 _CODE = "def fire():\n    return 'cone six'\n"
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
 _SENTENCE_GOES_ON = regex(r"[*_`]*,? [^\W\d_]+ ")
@@ -78,10 +81,10 @@ def stale_path(store: Store) -> Iterator[Fault]:
             former = _former_paths(store, page, mention)
             is_bare = not former and "/" not in mention.path
             former = history.by_basename.get(mention.path, []) if is_bare else former
-            if not former or any(map(tree.is_ignored, former)):
+            if not former or (not is_bare and any(map(tree.is_ignored, former))):
                 continue
             when = tense_at(store, page, mention.span)
-            if is_bare and when is Tense.PRESENT:
+            if is_bare and when in (Tense.PRESENT, Tense.DATED):
                 bare.append((page, mention, former))
             elif not is_bare and when is not Tense.ABSENT:
                 yield _stale_path(store, page, mention, former, when)
@@ -89,18 +92,20 @@ def stale_path(store: Store) -> Iterator[Fault]:
 
 
 def _stale_file_names(store: Store, bare: list[tuple[Page, Mention, list[str]]]) -> Iterator[Fault]:
-    written = store.codebase.blame.commits([(page.path, _line(page, mention)) for page, mention, _ in bare])
+    written = store.codebase.blame.commits([passage_at(page, mention.span) for page, mention, _ in bare])
     told = set()
     for (page, mention, former), commits in zip(bare, written, strict=True):
         existed = [path for path in former if commits and all(store.codebase.had(c, path) for c in commits)]
-        if existed and (page.path, mention.path) not in told:
+        if existed and not any(map(store.codebase.tree.is_ignored, existed)) and (page.path, mention.path) not in told:
             told.add((page.path, mention.path))
-            fault = _stale_path(store, page, mention, existed, Tense.PRESENT)
+            fault = _stale_path(store, page, mention, existed, tense_at(store, page, mention.span))
             yield fault._replace(severity=NOTICE, asks_agent=True)
 
 
-def _line(page: Page, mention: Mention) -> str:
-    return page.document[page.document.line_at(mention.start)]
+def passage_at(page: Page, name: Span) -> Passage:
+    line = page.document.line_at(name.start)
+    around = Span(max(line.start, name.start - CONTEXT), min(line.end, name.end + CONTEXT))
+    return Passage(page.path, page.document[line], page.document[around])
 
 
 def _stale_path(store: Store, page: Page, mention: Mention, former: list[str], when: Tense) -> Fault:
@@ -115,8 +120,8 @@ def _stale_path(store: Store, page: Page, mention: Mention, former: list[str], w
     fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"), related=related)
     # Whoever removes a file and writes of it in the same commit nearly always tells of the removal.
     is_told_with_it = former[0] in history.removed_files and len(commits) == 1
-    if when is Tense.RECORD or (
-        is_told_with_it and store.codebase.blame.was_written_by(commit, page.path, _line(page, mention))
+    if when is not Tense.PRESENT or (
+        is_told_with_it and store.codebase.blame.was_written_by(commit, passage_at(page, mention.span))
     ):
         return as_a_record(fault)
     text = respell_path(store, page, mention.path, former[0], new) if new else ""
@@ -181,7 +186,7 @@ def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
     return (
         not (may_be_made_up(mention.path) or is_sketch(page.name) or tree.is_ignored(plausible[-1]))
         and all(store.references.resolve_path(page, source).is_missing for source in sources)
-        and tense_at(store, page, mention.span) is Tense.PRESENT
+        and tense_at(store, page, mention.span) is not Tense.ABSENT
     )
 
 
@@ -230,9 +235,6 @@ def _dead_cells(store: Store, page: Page, cells: list[Span]) -> Iterator[Fault]:
     for mention in listed:
         is_path = has_extension(mention.path) or mention.path.endswith("/")
         if mention in missing and is_path and _is_missing_for_good(store, page, mention):
-            yield Fault(
-                page.path,
-                mention.span,
-                f"the table lists {quote(mention.path)}, which does not exist",
-                mention.path.rstrip("/"),
-            )
+            message = f"the table lists {quote(mention.path)}, which does not exist"
+            fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"))
+            yield fault if tense_at(store, page, mention.span) is Tense.PRESENT else as_a_record(fault)
