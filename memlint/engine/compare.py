@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 
 from memlint.engine.relevance import CONFIG_NAMES, may_matter
+from memlint.model.conventions import NOT_ADOPTED
 from memlint.model.findings import Finding
 from memlint.model.pages import Role
 from memlint.model.project import Project
@@ -56,6 +57,7 @@ def mark_non_blocking(new: Sequence[Finding], base: Project, old: Sequence[Findi
     """Let the findings through that a change only brought to light."""
     old_paths = {new_path: path for path, new_path in renames.items()}
     hiders = [finding for finding in old if finding.rule.hides is not None]
+    summed_up = {(f.rule.id, f.store.root) for f in old if f.fault.subject == NOT_ADOPTED}
     for finding in new:
         path = old_paths.get(finding.fault.path, finding.fault.path)
         before = base.document(path)
@@ -63,7 +65,7 @@ def mark_non_blocking(new: Sequence[Finding], base: Project, old: Sequence[Findi
         page, blocks = finding.store.pages.get(finding.fault.path), finding.rule.blocks
         is_old_journal = blocks is Blocks.IF_NOT_IN_OLD_JOURNAL and is_untouched and page and page.role is Role.JOURNAL
         was_hidden = blocks is not Blocks.ALWAYS and any(_hid(hider, finding, path) for hider in hiders)
-        if is_old_journal or was_hidden:
+        if is_old_journal or was_hidden or (finding.rule.id, finding.store.root) in summed_up:
             finding.blocks = False
 
 

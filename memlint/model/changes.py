@@ -110,6 +110,8 @@ class Fix(NamedTuple):
     doubts: tuple[Doubt, ...] = ()
     quotes: tuple[str, ...] = ()
     """The files whose words the added text repeats. It is kept as private as they are."""
+    parts: tuple[tuple[str, "Fix"], ...] = ()
+    """For a fix that only sums up others: each of them with its file. They are applied or declined one by one."""
 
 
 def withheld(kind: FixKind, path: str, cause: str) -> Fix:

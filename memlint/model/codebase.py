@@ -45,7 +45,7 @@ class Codebase:
             return b""
 
     def had(self, commit: str, path: str) -> bool:
-        return self._log is not None and path in self._log.tree(commit).files
+        return self._log is not None and path in self._log.files_at(commit)
 
     def manifests(self, runner: str) -> dict[str, Manifest | None]:
         """A task runner's manifests by path, with None for one that cannot be read."""

@@ -6,7 +6,14 @@ from urllib.parse import unquote
 
 from memlint.model.pages import Page, Role
 from memlint.model.wikilinks import WikiLinks
-from memlint.parse.claims.mentions import MAX_PATH_LENGTH, Mention, has_extension, is_placeholder, mentions
+from memlint.parse.claims.mentions import (
+    MAX_PATH_LENGTH,
+    Mention,
+    has_extension,
+    is_placeholder,
+    is_sample_link,
+    mentions,
+)
 from memlint.parse.markdown import Link, links
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -105,6 +112,7 @@ class References(WikiLinks):
             (follows_word and "/" not in name and not has_extension(name))
             or is_placeholder(name)
             or _STAND_IN.fullmatch(name)
+            or is_sample_link(page.document[link.span], name)
         )
         if is_sample and place.presence is Presence.MISSING and not self.store.codebase.history.spelling(place.path):
             return UNKNOWN

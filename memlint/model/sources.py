@@ -104,7 +104,7 @@ class Sources:
 
     def _changed_since(self, commit: str) -> dict[str, str]:
         """The blobs that a commit had and this tree has not, by path."""
-        then = self._log.tree(commit).files
+        then = self._log.files_at(commit)
         return {path: blob for path, blob in then.items() if self._tree.versions.get(path) != blob}
 
     def edits_since(self, commit: str) -> Iterator[Edit]:

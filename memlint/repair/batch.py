@@ -53,13 +53,18 @@ def jobs_of(findings: Iterable[Finding]) -> Iterator[Job]:
         if (fix := finding.fault.fix) is None or id(fix) in seen:
             continue
         seen.add(id(fix))
-        moves = [change for change in fix.changes if isinstance(change, Move)]
-        if len(moves) == len(fix.changes):
-            yield from (Job(finding, fix._replace(changes=(move,), doubts=()), *move) for move in moves)
-        else:
-            places = moves[0] if moves else (finding.fault.path, fix.destination)
-            yield Job(finding, fix._replace(doubts=()), *places)
-        yield from (Job(finding, fix._replace(changes=(), doubts=(doubt,)), doubt.path, "") for doubt in fix.doubts)
+        for path, part in fix.parts or ((finding.fault.path, fix),):
+            yield from _jobs(finding, path, part)
+
+
+def _jobs(finding: Finding, path: str, fix: Fix) -> Iterator[Job]:
+    moves = [change for change in fix.changes if isinstance(change, Move)]
+    if len(moves) == len(fix.changes):
+        yield from (Job(finding, fix._replace(changes=(move,), doubts=()), *move) for move in moves)
+    else:
+        places = moves[0] if moves else (path, fix.destination)
+        yield Job(finding, fix._replace(doubts=()), *places)
+    yield from (Job(finding, fix._replace(changes=(), doubts=(doubt,)), doubt.path, "") for doubt in fix.doubts)
 
 
 def compatible(jobs: Sequence[Job]) -> list[Job]:

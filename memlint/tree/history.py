@@ -10,7 +10,7 @@ from memlint.cache import Cache
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
-from memlint.tree.git import Git, split_raw_diff
+from memlint.tree.git import Git, GitError, split_raw_diff
 from memlint.tree.renames import OPTIONS, proven_renames
 
 UNCOMMITTED = ""
@@ -36,6 +36,14 @@ class Log:
             self._trees[commit] = commit_tree(self.git, commit)
         return self._trees[commit]
 
+    def files_at(self, commit: str) -> dict[str, str]:
+        """The blobs of an old commit by path. A partial clone may not have them."""
+        try:
+            return self.tree(commit).files
+        except GitError:
+            self.failures += 1
+            return {}
+
     def ask(self, *args: str) -> str:
         """Git's answer, asked for once. History is a source of hints, so a failure is an empty answer."""
         if args not in self._answers:
@@ -47,13 +55,15 @@ class Log:
         self, question: str, subjects: Collection[str], compute: Callable[[list[str]], Mapping[str, Any]]
     ) -> dict[str, Any]:
         """An answer for each subject. `question` names every commit that the answers depend on."""
+        if self.git.is_shallow:  # Its answers are not those of a full clone, and change when it is deepened.
+            return dict(compute(sorted(subjects)))
         keys = {subject: f"history {_digest(f'{question} {subject}')}" for subject in subjects}
         cached = self.cache.get_many(keys.values())
         found = {subject: cached[key] for subject, key in keys.items() if key in cached}
         if missing := sorted(keys.keys() - found.keys()):
             failures = self.failures
             found |= compute(missing)
-            if self.failures == failures and not self.git.is_shallow:  # Deepening a clone changes the answers.
+            if self.failures == failures:
                 for subject in missing:
                     self.cache.put(keys[subject], found[subject])
         return found

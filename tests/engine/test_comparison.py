@@ -22,7 +22,7 @@ def is_silent(done):
 
 def test_a_source_edit_passes_before_any_parser_or_rule_is_imported(repo):
     repo.commit({"CLAUDE.md": DEAD, "src/kiln.py": CODE})
-    assert is_silent(staged(repo, {"src/kiln.py": "pass\n", "src/new.py": "pass\n"}))
+    assert is_silent(staged(repo, {"src/kiln.py": CODE.replace("six", "ten"), "src/new.py": "pass\n"}))
     probe = "import sys; from memlint.cli import main; main(['hook']); print(*sys.modules)"
     env = repo.env | {"GIT_INDEX_FILE": ".git/index"}
     modules = subprocess.check_output([sys.executable, "-c", probe], cwd=repo.root, env=env, text=True).split()
@@ -189,3 +189,33 @@ def test_a_new_import_in_one_store_can_break_another(repo):
     repo.commit({"CLAUDE.md": "@memory-bank/a.md\n", "memory-bank/a.md": "Fire.\n", "docs/b.md": "Cool.\n"})
     repo.commit({"memory-bank/b.md": "@./gone.md\n"})
     assert "memory-bank/b.md" in staged(repo, {"CLAUDE.md": "@memory-bank/a.md\n@memory-bank/b.md\n"}).stdout
+
+
+def test_a_dead_link_in_a_journal_blocks_only_if_the_change_touches_the_journal(repo):
+    journal = "memory-bank/2026-06-01.md"
+    repo.commit({journal: "[a](../a.md)\n", "a.md": ""})
+    assert staged(repo, {"a.md": None}).returncode == 0
+    assert staged(repo, {journal: "[a](../a.md)\n\nMore.\n"}).returncode == 1
+
+
+def test_a_new_frontmatter_name_can_break_a_link_from_another_store(repo):
+    other = ".claude/agent-memory/dev"
+    repo.commit({f"{QA}/MEMORY.md": "[a](a.md)\n", f"{QA}/a.md": topic("kiln"), f"{other}/MEMORY.md": "[[kiln]]\n"})
+    assert repo.at("dead-wikilink") == []
+    assert "[dead-wikilink]" in staged(repo, {f"{QA}/a.md": topic("oven")}).stdout
+
+
+def test_a_symlink_that_leads_elsewhere_wakes_the_hook(repo):
+    (repo.root / "guides").symlink_to("old")
+    repo.commit({"CLAUDE.md": "[a](guides/a.txt)\n", "old/a.txt": "", "new/b.txt": ""})
+    (repo.root / "guides").unlink()
+    (repo.root / "guides").symlink_to("new")
+    assert "[dead-link]" in staged(repo, {}).stdout
+
+
+def test_the_hook_fixes_only_what_the_commit_broke(repo):
+    repo.commit({"CLAUDE.md": "[a](Guide.md)\n", "guide.md": ""})
+    repo.write({"CLAUDE.md": "[a](Guide.md)\n\n[b](GUIDE.md)\n"})
+    repo.git("add", "-A")
+    repo.hook("--fix")
+    assert repo.read("CLAUDE.md") == "[a](Guide.md)\n\n[b](guide.md)\n"

@@ -32,7 +32,7 @@ _OTHER_LANGUAGES = (
 )
 _IN_SENTENCE = regex(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
 _BEFORE = (
-    r"old|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
+    r"old|older|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
     r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate"
     r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted) (?:from|out of)"
 )

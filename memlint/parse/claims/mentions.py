@@ -24,6 +24,14 @@ _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARA
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.")
+_SAMPLE_TARGET = regex(
+    r"(?i:(?:^|/)(?:xxx|your|insert|relative)[-_./ ]|(?:^|/)(?:link|url|path)[-_]to[-_]|[-_](?:link|url|here)$"
+    r"|(?:^|/)(?:file|page|note|topic|doc|image)[-_]?name\.)|^[A-Z]++(?:_[A-Z]++)*_(?:URL|LINK|PATH)$"
+)
+_SAMPLE_LINK = regex(
+    r"(?i)!?\[(?:link |alt |display )?(?:title|text|label|name|description|link|alt|标题)\]"
+    r"\((?:\./)?(?:(?:path|dir|folder)/)?(?:file|page|topic|note|doc|image|slug|name|target|example)\.\w++(?:#\w++)?\)"
+)
 _JSON_PATH = regex(r'(?<!\\)"([^"\s\\:/]{0,200}+/[^"\s\\:]{1,200}+)"')
 _IMPORT = regex(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
 _CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
@@ -54,6 +62,11 @@ def is_placeholder(path: str) -> bool:
 def may_be_made_up(path: str) -> bool:
     """A placeholder, or the kind of name that people give to a sample."""
     return is_placeholder(path) or bool(_MADE_UP.search(path))
+
+
+def is_sample_link(link: str, target: str) -> bool:
+    """`[Title](file.md)` shows how to write a link, and `link-to-guide` waits to be filled in."""
+    return bool(_SAMPLE_TARGET.search(target) or _SAMPLE_LINK.fullmatch(link))
 
 
 @records(Mention)

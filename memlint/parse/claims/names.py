@@ -26,7 +26,7 @@ _VALUE = (
 _VALUE_INSIDE = regex(rf"(?:: ?[\w&]++)? ?[=:] ?{_VALUE}[a-zA-Z]{{0,3}};?")
 _VALUE_AFTER = regex(
     rf"[*_]{{0,2}} ?(?:[=:：|(（]|\((?:=|currently|default:?)|is|of|defaults to) ?[*_`]{{0,2}}"
-    rf"{_VALUE}(?![\d*/+×]| [*/+×] )"
+    rf"{_VALUE}(?![/+×]|\*\d| [*/+×] )"
 )
 
 

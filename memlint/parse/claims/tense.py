@@ -41,6 +41,7 @@ _DONE = (
     r"|finalizad[oa]s?|выполнен[оаы]?|заверш[её]н[оаы]?|сделано|готово|erledigt|terminée?s?|已?完成|完了"
 )
 _IS_DONE = regex(rf"(?i)[✅✔☑✓]|[(\[（—–:-] ?\**(?:{_DONE})\b[^a-z]*+$|^\W*+(?:{_DONE})\W*+$")
+_IS_RESOLVED = regex(rf"(?i)~~\W{{0,8}}?(?:[✅✔]|(?:{_DONE})\b)")
 _STATUS_DONE = regex(rf"(?im)^\W*+(?:status|state|estado|статус|状态)\W++(?:{_DONE}|superseded)\b")
 _CHANGED = r"(?:modified|changed|created|added|touched|updated|edited|affected|reviewed|audited)"
 _LOG_LABEL = regex(
@@ -91,6 +92,8 @@ def _is_in_a_record(file_name: str, document: Document, name: Span) -> bool:
     openings = _openings(document, name.start)
     if any(opening.startswith("[ ] ") for opening in openings):
         return False
+    if openings[0].startswith("~~") and _IS_RESOLVED.search(document[document.line_at(name.start)]):
+        return True
     return any(
         opening.startswith(_TICKS)
         or _OPENS_WITH_DATE.match(opening)

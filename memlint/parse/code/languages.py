@@ -20,7 +20,7 @@ _TYPE = r"[\w.:]++(?:<[^()\n]{1,160}>)?[\[\]?*&]*+"
 _NO_STATEMENT = r"(?!(?:return|new|else|await|throw|case|yield|if|for|while|switch|catch|using|function|delete)\b)"
 _TYPED_FUNCTION = (
     rf"{_MODIFIERS}{_NO_STATEMENT}(?:(?:const|unsigned|struct|<[^>\n]{{1,80}}+>) )*+{_TYPE}[ \t]++[*&]*+(?:\w++::)?NAME"
-    r"(?:<[\w, ]{1,40}+>)?\((?:[^;\n]*+$|[^\n]*=>|(?:\w[\w<>\[\], *&]*? [*&]*+\w++)?\);)"
+    r"(?:<[\w, ]{1,40}+>)?\((?:[^;\n]*+$|[^\n]*=>|(?:\w[\w<>\[\], *&]*? [*&]*+\w++|void)?\);)"
 )
 _TYPED_CONSTANT = rf"[ \t]*+(?:\w++ ){{0,3}}(?:static final|static readonly|const|constexpr) (?:{_TYPE} )?NAME{_SET}"
 _CAPITALS = rf"[ \t]{{0,4}}+(?=_?[A-Z][A-Z0-9_]++\b)NAME{_SET}"

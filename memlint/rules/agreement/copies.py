@@ -11,6 +11,7 @@ from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.pages import Page, Role
 from memlint.model.rule import LISTING, NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
+from memlint.parse.claims.tense import Tense, tense_of_place
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
 from memlint.parse.markdown import headings, items, paragraphs, unmarked, visible
@@ -90,7 +91,9 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
 
     Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
-    files that no agent loads together may repeat each other, and so may the records of different days.
+    files that no agent loads together may repeat each other, and so may the records of different days. Where no fix
+    applies, two files get one finding, and records of the past, a README and a line that only leads into a list get
+    none.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -118,7 +121,20 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
                 runs[-1].append((copy, first))
         if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:
             runs = [[pair for run in runs for pair in run]]
-        yield from (_duplicate(store, run) for run in runs)
+        yield from _worth_telling(page, [(_duplicate(store, run), run) for run in runs])
+
+
+def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]]) -> Iterator[Fault]:
+    """All that a fix can mend. Of the rest, for each other file, the first copy that may come to disagree."""
+    told = set()
+    for fault, run in found:
+        copy, first = run[0]
+        is_lead_in = len(run) == 1 and page.document[copy.span].rstrip("*_ ").endswith((":", "："))
+        is_for_people = first.page is not page and any(paths.stem(at.page.name).lower() == "readme" for at in run[0])
+        is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
+        if fault.fix or not (is_lead_in or is_for_people or is_past or first.page.path in told):
+            told.add(first.page.path)
+            yield fault
 
 
 def _runs_on(previous: tuple[Copy, Copy], pair: tuple[Copy, Copy]) -> bool:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from memlint.model.pages import Page
 from memlint.model.rule import NOTICE, Fault, Related, advice, example, rule
-from memlint.parse.claims.mentions import has_extension, mentions
+from memlint.parse.claims.mentions import Mention, has_extension, may_be_made_up, mentions
+from memlint.parse.claims.tense import Tense, tense_of_place
 from memlint.parse.document import Document, Span, fact, masked
-from memlint.parse.markdown import links, prose, tables, words
+from memlint.parse.markdown import enclosing, links, paragraphs, prose, tables, words
 from memlint.parse.quoting import quote, quote_all
 from memlint.patterns import regex
 from memlint.rules.samples import AGENT
@@ -19,11 +21,23 @@ _DATED = regex(
     r"\b(?:as\s++of|(?:last|this)\s++(?:quarter|month|sprint)|current\s++(?:sprint|phase)|in\s++progress"
     r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w-])"
 )
+_A_TIME_FOLLOWS = regex(
+    r"[^.;,\n]{0,24}\d|\W*+(?:now|today|writing|this writing|last|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+)
+_SETTLED = regex(r"\b(?:resolved|fixed|closed|complete[d]?|done|verified|landed|shipped|removed|added)\b")
+_A_MECHANISM_FOLLOWS = regex(
+    r" (?:\0|(?:[\w'-]++ ){0,3}?(?:firewall|cors|csp|waf|proxy|sandbox|polic(?:y|ies)|rls|hook|guard|gate|middleware"
+    r"|browser|rate|permission|classifier|lint(?:er)?|filter|rule|constraint|validat\w++|cloudflare|default|design)s?\b)"
+)
+_NOT_NOW = regex(r"\b(?:was|were|never|not|when|if|gets?|be|been|being)\s++(?:\w++\s++)?\Z")
+_AMONG_OTHER_VALUES = regex(r"(?:[,/|(\"“]|→|->) ?\Z")
+_NEXT_VALUE = regex(r" ?(?:[,/\"”]|→|->)")
 _STRATEGY = regex(
     r"\b(?:invariants?\b|principles?\b|routing rules?\b|routing:|polic(?:y|ies)\b|definition(?::| of\b)|why\b)"
 )
 _WHY_LABEL = regex(r"(?:#++ |(?:[-*>] )?[*_]{2}+)why\b|[^\n]{0,200}\bwhy[*_]{0,2}+:")
 _LINE_OPENING = regex(r"[\s>|]*+(?:[-*+]\s|\d++[.)]\s)?(?:\[[ xX]\] )?[\s*_`]*+")
+_LABEL_ENDS = regex(r"[*_`]*+ ?[:|(—–-]")
 _NUMBER_SUFFIX = regex(r"-\d{1,6}+(?![\w/-]|\.\w)")
 _TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
 _NOT_TRACKERS = """
@@ -33,10 +47,13 @@ _NOT_TRACKERS = """
     layer phase step stage tier level round wave part day week top bit pass run batch rev option type case line port
     east west north south central pre post non sub mid over under min max cycle gen index exit error
     px py pt pb pl pr mx my mt mb ml mr gap space col cols row rows size text font border rounded ring opacity duration
+    ac fr nfr req uc tc sc br us cr qa sec perf risk gap finding issue item check test rule goal
     gray grey red blue green slate zinc amber inset left right bottom flex grid order leading shadow
 """
 _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
 MAX_LOWER_CASE_PREFIX = 3
+MAX_PHRASES = 20
+MAX_ID_GAP_LINES = 3
 _WORK_ITEM_WORD = regex(
     r"\b(?:owners?|owned by|due|deadlines?|(?<!http )status(?:es)?(?! (?:code|option|field|name|value|id)s?\b)"
     r"|assignees?|assigned to|priorit(?:y|ies)|prio|etas?)\b"
@@ -49,9 +66,25 @@ def _lowered(text: str) -> str:
 
 
 @fact
-def _dated_phrase(document: Document) -> tuple[int, int] | None:
-    found = _DATED.search(_lowered(words(document)))
-    return found and found.span()
+def _dated_phrases(document: Document) -> list[tuple[int, int]]:
+    text = _lowered(words(document))
+    return [found.span() for found in _DATED.finditer(text) if _speaks_of_now(text, found)][:MAX_PHRASES]
+
+
+def _speaks_of_now(text: str, phrase: re.Match[str]) -> bool:
+    before = text[max(phrase.start() - 30, 0) : phrase.start()]
+    if phrase[0].startswith("as"):
+        is_settled = _SETTLED.search(before) or _SETTLED.search(text, phrase.end(), phrase.end() + 35)
+        return bool(_A_TIME_FOLLOWS.match(text, phrase.end())) and not is_settled
+    if phrase[0].startswith("blocked") and _A_MECHANISM_FOLLOWS.match(text, phrase.end()):
+        return False
+    is_a_value = _AMONG_OTHER_VALUES.search(before) and _NEXT_VALUE.match(text, phrase.end())
+    return not (is_a_value or (phrase[0].startswith(("blocked", "in")) and _NOT_NOW.search(before)))
+
+
+def _is_current(page: Page, span: Span) -> bool:
+    """A record of the past cannot go out of date."""
+    return tense_of_place(page.name, page.document, span) is Tense.PRESENT
 
 
 @fact
@@ -66,19 +99,33 @@ def _strategy_signal(document: Document) -> tuple[int, int] | None:
 @fact
 def _path_lines(document: Document) -> list[tuple[int, int, int]]:
     """The line number and span of each file path that opens its line."""
-    found = []
+    found: list[tuple[int, int, int]] = []
     for mention in mentions(document):
-        if "/" in mention.path and has_extension(mention.path):
+        if "/" in mention.path and has_extension(mention.path) and not may_be_made_up(mention.path):
             line, column = document.position(mention.start)
             if column < 40 and _LINE_OPENING.fullmatch(document.text, mention.start - column + 1, mention.start):
-                found.append((line, mention.start, mention.end))
+                found += [] if _is_in_a_sentence(document, mention, found) else [(line, mention.start, mention.end)]
     return found
+
+
+def _is_in_a_sentence(document: Document, mention: Mention, earlier: list[tuple[int, int, int]]) -> bool:
+    """Whether the path opens its line only because a paragraph was wrapped there."""
+    paragraph, line = enclosing(paragraphs(document), mention.start), document.line_at(mention.start)
+    if paragraph is None or paragraph.start >= line.start:
+        return False
+    above = document.line_at(line.start - 1)
+    follows_a_path = bool(earlier) and above.holds(earlier[-1][1])
+    return document[above].endswith(",") or not (follows_a_path or document[above].rstrip("* ").endswith(":"))
 
 
 @fact
 def _tracker_ids(document: Document) -> list[tuple[int, int]]:
     """The first place of each distinct ID."""
-    text = masked(prose(document), [(link.target_start, link.target_end) for link in links(document)])
+    text = masked(
+        prose(document),
+        [link.span for link in links(document) if "://" not in link.target]
+        + [(link.target_start, link.target_end) for link in links(document)],
+    )
     first: dict[str, tuple[int, int]] = {}
     for number in _NUMBER_SUFFIX.finditer(text):
         prefix = _TRACKER_PREFIX.search(text, max(number.start() - 10, 0), number.start())
@@ -87,7 +134,15 @@ def _tracker_ids(document: Document) -> list[tuple[int, int]]:
         # `retry-3` is a word and a number; `bd-7` is a tracker's short name.
         if prefix[0].isupper() or len(prefix[0]) <= MAX_LOWER_CASE_PREFIX:
             first.setdefault(prefix[0] + number[0], (prefix.start(), number.end()))
-    return list(first.values())
+    own = {id.partition("-")[0] for id, (start, _) in first.items() if _starts_a_numbering(document, id, start)}
+    return [span for id, span in first.items() if id.partition("-")[0] not in own]
+
+
+def _starts_a_numbering(document: Document, id: str, start: int) -> bool:
+    """`F-1` at the head of a line or a section numbers the note's own findings or criteria."""
+    opening = document.text[document.line_at(start).start : start].lstrip("#")
+    is_a_label = _LINE_OPENING.fullmatch(opening) and _LABEL_ENDS.match(document.text, start + len(id))
+    return int(id.partition("-")[2]) <= 1 and bool(is_a_label)
 
 
 def _spelled_out(heading: str) -> str:
@@ -107,13 +162,16 @@ def _work_item_column(document: Document) -> tuple[int, int] | None:
 def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
     """A note speaks of the present moment, which will pass.
 
-    The phrases are: as of; last or this quarter, month or sprint; current sprint or phase; in progress; blocked by;
-    and `Q1` to `Q4` with a year. Only whole words outside code count, and only the first in a file.
+    The phrases are: as of; last or this quarter, month or sprint; current sprint or phase; in progress; blocked by; and
+    `Q1` to `Q4` with a year. Only whole words outside code count, and only the first in a file. These do not: a record
+    of the past, what was settled as of a date, what a mechanism such as a firewall blocks, and a status among other
+    statuses.
     """
     for page in store.live:
-        if found := _dated_phrase(page.document):
-            phrase = quote(page.document[Span(*found)])
-            yield Fault(page.path, Span(*found), f"{phrase} describes state that will go out of date", label=phrase)
+        spans = (Span(*found) for found in _dated_phrases(page.document))
+        if span := next((span for span in spans if _is_current(page, span)), None):
+            phrase = quote(page.document[span])
+            yield Fault(page.path, span, f"{phrase} describes state that will go out of date", label=phrase)
 
 
 @rule("path-inventory", NOTICE)
@@ -126,7 +184,7 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
     """A note lists files, which the next refactoring will change.
 
     It takes `min-paths` lines, list items or table rows that begin with a file path, each at most `max-gap-lines`
-    after the one before. Links do not count.
+    after the one before. Links, placeholders, wrapped sentences and records of the past do not count.
     """
     for page in store.live:
         runs: list[list[tuple[int, int, int]]] = []
@@ -134,7 +192,7 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
             if not runs or entry[0] - runs[-1][-1][0] > max_gap_lines:
                 runs.append([])
             runs[-1].append(entry)
-        if run := next((run for run in runs if len(run) >= min_paths), None):
+        if run := next((r for r in runs if len(r) >= min_paths and _is_current(page, Span(*r[0][1:]))), None):
             label = f"a list of {len(run)} file paths"
             yield Fault(page.path, Span(*run[0][1:]), f"{label} will drift from the code", label=label)
 
@@ -147,12 +205,15 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
 def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
     """A note lists tracker IDs, whose status it cannot follow.
 
-    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7`. Standards, versions, regions, parts of paths and
-    UUIDs, and decision records such as `ADR-041` are not tracker IDs.
+    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` within a few lines, outside records of the past.
+    Numbered criteria and findings such as `AC-3`, IDs that the note itself numbers from 1, standards, versions,
+    regions, parts of paths and UUIDs, and decision records such as `ADR-041` are not tracker IDs.
     """
     for page in store.live:
         spans = [Span(*span) for span in _tracker_ids(page.document)]
-        if spans and len(spans) >= min_ids:
+        lines = [page.document.position(span.start)[0] for span in spans]
+        together = zip(spans, lines, lines[max(min_ids, 1) - 1 :], strict=False)
+        if any(last - first < MAX_ID_GAP_LINES * min_ids and _is_current(page, span) for span, first, last in together):
             label = f"{len(spans)} tracker IDs ({quote_all((page.document[span] for span in spans), 3)})"
             yield Fault(page.path, spans[0], f"the note lists {label}", label=label)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Fix, Insert, withheld
+from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
 from memlint.model.references import split_target
 from memlint.model.rule import LISTING, NOTICE, RENAMES, Fault, Related, Step, advice, example, rule
@@ -52,15 +53,17 @@ def l0_header(store: CogStore, *, max_characters: int = 80) -> Iterator[Fault]:
 
     Cog reads the summary to decide whether to open the file. It may be a comment or an `l0:` key. The fix adds one from
     the file's description, from the purpose of one of Cog's own files, or from the sentence that opens the file, if
-    that fits whole. Otherwise it adds none.
+    that fits whole. Otherwise it adds none. A store in which nearly no file has one gets one notice.
     """
     limit = max(max_characters, GENERATION_FIVE_L0_LENGTH) if store.is_generation_five else max_characters
+    lacking = []
     for page in store.current:
         summary = paths.composed(l0_summary(page.document))
         if len(summary) > limit:
             yield Fault(page.path, None, f"the L0 summary has {len(summary)} characters, over the limit of {limit}")
         elif not summary and page.document.text.strip():
-            yield Fault(page.path, None, "the file has no L0 summary", fix=_add_summary(store, page, limit))
+            lacking.append(Fault(page.path, None, "the file has no L0 summary", fix=_add_summary(store, page, limit)))
+    yield from once_if_not_adopted(store, lacking, len(store.current), "files have no L0 summary")
 
 
 def _add_summary(store: CogStore, page: Page, limit: int) -> Fix:

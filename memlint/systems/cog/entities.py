@@ -5,6 +5,7 @@ from datetime import date
 from functools import cache
 
 from memlint.model.changes import HOUSEKEEPING, SAFE, Fix, Insert, Relocate, Spot, withheld
+from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page, Role
 from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import origin
@@ -175,12 +176,16 @@ def entity_fields(store: CogStore) -> Iterator[Fault]:
     """An entity has no `status:` or no `last:`.
 
     Without them it can never be found inactive. Stubs and pointers need neither, and the redesigned Cog has no
-    `status:`.
+    `status:`. A store in which nearly no entity has them gets one notice.
     """
     expected = ("last",) if store.is_generation_five else ("status", "last")
-    for page, entity in _entities(store):
-        if missing := [f"{name}:" for name in expected if not entity.field(name)]:
-            yield _fault(page, entity, f"lacks {quote_all(missing)}")
+    every = list(_entities(store))
+    lacking = [
+        _fault(page, entity, f"lacks {quote_all(missing)}")
+        for page, entity in every
+        if (missing := [f"{name}:" for name in expected if not entity.field(name)])
+    ]
+    yield from once_if_not_adopted(store, lacking, len(every), "entities lack these fields")
 
 
 @rule("cog-lapsed-fact", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE)

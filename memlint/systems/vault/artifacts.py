@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 
 from memlint.model.changes import HOUSEKEEPING, SAFE, Append, Change, Fix, Relocate, Spot, withheld
+from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, ERROR, LISTING, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_line, insert_lines, new_table
@@ -43,12 +44,15 @@ _ADVICE = {
 def missing_context(store: VaultStore) -> Iterator[Fault]:
     """A folder in `Projects/` has no `_context.md`.
 
-    An agent starts from that file, so the project is invisible to it. Missing subfolders are fine.
+    An agent starts from that file, so the project is invisible to it. Missing subfolders are fine. A vault in which
+    nearly no project has one gets one notice.
     """
+    lacking = []
     for name, folder in store.projects.items():
         if store.tree.locate(f"{folder}/{CONTEXT}").is_missing and not store.project.is_excluded(f"{folder}/{CONTEXT}"):
             nearest = min((path for path in store.members if paths.is_within(path, folder)), default=store.anchor)
-            yield Fault(nearest, None, f"the project {quote(name)} has no `{CONTEXT}`", name)
+            lacking.append(Fault(nearest, None, f"the project {quote(name)} has no `{CONTEXT}`", name))
+    yield from once_if_not_adopted(store, lacking, len(store.projects), f"projects have no `{CONTEXT}`")
 
 
 @rule("vault-missing-artifacts", WARNING, fixes=(SAFE,))
@@ -57,9 +61,10 @@ def missing_context(store: VaultStore) -> Iterator[Fault]:
 def missing_artifacts(store: VaultStore) -> Iterator[Fault]:
     """A project's `_context.md` has no Active Reasoning Artifacts table.
 
-    Decisions and insights have nowhere to go. The fix adds an empty table.
+    Decisions and insights have nowhere to go. The fix adds an empty table. A vault in which nearly no project has one
+    gets one notice.
     """
-    folders = set(store.projects.values())
+    folders, lacking = set(store.projects.values()), []
     for page in store.contexts:
         document = page.document
         if paths.parent(page.path) in folders and not artifact_tables(document):
@@ -71,9 +76,9 @@ def missing_artifacts(store: VaultStore) -> Iterator[Fault]:
                 )
             elif (index := find_heading(document, "Document Index")) and index.start:
                 change = insert_lines(page, index.start - 1, f"## {TITLE}\n\n{table}\n")
-            yield Fault(
-                page.path, None, f"the project has no `{TITLE}` table", fix=Fix(SAFE, "add an empty table", (change,))
-            )
+            fix = Fix(SAFE, "add an empty table", (change,))
+            lacking.append(Fault(page.path, None, f"the project has no `{TITLE}` table", fix=fix))
+    yield from once_if_not_adopted(store, lacking, len(store.contexts), f"projects have no `{TITLE}` table")
 
 
 def _rows(store: VaultStore) -> Iterator[tuple[Page, Artifact]]:

@@ -1,0 +1,140 @@
+"""The present and the past, file names without a folder, and paths in shell blocks."""
+
+import pytest
+
+from scratch import CODE, QA, topic
+
+PATH = "`src/oven.py`"
+
+
+def after_move(repo, note, name="notes.md", **more):
+    repo.commit({f"memory-bank/{name}": note, "src/oven.py": CODE, "src/clay.py": "", **more})
+    repo.commit({"src/oven.py": None, "src/kiln.py": CODE})
+    return [(f["severity"], f["fix"]) for f in repo.findings()]
+
+
+@pytest.mark.parametrize(
+    ("name", "note"),
+    [
+        ("review_2026_03_01.md", PATH),
+        ("changelog.md", PATH),
+        ("notes.md", f"# Обзор (01.03.2026)\n\n{PATH}"),
+        ("notes.md", f"---\nstatus: done\n---\n{PATH}"),
+        ("notes.md", f"# Vents\n\n**Status:** Completed\n\n## Steps\n\n{PATH}"),
+        ("notes.md", f"# Vent plan\n\n- [x] Drill\n\nWork in {PATH}."),
+        ("notes.md", f"## 通风 ✅\n\n### 代码\n\n{PATH}"),
+        ("notes.md", f"## Fase 2 (concluída)\n\n{PATH}"),
+        ("notes.md", f"## Vents\n\n**Files modified:**\n- {PATH}"),
+        ("notes.md", f"- [x] Vents\n  - {PATH}"),
+        ("notes.md", f"- Added totals to {PATH}"),
+        ("notes.md", f"Source: {PATH}"),
+        ("notes.md", f"| Day | File |\n|---|---|\n| 2026-03-01 | see {PATH} |"),
+        ("notes.md", "## Update log\n\n```\nsrc/\n├── clay.py\n├── glaze.py\n└── oven.py\n```"),
+        ("notes.md", "## Recent changes\n\n`make old`"),
+    ],
+)
+def test_a_record_gets_a_notice_and_is_not_rewritten(repo, name, note):
+    assert after_move(repo, note, name, **{"src/glaze.py": "", "Makefile": "all:\n"}) == [("notice", None)]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        f"# Layout (updated 2026-03-01)\n\n{PATH}",
+        f"# Notes\n\n## Firing (2026-03-01)\n\n{PATH}",
+        f"## Vents ✅\n\nOpen.\n\n## Layout\n\n{PATH}",
+        f"- [ ] Tidy {PATH}",
+        f"- Updated by {PATH} each night",
+        f"{PATH} must be replaced.",
+    ],
+)
+def test_a_claim_about_now_is_a_warning(repo, note):
+    assert after_move(repo, note) == [("warning", "safe")]
+
+
+def test_a_link_in_a_record_is_a_notice_only_if_it_once_worked(repo):
+    found = after_move(repo, "- [x] See [a](../src/oven.py) and [b](nope.md)")
+    assert found == [("notice", "safe"), ("error", None)]
+
+
+def test_what_the_removing_commit_writes_tells_of_the_removal(repo):
+    repo.commit({"CLAUDE.md": "Fire.\n", "src/oven.py": CODE, "src/clay.py": ""})
+    repo.write({"CLAUDE.md": f"Fire.\n\nAdeus, {PATH}.\n", "src/oven.py": None})
+    repo.git("add", "-A")
+    assert repo.hook().returncode == 0
+    repo.commit()
+    assert [f["severity"] for f in repo.findings()] == ["notice"]
+
+
+def test_a_file_without_its_folder_is_one_notice_and_is_respelled(repo):
+    assert after_move(repo, "See `oven.py`.\n\nAlso `oven.py`.\n") == [("notice", "safe")]
+    repo.fix()
+    assert repo.read("memory-bank/notes.md").startswith("See `kiln.py`.")
+
+
+def test_a_tail_that_is_no_longer_unique_becomes_the_whole_path(repo):
+    after_move(repo, "See `oven.py`.\n", **{"lib/kiln.py": ""})
+    repo.fix()
+    assert repo.read("memory-bank/notes.md") == "See `src/kiln.py`.\n"
+
+
+def test_a_file_name_that_did_not_exist_when_it_was_written_is_not_judged(repo):
+    after_move(repo, "Fire.\n")
+    repo.commit({"memory-bank/notes.md": "Fire.\n\nUpstream has `oven.py`.\n"})
+    assert repo.findings() == []
+
+
+def test_a_path_in_a_shell_block_is_respelled(repo):
+    assert after_move(repo, "```sh\n$ python ./src/oven.py --hot\n```\n") == [("warning", "safe")]
+    repo.fix()
+    assert "python ./src/kiln.py --hot" in repo.read("memory-bank/notes.md")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git rm src/oven.py",
+        "generate > src/oven.py",
+        "cp a src/oven.py",
+        "true # src/oven.py",
+        "cd ~/other\npython src/oven.py",
+        "cat <<END\nsrc/oven.py\nEND",
+        "$ ls\nsrc/oven.py",
+    ],
+)
+def test_a_shell_line_that_does_not_need_the_file(repo, line):
+    assert after_move(repo, f"```bash\n{line}\n```\n") == []
+
+
+@pytest.mark.parametrize("link", ["[Title](file.md)", "[guide](link-to-guide)", "[a](DOCS_URL)", "[a](your-note.md)"])
+def test_a_placeholder_is_no_dead_link(repo, link):
+    repo.write({"CLAUDE.md": link})
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Port 25 is blocked by the office firewall.",
+        "The build was never blocked by this.",
+        "Fixed as of 2026-03-01.",
+        "It holds the items as of first touch.",
+        "The states are open, in progress, closed.",
+        "Meets AC-1, AC-2 and AC-3.",
+        "- VT-1: the lid\n- VT-2: the vent\n- VT-3: the flue",
+        "## Files modified\n\n- `src/a.py`\n- `src/b.py`\n- `src/c.py`",
+    ],
+)
+def test_what_only_looks_like_passing_state(repo, text):
+    repo.write({f"{QA}/MEMORY.md": "[a](a.md)\n", f"{QA}/a.md": topic("a", body=text)})
+    assert repo.findings() == []
+
+
+def test_a_convention_that_was_never_adopted_is_one_notice_and_adopting_it_does_not_block(repo):
+    notes = {f"Projects/p{number}/Notes/a.md": "Fire.\n" for number in range(7)}
+    repo.commit(notes | {"Projects/p0/_context.md": "# One\n"})
+    assert [f["severity"] for f in repo.findings("--select", "vault-missing-context")] == ["notice"]
+    repo.write({"Projects/p1/_context.md": "# Two\n"})
+    repo.git("add", "-A")
+    done = repo.hook("--select", "vault-missing-context")
+    assert (done.returncode, done.stdout.count("error")) == (0, 5)
