@@ -138,3 +138,13 @@ def test_a_convention_that_was_never_adopted_is_one_notice_and_adopting_it_does_
     repo.git("add", "-A")
     done = repo.hook("--select", "vault-missing-context")
     assert (done.returncode, done.stdout.count("error")) == (0, 5)
+
+
+def test_the_records_of_a_file_are_one_notice_and_a_change_answers_for_each(repo):
+    repo.commit(
+        {"memory-bank/a.md": "- [x] `src/a.py`\n- [x] `src/b.py`\n", "src/a.py": "", "src/b.py": "", "src/c": ""}
+    )
+    repo.commit({"src/a.py": None})
+    repo.commit({"src/b.py": None})
+    assert [message.endswith("1 more such path") for message in repo.said("stale-path")] == [True]
+    assert repo.at("stale-path", "--since", "HEAD^") == ["memory-bank/a.md:2"]

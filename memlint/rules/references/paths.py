@@ -16,7 +16,7 @@ from memlint.parse.claims.shell import shell_paths
 from memlint.parse.claims.tense import Tense, tense
 from memlint.parse.document import Span
 from memlint.parse.markdown import code_spans, enclosing, links, starting_in, tables, unmarked
-from memlint.parse.quoting import quote
+from memlint.parse.quoting import count, quote
 from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Presence
@@ -70,12 +70,14 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the root, from the file's folder or its store, as the tail of a deeper path, or through a
     symlinked folder, once `:12` or `::name` is stripped. Paths that the commands of a shell block read count too, and
     in a store's data files so does a JSON string that is a path. Paths that git ignores are not judged. A file named
-    without its folder is a notice, if one of that name existed when the line was written and none does now. The fix
-    follows a git rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
+    without its folder is a notice, if one of that name existed when the line was written and none does now. A whole
+    check gives the records of the past in one file one notice. The fix follows a git rename: it writes the new path, or
+    its tail if the note had a tail and the new one is unique.
     """
     tree, history = store.codebase.tree, store.codebase.history
     bare = []
     for page in (*store.live, *store.surroundings.data_files):
+        in_records = []
         in_shell = store.references.missing_among(page, shell_paths(page.document))
         for mention in (*store.references.missing_paths(page), *in_shell):
             former = _former_paths(store, page, mention)
@@ -86,8 +88,15 @@ def stale_path(store: Store) -> Iterator[Fault]:
             when = tense_at(store, page, mention.span)
             if is_bare and when in (Tense.PRESENT, Tense.DATED):
                 bare.append((page, mention, former))
+            elif not is_bare and when is Tense.RECORD and not store.project.request.compares:
+                in_records.append((mention, former))
             elif not is_bare and when is not Tense.ABSENT:
                 yield _stale_path(store, page, mention, former, when)
+        if in_records:
+            fault = _stale_path(store, page, *in_records[0], Tense.RECORD)
+            others = len({mention.path for mention, _ in in_records}) - 1
+            more = f", and this file's records name {count(others, 'more such path')}" if others else ""
+            yield fault._replace(message=fault.message + more)
     yield from _stale_file_names(store, bare)
 
 

@@ -22,7 +22,8 @@ _DATED = regex(
     r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w-])"
 )
 _A_TIME_FOLLOWS = regex(
-    r"[^.;\n]{0,30}\b20\d\d\b|\W*+(?:now|today|writing|this writing|last|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
+    r"[^.;\n]{0,30}\b20\d\d\b"
+    r"|\W*+(?:now|today|writing|this writing|last|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
 )
 _SETTLED = regex(r"\b(?:resolved|fixed|closed|complete[d]?|done|verified|landed|shipped|removed|added)\b")
 _A_MECHANISM_FOLLOWS = regex(
