@@ -98,6 +98,12 @@ def _mentions(parser: Parser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
+def _context(parser: Parser) -> None:
+    parser.add_argument("path", nargs="?", metavar="PATH", help="show only what opening this file adds")
+    parser.add_argument("--client", metavar="NAME", help="instead of each client that has a file here")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+
+
 def _rules(parser: Parser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="explain this rule")
     parser.add_argument("--format", choices=("text", "json"), default="text")
@@ -109,6 +115,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "fix": ("repair what can be repaired safely", (_paths, _fix, _selection, _reading)),
     "report": ("write each store's audit report", (_paths, _report, _revision, _reading)),
     "graph": ("draw the references between files", (_paths, _graph, _revision, _reading)),
+    "context": ("show what each agent loads", (_context, _revision, _reading)),
     "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _reading)),
     "rules": ("list the rules, or explain one", (_rules,)),
     "files": ("list what would be read", (_paths, _revision, _reading)),

@@ -114,7 +114,7 @@ def _names_any(store: Store, wanted: set[str]) -> bool:
 def _reaches_other_stores(project: Project, base: Project, path: str) -> bool:
     if not is_markdown(path):
         return path not in project.store_of
-    if project.imports.of(path) or base.imports.of(path):
+    if project.loading.imports.of(path) or base.loading.imports.of(path):
         return True
     old, new = base.document(path), project.document(path)
     if old is None or new is None:

@@ -1,13 +1,14 @@
 """Finding the stores of a tree, and giving each file to one of them."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from memlint.model.layout import Layout
+from memlint.model.loading.terms import Client
 from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.document import MARKDOWN_SUFFIXES, is_markdown
-from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS
+from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS, agent_clients
 from memlint.tree import paths
 
 
@@ -28,8 +29,8 @@ class Discovery:
             self._awake = [system.layout for system in SYSTEMS.values() if system.wakes_for(present)]
         return self._awake
 
-    def import_roots(self, project: Project) -> list[str]:
-        return sorted({path for layout in self._layouts(project) for path in layout.import_roots(project)})
+    def clients(self) -> Sequence[Client]:
+        return agent_clients()
 
     def stores(self, project: Project) -> list[Store]:
         by_root = self._by_root(project)

@@ -8,7 +8,7 @@ from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git, split_raw_diff
 
 CONFIG_NAMES = ("memlint.toml", "pyproject.toml")
 _NAMES = {*CONFIG_NAMES, ".gitignore", "package.json", "gnumakefile"}
-_ENDINGS = (".md", ".markdown", ".mdc", ".cursorrules", ".clinerules", ".mk", ".just", "justfile")
+_ENDINGS = (".md", ".markdown", ".mdc", ".cursorrules", ".clinerules", ".windsurfrules", ".mk", ".just", "justfile")
 
 
 def may_matter(path: str) -> bool:

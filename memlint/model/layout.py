@@ -27,8 +27,6 @@ class Layout(NamedTuple):
     """Whether a file that is given this layout is read without the rest of its folder."""
     gather: Callable[[Project], Iterable[str]] = lambda project: ()
     """Files anywhere in the tree that form one store, if no other has them."""
-    import_roots: Callable[[Project], Iterable[str]] = lambda project: ()
-    """The files in which `@name` is an import."""
     options_inside: Callable[[Tree, str], Mapping[str, str]] = lambda tree, checkout: {}
     """What a checkout takes over from the folder around it, which is not in git."""
     pick: Callable[[list[Store], str], list[Store]] = lambda stores, value: stores

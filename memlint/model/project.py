@@ -1,5 +1,6 @@
 """One tree, and the memory in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING, Protocol
 
 from memlint.config import Config
 from memlint.model.codebase import Codebase
-from memlint.model.imports import Imports
 from memlint.model.listing import Listing
+from memlint.model.loading.loads import Loading
+from memlint.model.loading.terms import Client
 from memlint.model.request import Request, Root
 from memlint.parse.claims.names import names
 from memlint.parse.document import Document
@@ -29,7 +31,7 @@ class Finder(Protocol):
 
     def stores(self, project: "Project") -> list["Store"]: ...
 
-    def import_roots(self, project: "Project") -> list[str]: ...
+    def clients(self) -> Sequence[Client]: ...
 
 
 @dataclass(eq=False)
@@ -71,8 +73,8 @@ class Project:
         return {path: store for store in self.stores for path in store.members}
 
     @cached_property
-    def imports(self) -> Imports:
-        return Imports(self.tree, self.documents, self.finder.import_roots(self))
+    def loading(self) -> Loading:
+        return Loading(self, self.finder.clients())
 
     @cached_property
     def names(self) -> set[str]:

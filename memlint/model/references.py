@@ -1,6 +1,6 @@
 """Where a link, an import or a plain path leads."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -72,10 +72,15 @@ class References(WikiLinks):
         """Whether a path names a file that the memory system itself creates and removes."""
         return False
 
+    def more_links(self, page: Page) -> Sequence[Link]:
+        """Links that only this system has."""
+        return ()
+
     def links(self, page: Page) -> list[tuple[Link, Place]]:
         """The page's links and imports, in the order of the text."""
         if page.path not in self._links:
-            imports = [link for link, _ in self.store.project.imports.of(page.path)]
+            imports = [link for link, _ in self.store.project.loading.imports.of(page.path)]
+            imports += self.more_links(page)
             every = sorted([*links(page.document), *imports]) if imports else links(page.document)
             self._links[page.path] = [(link, self.resolve_link(page, link)) for link in every]
         return self._links[page.path]

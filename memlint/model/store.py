@@ -49,6 +49,10 @@ class Store(Pages):
         """Whether this store's rules read a file for more than its name and headings."""
         return path in self.members
 
+    def gives_examples(self, page: Page) -> bool:
+        """Whether a page may be written for any project, so that only history proves one of its names stale."""
+        return False
+
     def generated_spans(self, page: Page) -> list[Span]:
         """Text that a tool writes into a file which is otherwise edited."""
         return []

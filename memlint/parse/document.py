@@ -15,7 +15,7 @@ Record = TypeVar("Record", bound=tuple[Any, ...])
 MASK = "\0"
 """Stands in for text that a rule must not see. No readable file holds it."""
 
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc", ".cursorrules", ".clinerules")
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdc", ".cursorrules", ".clinerules", ".windsurfrules")
 
 
 class Span(NamedTuple):

@@ -1,6 +1,7 @@
 """The YAML block at the top of a Markdown file."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from memlint.parse.data.nodes import DataSyntaxError, Node, as_mapping
@@ -13,6 +14,7 @@ _OPENING = regex(r"(?:<!-- ?L0:[^\n]*+\n++)?(---)[ \t]*+\n")
 _FIRST_KEY = regex(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]++[\"']?[ \t]*+:(?:\s|\Z)")
 _CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE)
 _UNTIL_BLANK_LINE = regex(r"(?:[^\n]++\n?)*+")
+_PROPERTY_LINK = regex(r"(?<=[\"'])\[\[([^\[\]|\n]++)(?:\|[^\[\]\n]*+)?\]\](?=[\"'])")
 _KEY_LINE = regex(r"^([ \t]*+)([\w-]++):(?:[ \t]++([^\n]*+))?$|^[ \t]*+- ++([^\n]++)$", re.MULTILINE)
 
 
@@ -114,3 +116,10 @@ def _lenient_value(text: str) -> Any:
     if text[:1] in ("'", '"', "[") and (parsed := parse_yaml(text).root) and not isinstance(parsed.value, dict):
         return parsed.value
     return plain_value(text)
+
+
+def property_links(document: Document) -> Iterator[tuple[int, int, str, str, int, int]]:
+    """The wiki-links that are a whole value in quotes, as rows of `Link`."""
+    block = frontmatter(document)
+    for found in _PROPERTY_LINK.finditer(document.text, *block.inner) if block else ():
+        yield *found.span(), "wiki", found[1], *found.span(1)

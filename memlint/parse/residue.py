@@ -7,6 +7,10 @@ from memlint.parse.markdown import code_blocks, enclosing, prose, words
 from memlint.patterns import regex
 
 _MARKER = regex(r"^(?:<{7}|={7}|>{7})(?: [^\n]*+)?$", re.MULTILINE)
+_FENCE = regex(r"`{3,}|~{3,}")
+_CONTINUATION = "[\x80-\x9f\xa1-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_GARBLED = regex(f"(?:[ÂÃÐÑ]|[âãäåæçèéï]{_CONTINUATION}|ðŸ{_CONTINUATION})(?<![éè][…’”»]){_CONTINUATION}|\ufffd")
+_ABOUT_ENCODINGS = regex(r"(?i)mojibake|encod|garbl|utf-?8|1252|乱码|文字化け")
 _TOOL_TAG = regex(r"</(?:\w++:)?(content|invoke|parameter|function_calls|write_to_file|file_text|tool_use)>")
 
 
@@ -42,3 +46,28 @@ def leaked_tags(document: Document) -> list[tuple[int, int]]:
         found.insert(0, (start, end))
         end = len(text[:start].rstrip())
     return found
+
+
+@fact
+def unclosed_fence(document: Document) -> tuple[int, int] | None:
+    """The opening line of a fence that runs to the end of the file."""
+    block = code_blocks(document)[-1] if code_blocks(document) else None
+    if block is None or not block.is_fenced or document.text[block.end :].strip():
+        return None
+    first, *rest = document.lines(block.span)
+    marks = _FENCE.search(document[first])
+    closing = document[rest[-1]].strip(" \t>\xa0") if rest else ""
+    return None if marks is None or (closing.startswith(marks[0]) and not closing.strip(marks[0][0])) else first
+
+
+@fact
+def garbled(document: Document) -> tuple[int, int] | None:
+    """The first sign that UTF-8 was read as Windows-1252, or that a character was lost on the way."""
+    found = [
+        match
+        for match in (() if document.text.isascii() else _GARBLED.finditer(words(document)))
+        if not _ABOUT_ENCODINGS.search(document.text, max(match.start() - 150, 0), match.end() + 150)
+    ]
+    # `IRMÃ”` has such a pair by chance.
+    is_certain = len(found) > 1 or any(len(match[0]) != 2 for match in found)
+    return found[0].span() if is_certain else None

@@ -6,7 +6,7 @@ It compares the files as they would be with the files as they are, and believes 
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 from memlint.engine.edits import readable
@@ -15,11 +15,13 @@ from memlint.model.changes import Append, Change, DropCopy, Insert, Move, Regene
 from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
-from memlint.parse.claims.mentions import import_candidates, mentions
+from memlint.parse.claims.imports import import_candidates
+from memlint.parse.claims.mentions import mentions
 from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import Document, Span, apply_edits, view
 from memlint.parse.drawings import drawings
-from memlint.parse.markdown import enclosing, links, starting_in
+from memlint.parse.frontmatter import property_links
+from memlint.parse.markdown import Link, enclosing, links, starting_in
 from memlint.parse.quoting import quote
 from memlint.parse.residue import leaked_tags
 from memlint.parse.suppressions import suppressions
@@ -74,7 +76,12 @@ def _changes_no_words(document: Document, change: Rewrite) -> bool:
 @view
 def _replaceable(document: Document) -> list[Span]:
     """Targets, paths, and markup that no person wrote for a reader."""
-    every_link = (*links(document), *html_links(document), *import_candidates(document))
+    every_link = (
+        *links(document),
+        *html_links(document),
+        *import_candidates(document),
+        *starmap(Link, property_links(document)),
+    )
     directives = (found.comment for found in suppressions(document))
     tags = leaked_tags(document)
     spans = [

@@ -7,6 +7,7 @@ from importlib import import_module
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
     from memlint.model.layout import Layout
+    from memlint.model.loading.terms import Client
 
 
 class Option:
@@ -18,7 +19,14 @@ class Option:
 
 class System:
     def __init__(
-        self, name: str, files: str, *, ignored: str = "", section: str = "", option: Option | None = None
+        self,
+        name: str,
+        files: str,
+        *,
+        ignored: str = "",
+        section: str = "",
+        option: Option | None = None,
+        any_case: bool = False,
     ) -> None:
         """The module is the folder of that name.
 
@@ -26,12 +34,12 @@ class System:
         `ignored` are its files that git is meant to ignore, and `section` heads what it writes into other files.
         """
         self.name, self.files, self.ignored = name, files.split(), ignored.split()
-        self.section, self.option = section, option
+        self.section, self.option, self._any_case = section, option, any_case
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         endings = (re.escape(file).replace(r"\*", ".*") + ("" if file.endswith("/") else "$") for file in self.files)
-        return re.compile(f"/(?:{'|'.join(endings)})", re.MULTILINE)
+        return re.compile(f"/(?:{'|'.join(endings)})", re.MULTILINE | re.IGNORECASE * self._any_case)
 
     def wakes_for(self, paths: str) -> bool:
         """Whether any of these absolute paths, one to a line, is a file of this system."""
@@ -51,9 +59,11 @@ INSTRUCTION_FILES = (
     ".cursorrules",
     ".clinerules",
 )
-_INSTRUCTIONS = (
-    " ".join(INSTRUCTION_FILES) + " CLAUDE*.md .claude/rules/ .cursor/rules/ .clinerules/ .github/*instructions*"
-)
+_INSTRUCTIONS = f"""
+    {" ".join(INSTRUCTION_FILES)} CLAUDE*.md .windsurfrules .github/*instructions*
+    .claude/rules/ .claude/skills/*.md .claude/agents/ .claude/commands/ .cursor/rules/ .clinerules/ .windsurf/rules/
+    .kiro/steering/ .claude/settings*.json .codex/config.toml .gemini/settings.json
+"""
 _NEMP_SECTION = "Project Context (via Nemp Memory)"
 _GLOBAL = Option("global", None, "also read ~/.nemp/memories.json", is_for_reports=True)
 _AGENT = Option("agent", "NAME", "only the Claude store of this name, or name ending", is_for_reports=True)
@@ -64,13 +74,17 @@ _SYSTEMS = (
     System("nemp", ".nemp/ .nemp/*.json .nemp/*.log", ignored=".nemp", section=_NEMP_SECTION, option=_GLOBAL),
     System("cog", "domains.yml hot-memory.md"),
     System("claude", "MEMORY.md .claude/*memory*/", ignored=".claude/agent-memory-local", option=_AGENT),
-    System("openclaw", "SOUL.md jobs.json jobs-state.json memory/*.json", option=_CRON),
+    System("openclaw", "SOUL.md openclaw.json jobs.json jobs-state.json memory/*.json", option=_CRON),
     System("vault", "_context.md Projects/"),
     System("serena", ".serena/memories/"),
     System("notes", "memory-bank/"),
-    System("instructions", _INSTRUCTIONS, ignored="CLAUDE.local.md"),
+    System("instructions", _INSTRUCTIONS, ignored="CLAUDE.local.md", any_case=True),
 )
 SYSTEMS = {system.name: system for system in _SYSTEMS}
 OPTIONS = [system.option for system in _SYSTEMS if system.option]
 FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
 """Whose store holds a named file that is in no other, and the findings of the config where there is no store."""
+
+
+def agent_clients() -> "tuple[Client, ...]":
+    return import_module(f"{__name__}.clients").CLIENTS  # type: ignore[no-any-return]

@@ -14,7 +14,8 @@ from memlint.parse import markdown
 from memlint.parse.claims.absence import says_absent
 from memlint.parse.claims.commands import commands
 from memlint.parse.claims.expiry import expiries
-from memlint.parse.claims.mentions import import_candidates, mentions
+from memlint.parse.claims.imports import import_candidates
+from memlint.parse.claims.mentions import mentions
 from memlint.parse.data.json_data import relaxed_json, strict_json
 from memlint.parse.data.yaml_data import parse_yaml
 from memlint.parse.dates import months_before, parse_date, parse_last_day

@@ -1,11 +1,11 @@
-"""Text that may name a file: plain paths and `@imports`."""
+"""Plain text that may name a file."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.parse.document import MASK, Document, Span, masked, records
-from memlint.parse.markdown import Link, code_spans, enclosing, links, prose, words
+from memlint.parse.markdown import code_spans, enclosing, links, prose
 from memlint.patterns import regex
 
 _EXTENSIONS = """
@@ -27,14 +27,14 @@ _MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.")
 _SAMPLE_TARGET = regex(
     r"(?i:(?:^|/)(?:xxx|your|insert|relative)[-_./ ]|(?:^|/)(?:link|url|path)[-_]to[-_]|[-_](?:link|url|here)$"
     r"|(?:^|/)(?:file|page|note|topic|doc|image)[-_]?name\.)|^[A-Z]++(?:_[A-Z]++)*_(?:URL|LINK|PATH)$"
+    r"|^[a-z][A-Za-z]*(?:Url|URL|Uri|Link|Href|Path)$"
 )
 _SAMPLE_LINK = regex(
     r"(?i)!?\[(?:link |alt |display )?(?:title|text|label|name|description|link|alt|标题)\]"
     r"\((?:\./)?(?:(?:path|dir|folder)/)?(?:file|page|topic|note|doc|image|slug|name|target|example)\.\w++(?:#\w++)?\)"
 )
 _JSON_PATH = regex(r'(?<!\\)"([^"\s\\:/]{0,200}+/[^"\s\\:]{1,200}+)"')
-_IMPORT = regex(r"@(?<![^\s*(]@)((?:[^\s\\\0]|\\ )++)")
-_CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
+CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
 MAX_PATH_LENGTH = 400
 
 
@@ -103,11 +103,11 @@ def _trim(token: str, *, is_code: bool) -> str:
     """Cut off the punctuation, emphasis and `:12` or `::name` around a path."""
     if not is_code:
         token = token.strip("*").removeprefix("~~").partition("~~")[0]
-        if token.startswith("_") and token.rstrip(_CLOSING_PUNCTUATION).endswith("_"):
-            token = token.rstrip(_CLOSING_PUNCTUATION).strip("_")
+        if token.startswith("_") and token.rstrip(CLOSING_PUNCTUATION).endswith("_"):
+            token = token.rstrip(CLOSING_PUNCTUATION).strip("_")
     if location := _LOCATION.search(token):
         token = token[: location.start()]
-    token = token.rstrip(".:!" if is_code and not token.endswith((")", "]")) else _CLOSING_PUNCTUATION)
+    token = token.rstrip(".:!" if is_code and not token.endswith((")", "]")) else CLOSING_PUNCTUATION)
     for opener, closer in ("()", "[]"):
         if token.count(opener) > token.count(closer):  # `app/(auth)/page.tsx` is balanced
             token = token.partition(opener)[2]
@@ -119,13 +119,3 @@ def _is_one_path_with_spaces(code: str) -> bool:
     is_command = has_extension(first) or first.endswith("/") or re.search(r"[\n=,;:|+→]|(?:^| )[-./~]\S", rest)
     others_are_paths = any(map(has_extension, rest.split()[:-1]))
     return bool(space) and "/" in first and has_extension(rest) and not (is_command or others_are_paths or MASK in code)
-
-
-@records(Link, is_rare=True)
-def import_candidates(document: Document) -> Iterator[Link]:
-    """Each `@name`. Whether it is an import depends on the file that holds it and on the tree."""
-    for found in _IMPORT.finditer(words(document)) if "@" in document.text else ():
-        written = found[1].rstrip(_CLOSING_PUNCTUATION)
-        if 0 < len(written) <= MAX_PATH_LENGTH:
-            end = found.start(1) + len(written)
-            yield Link(found.start(), end, "import", written.replace("\\ ", " "), found.start(1), end)

@@ -1,20 +1,21 @@
 """Text that is too long to be loaded, or costly to load."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import singledispatch
 
-from memlint.model.rule import ERROR, NOTICE, Fault, advice, example, rule
+from memlint.model.loading.cuts import LIMITS
+from memlint.model.rule import ERROR, LISTING, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.quoting import count
 from memlint.rules.samples import AGENT, numbered
 
 
 @singledispatch
-def cuts(store: Store, limits: Mapping[str, int]) -> Iterable[Fault]:
+def cuts(store: Store) -> Iterable[Fault]:
+    """Those of files that no client finds by their place."""
     return ()
 
 
-@rule("truncated-memory", ERROR, hooks=(cuts,))
+@rule("truncated-memory", ERROR, reads=LISTING)
 @advice("Shorten the file, and move detail into files that it links to.")
 @example(
     bad={f"{AGENT}/MEMORY.md": numbered("- Shelf {} is full.", 201)},
@@ -23,23 +24,29 @@ def cuts(store: Store, limits: Mapping[str, int]) -> Iterable[Fault]:
 def truncated_memory(
     store: Store,
     *,
-    max_lines: int = 200,
-    max_units: int = 25_000,
-    max_chain_bytes: int = 32_768,
-    max_start_up_units: int = 20_000,
-    max_user_units: int = 4000,
-    max_total_units: int = 60_000,
+    max_lines: int = LIMITS["max_lines"],
+    max_units: int = LIMITS["max_units"],
+    max_chain_bytes: int = LIMITS["max_chain_bytes"],
+    max_start_up_units: int = LIMITS["max_start_up_units"],
+    max_user_units: int = LIMITS["max_user_units"],
+    max_total_units: int = LIMITS["max_total_units"],
 ) -> Iterable[Fault]:
-    """Part of a file is never loaded."""
-    return cuts(store, truncated_memory.options(store))
+    """Part of a file is never loaded.
 
-
-def utf16_units(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def lines_lost(lines: int) -> str:
-    return f"{count(lines, 'line')} from here on {'is' if lines == 1 else 'are'} lost"
+    Claude Code drops the end of a `MEMORY.md` past `max-lines` or `max-units` (UTF-16 code units, carriage returns
+    included). Frontmatter and block comments count in a subagent's index, and not in any other. An index that is
+    imported loads whole. Codex stops reading a chain of `AGENTS.md` files after `max-chain-bytes`; that is a warning,
+    since other agents read on. OpenClaw drops the middle of a start-up file past `max-start-up-units` (`USER.md`:
+    `max-user-units`), and of the file that takes the set past `max-total-units`. A limit that the client's own config
+    in the tree sets replaces the default.
+    """
+    for page in store.markdown:
+        loads = [load for load in store.project.loading.of(page.path) if load.cut]
+        if load := max(loads, key=lambda load: load.kind.is_memory, default=None):
+            assert load.cut
+            severity = None if load.kind.is_memory else WARNING
+            yield Fault(page.path, load.cut.first_line, load.cut.message, severity=severity, amount=load.cut.amount)
+    yield from cuts(store)
 
 
 @rule("large-file", NOTICE)

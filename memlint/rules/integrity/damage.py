@@ -11,7 +11,7 @@ from memlint.model.writing import safe_edit
 from memlint.parse.document import Document, Span, fact
 from memlint.parse.markdown import words
 from memlint.parse.quoting import count, quote
-from memlint.parse.residue import conflicts, leaked_tags
+from memlint.parse.residue import conflicts, garbled, leaked_tags, unclosed_fence
 from memlint.parse.secrets import secrets
 from memlint.patterns import regex
 
@@ -73,8 +73,8 @@ def _omissions(document: Document) -> list[tuple[int, int]]:
 def write_residue(store: Store) -> Iterator[Fault]:
     """A bad write left a trace.
 
-    Either the file ends in the closing tag of a tool call, which the fix removes, or a line such as
-    `[... rest unchanged ...]` stands where text used to be.
+    The file ends in the closing tag of a tool call, which the fix removes; or a line such as `[... rest unchanged ...]`
+    stands where text used to be; or text outside code is garbled, as UTF-8 is when it was read as Windows-1252.
     """
     for page in store.markdown:
         document = page.document
@@ -86,6 +86,30 @@ def write_residue(store: Store) -> Iterator[Fault]:
         for start, end in _omissions(document):
             line = document.text[start:end]
             yield Fault(page.path, Span(start, end), f"{quote(line)} stands in for lost text", normalised(line))
+        if found := garbled(document):
+            message = f"{quote(document[Span(*found)])} is text that was saved in the wrong encoding"
+            yield Fault(page.path, Span(*found), message, "garbled", help="Restore the text from git, or retype it.")
+
+
+@rule("unclosed-fence", WARNING, hides=Evidence.NOTES)
+@advice("Close the block. If it holds another fence, give the outer one four backticks.")
+@example(
+    bad={"CLAUDE.md": "```sh\nmake\n\n## Glazes\n\nSieve twice.\n"},
+    good={"CLAUDE.md": "```sh\nmake\n```\n\n## Glazes\n\nSieve twice.\n"},
+)
+def unclosed_code_block(store: Store) -> Iterator[Fault]:
+    """A code fence is never closed.
+
+    All that follows is code to a reader, to a client's imports and to memlint. The fence that is at fault may be an
+    earlier one. If no blank line with more text after it follows, nothing is hidden yet, and the finding is a notice.
+    """
+    for page in store.current:
+        if (found := unclosed_fence(page.document)) and not conflicts(page.document):
+            rest = page.document.text[found[1] :].rstrip()
+            lines = rest.count("\n")
+            message = f"this fence is never closed, which turns the file's last {count(lines, 'line')} into code"
+            if rest:
+                yield Fault(page.path, Span(*found), message, severity=None if "\n\n" in rest else NOTICE)
 
 
 def _secrets(store: Store, *, is_certain: bool) -> Iterator[Fault]:

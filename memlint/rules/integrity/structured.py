@@ -44,7 +44,8 @@ def invalid_frontmatter(store: Store) -> Iterator[Fault]:
 
     The usual cause is an unquoted value with `: ` in it, or one that starts with a quote, a backtick or `@`. A strict
     loader then drops every key. Plain `key: value` lines still serve the other rules. Cursor's `.mdc` files have a
-    syntax of their own and are not judged. The fix quotes the value.
+    syntax of their own and are not judged. Nor is a value that only needs quotes in a skill, a subagent or a command,
+    since Claude Code adds them itself. The fix quotes the value.
     """
     for page in store.pages.values():
         document = page.document
@@ -54,7 +55,9 @@ def invalid_frontmatter(store: Store) -> Iterator[Fault]:
             block = frontmatter(document)
             assert block
             if block.is_closed:
-                yield _invalid_yaml(page, block.inner, "the frontmatter", *found)
+                fault = _invalid_yaml(page, block.inner, "the frontmatter", *found)
+                if not (fault.fix and store.project.loading.is_tool(page.path)):
+                    yield fault
             else:
                 yield Fault(page.path, block.opening, "the frontmatter never closes")
 

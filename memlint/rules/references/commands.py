@@ -25,11 +25,11 @@ def stale_command(store: Store) -> Iterator[Fault]:
 
     `npm run`, `pnpm run`, `yarn run`, `bun run`, `make` and `just` are judged in code spans and shell blocks, against
     every manifest of their kind in the tree. Without such a manifest they are not judged, nor are flags, variables,
-    placeholders and commands that run in another checkout. Where notes speak of many projects, it takes a manifest at
-    the root.
+    placeholders and commands that run in another checkout. Skills, subagents and commands are not judged. Where notes
+    speak of many projects, it takes a manifest at the root.
     """
     for page in store.live:
-        for command in commands(page.document):
+        for command in () if store.gives_examples(page) else commands(page.document):
             runner = command.tool if command.tool in _MANIFEST_NAMES else "npm"
             if (
                 _is_undefined(store, runner, command)

@@ -66,7 +66,9 @@ def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, 
         if not place.is_missing or set(name) & set(" ,([") or is_inside_missing or store.references.is_transient(name):
             continue
         has_history = store.codebase.history.spelling(place.path) is not None
-        is_a_claim = has_history or ((has_extension(name) or name.endswith("/")) and not is_sketch(page.name))
+        is_a_claim = has_history or (
+            (has_extension(name) or name.endswith("/")) and not is_sketch(page.name) and not store.gives_examples(page)
+        )
         if is_a_claim and not remark_says_absent(document.text[entry.name.end : entry.line.end]):
             may_be_empty = not has_history and name.endswith("/") and entry.path not in holders
             missing[entry] = paths.join(top, entry.path), may_be_empty

@@ -1,8 +1,10 @@
 """Links, wiki-links and imports that lead nowhere."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from memlint.model.changes import SAFE, Fix
+from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
 from memlint.model.rule import ERROR, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Related, advice, example, rule
@@ -33,14 +35,23 @@ def dead_link(store: Store) -> Iterator[Fault]:
     The agent follows it, finds nothing and carries on without what the author meant it to know. A name in the wrong
     letter case counts, because it fails on Linux. URLs, absolute targets, placeholders and paths that git ignores are
     not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
-    if it resolves, starts with `./` or `../`, or ends in a file extension. The fix corrects the case or follows a git
-    rename.
+    if it resolves, starts with `./` or `../`, or ends in a file extension. In a skill, a subagent or a command, a link
+    may start at the project, and one that never worked is a notice. The fix corrects the case or follows a git rename.
     """
     for page in (*store.current, *store.surroundings.indexes):
         for link, place in store.references.links(page):
             if place.is_missing and link.kind != "wiki":
                 was_right = store.codebase.history.spelling(place.path) is not None
-                yield _tempered(page, link, _dead_link(store, page, link, place), was_right)
+                fault = _tempered(page, link, _dead_link(store, page, link, place), was_right)
+                is_proven = was_right or place.presence is Presence.OTHER_CASE
+                if is_proven or not (link.kind == "import" and _may_be_no_import(store, page, link)):
+                    yield fault if is_proven or not store.gives_examples(page) else fault._replace(severity=NOTICE)
+
+
+def _may_be_no_import(store: Store, page: Page, link: Link) -> bool:
+    """A file that is written for other clients may have `@scope/file.js` in its prose."""
+    readers = [load for load in store.project.loading.of(page.path) if load.kind.imports]
+    return bool(readers) and all(load.kind.is_fallback for load in readers) and not link.target.startswith(".")
 
 
 def _tempered(page: Page, link: Link, fault: Fault, was_right: bool) -> Fault:
@@ -149,35 +160,42 @@ def _points_to(path: str | None) -> tuple[Related, ...]:
 def import_depth(store: Store, *, max_hops: int = 4) -> Iterator[Fault]:
     """An import closes a cycle, or is further from its root file than the agent follows.
 
-    A file beyond the last hop is never loaded, and nothing says so. A file that a shorter chain also reaches is loaded,
-    and is not reported.
+    Claude Code follows four hops and Gemini CLI five; setting `max-hops` replaces both. A file beyond the last hop is
+    never loaded, and nothing says so. A file that a shorter chain also reaches is loaded, and is not reported.
     """
-    imports = store.project.imports.by_file
+    loading = store.project.loading
+    is_set = "max_hops" in store.project.config.options("import-depth")
     faults: dict[tuple[str, int], Fault] = {}
-    for root in store.project.imports.roots if not imports.keys().isdisjoint(store.members) else ():
-        chains = {root: [root]}
-        waiting = [root]
-        for path in waiting:
-            for link, place in imports.get(path, ()):
-                if not place.is_found:
-                    continue
-                if place.path in chains:
-                    if not _closes_cycle(store, chains, path, place.path):
-                        continue
-                    message = f"import {quote(link.target)} closes a cycle"
-                elif len(chains[path]) > max_hops:
-                    message = f"import {quote(link.target)} is over {max_hops} hops from {quote(root)} and never loads"
-                else:
-                    chains[place.path] = [*chains[path], place.path]
-                    waiting.append(place.path)
-                    continue
+    for root in loading.direct if not loading.imports.by_file.keys().isdisjoint(store.members) else ():
+        if (syntax := root.client.syntax) and root.kind.imports and root.when is not When.NEVER:
+            edges = cache(partial(loading.imports.loaded, syntax=syntax))
+            for path, link, message in _dead_ends(root.path, edges, max_hops if is_set else syntax.hops):
                 faults.setdefault((path, link.start), Fault(path, link.span, message, link.target))
     return (fault for fault in faults.values() if fault.path in store.members)
 
 
-def _closes_cycle(store: Store, chains: dict[str, list[str]], path: str, target: str) -> bool:
-    """Whether this is the import of a cycle that leads back to a file that was loaded earlier."""
-    order = list(chains)
-    return target == path or (
-        order.index(target) < order.index(path) and path in store.project.imports.reached_from(target)
-    )
+Edges = Callable[[str], list[tuple[Link, str]]]
+
+
+def _dead_ends(root: str, edges: Edges, hops: int) -> Iterator[tuple[str, Link, str]]:
+    depths, waiting = {root: 0}, [root]
+    for number, path in enumerate(waiting):  # The list grows on the way.
+        for link, target in edges(path):
+            if target in depths:
+                # Of the imports that form a cycle, the one that leads back to a file that was loaded earlier.
+                if waiting.index(target) <= number and _leads_to(target, path, edges):
+                    yield path, link, f"import {quote(link.target)} closes a cycle"
+            elif depths[path] >= hops:
+                yield path, link, f"import {quote(link.target)} is over {hops} hops from {quote(root)} and never loads"
+            else:
+                depths[target] = depths[path] + 1
+                waiting.append(target)
+
+
+def _leads_to(start: str, goal: str, edges: Edges) -> bool:
+    reached, seen = [start], {start}
+    for path in reached:
+        new = {target for _, target in edges(path)} - seen
+        seen |= new
+        reached += new
+    return goal in seen

@@ -193,7 +193,12 @@ def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
     stem, dot, suffix = mention.path.rpartition(".")
     sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
     return (
-        not (may_be_made_up(mention.path) or is_sketch(page.name) or tree.is_ignored(plausible[-1]))
+        not (
+            may_be_made_up(mention.path)
+            or is_sketch(page.name)
+            or store.gives_examples(page)
+            or tree.is_ignored(plausible[-1])
+        )
         and all(store.references.resolve_path(page, source).is_missing for source in sources)
         and tense_at(store, page, mention.span) is not Tense.ABSENT
     )

@@ -1,78 +1,46 @@
 """How much of an index Claude Code loads, and what a store costs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from memlint.model.loading.cuts import index_cut, index_lines, utf16_units
 from memlint.model.rule import NOTICE, Fault, advice, example, rule
-from memlint.model.store import Store
-from memlint.parse.document import Document, Span
-from memlint.parse.frontmatter import body_start
-from memlint.parse.markdown import comments
+from memlint.parse.document import Document
 from memlint.parse.quoting import quote
-from memlint.rules.budget.size import cuts, lines_lost, truncated_memory, utf16_units
+from memlint.rules.budget.size import cuts
 from memlint.rules.samples import AGENT, numbered
 from memlint.systems.claude.store import ClaudeStore
 
 
-def _loaded_lines(document: Document) -> list[Span]:
-    """The lines of an index that count, blank ones included."""
-    text = document.text
-    unloaded = [Span(0, body_start(document))]
-    for comment in comments(document):
-        lines = document.whole_lines(comment)
-        if not (text[lines.start : comment.start] + text[comment.end : lines.end]).strip():
-            unloaded.append(lines)
-    starts = [span.end for span in unloaded]
-    ends = [*(span.start for span in unloaded[1:]), len(text)]
-    line = re.compile(r"[^\n]*+\n|[^\n]++")
-    found = (match for start, end in zip(starts, ends, strict=True) for match in line.finditer(text, start, end))
-    kept = [document.line_at(match.start()) for match in found]
-    filled = [number for number, span in enumerate(kept) if document[span].strip()]
-    if not filled:
-        return []
-    last = kept[filled[-1]]
-    return [*kept[filled[0] : filled[-1]], Span(last.start, last.start + len(document[last].rstrip()))]
-
-
 @cuts.register
-def _index_cut(store: ClaudeStore, limits: Mapping[str, int]) -> Iterator[Fault]:
-    """Claude Code drops the end of a `MEMORY.md` past `max-lines` or `max-units` (UTF-16 code units), not counting
-    frontmatter, block comments and the space around the text.
-    """
-    if (index := store.index) is None:
-        return
-    document, max_lines, max_units = index.document, limits["max_lines"], limits["max_units"]
-    if document.line_count <= max_lines and utf16_units(document.text) <= max_units:
-        return
-    lines = _loaded_lines(document)
-    units = -1
-    for number, line in enumerate(lines):
-        units += utf16_units(document[line]) + 1
-        if number >= max_lines or units > max_units:
-            limit = f"{max_lines:,} lines" if number >= max_lines else f"{max_units:,} characters"
-            message = f"Claude Code loads only {limit} of the index, so {lines_lost(len(lines) - number)}"
-            yield Fault(index.path, line, message, amount=sum(end - start + 1 for start, end in lines[number:]))
-            return
+def _as_auto_memory(store: ClaudeStore) -> Iterator[Fault]:
+    """Any other index is taken for auto memory, which people link or point to a folder of the repository."""
+    index, loading = store.index, store.project.loading
+    if index and not loading.of(index.path) and (cut := index_cut(index.document, loading.limits(), drops_markup=True)):
+        yield Fault(index.path, cut.first_line, cut.message, amount=cut.amount)
 
 
 class IndexRoom:
     """How much more a Claude index can take."""
 
-    def __init__(self, store: Store, index: Document | None) -> None:
-        limits = truncated_memory.options(store)
-        lines = [index[line] for line in _loaded_lines(index)] if index else []
+    def __init__(self, store: ClaudeStore, index: Document | None) -> None:
+        limits = store.project.loading.limits()
+        lines = (
+            [index[line] for line in index_lines(index, drops_markup=not store.kind_of_agent_folder)] if index else []
+        )
+        self._extra = len(index.line_ending) - 1 if index else 0
         # Blank lines at the end count once text follows them, and a list needs one before it.
         ending = index.text[len(index.text.rstrip()) :] if index and lines else ""
         ends_in_list = not lines or re.match(r"\s*+[-*+] ", lines[-1])
         blank_lines = max(ending.count("\n") - 1, 0 if ends_in_list else 1)
         self._lines = limits["max_lines"] - len(lines) - blank_lines
-        self._units = limits["max_units"] + 1 - sum(utf16_units(line) + 1 for line in lines) - blank_lines
+        self._units = limits["max_units"] + 1 - sum(utf16_units(line) + 1 + self._extra for line in lines) - blank_lines
 
     def take(self, line: str) -> bool:
-        if self._lines < 1 or self._units < utf16_units(line):
+        if self._lines < 1 or self._units < utf16_units(line) + self._extra:
             return False
         self._lines -= 1
-        self._units -= utf16_units(line)
+        self._units -= utf16_units(line) + self._extra
         return True
 
 

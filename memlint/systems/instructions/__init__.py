@@ -1,24 +1,20 @@
 """CLAUDE.md, AGENTS.md and their kin."""
 
 from memlint.model.layout import Layout
+from memlint.model.loading.terms import When
 from memlint.model.pages import Page
-from memlint.parse.frontmatter import values
-from memlint.parse.quoting import quote
 from memlint.report.general import list_files_and_findings
 from memlint.systems.instructions import rules
-from memlint.systems.instructions.store import InstructionsStore, gather, import_roots, root_at
-
-_CONDITIONS = ("paths", "globs", "applyTo")
+from memlint.systems.instructions.store import InstructionsStore, gather, root_at
 
 
 def _when(store: InstructionsStore, page: Page) -> str:
-    homes = sorted({home for _, home in store.scopes[page.path]})
-    fields = values(page.document)
-    if not homes or (fields.get("alwaysApply") is False and not fields.get("globs")):
+    first = min(store.project.loading.of(page.path), key=lambda load: list(When).index(load.when), default=None)
+    if first is None or first.when is When.DEMAND:
         return "on demand"
-    if any(fields.get(key) for key in _CONDITIONS) and not fields.get("alwaysApply"):
-        return "with matching files"
-    return f"working in {quote(homes[0] + '/')}" if homes[0] else "at start"
+    while first.via:
+        first = first.via
+    return "at start" if first.when is When.START else f"never: {first.why}" if first.when is When.NEVER else first.why
 
 
 LAYOUT = Layout(
@@ -30,5 +26,4 @@ LAYOUT = Layout(
     lambda store, audit: list_files_and_findings(store, audit, lambda page: _when(store, page)),
     takes_single_files=True,
     gather=gather,
-    import_roots=import_roots,
 )

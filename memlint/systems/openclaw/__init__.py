@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from memlint.model.layout import Layout, holds
 from memlint.model.project import Project
-from memlint.systems.openclaw import budget, copies, cron, notes, pruning, report, tiers, trees
+from memlint.systems.openclaw import copies, cron, notes, pruning, report, tiers, trees
 from memlint.systems.openclaw.store import MEMORY, OpenClawStore
 from memlint.tree import paths
 from memlint.tree.base import Tree
@@ -31,5 +31,5 @@ def jobs_beside(tree: Tree, checkout: str) -> dict[str, str]:
     return {"cron": os.path.join(tree.root, beside)} if is_there else {}
 
 
-_MODULES = (cron, notes, tiers, trees, budget, copies, pruning)
+_MODULES = (cron, notes, tiers, trees, copies, pruning)
 LAYOUT = Layout(OpenClawStore, find, root_at, "OpenClaw", _MODULES, report.report, options_inside=jobs_beside)

@@ -6,6 +6,7 @@ from memlint.model.pages import Page
 from memlint.model.rule import DATA, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.parse.claims.mentions import has_extension, is_placeholder
 from memlint.parse.data.json_data import relaxed_json
+from memlint.parse.data.nodes import as_mapping
 from memlint.parse.data.schema import Violation, violations
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
@@ -81,10 +82,16 @@ def _is_missing(store: OpenClawStore, job: Job, written: str) -> bool:
 def cron_error(store: OpenClawStore) -> Iterator[Fault]:
     """The last run of an enabled job failed.
 
-    The state comes from the job itself, or from `jobs-state.json` beside it.
+    So it is for a job that OpenClaw itself disabled because it kept failing. The state comes from the job itself, or
+    from `jobs-state.json` beside it.
     """
     for job in store.cron.jobs:
-        if job.has_failed:
+        if not job.is_enabled and (disabled := as_mapping(job.state.get("autoDisabled"))):
+            message = f"OpenClaw disabled the job {quote(job.name)} for {quote(disabled.get('reason', 'failing'))}"
+            yield Fault(
+                job.path, job.span, message, job.id, help="Find the cause, and enable the job again or remove it."
+            )
+        elif job.has_failed:
             streak, error = job.state.get("consecutiveErrors"), job.state.get("lastError")
             runs = f"its last {streak} runs" if isinstance(streak, int) and streak > 1 else "its last run"
             yield Fault(

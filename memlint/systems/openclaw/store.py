@@ -19,8 +19,6 @@ from memlint.systems.openclaw.schedule import Schedule
 from memlint.tree import paths
 
 MEMORY, ARCHIVE = "MEMORY.md", "memory/archive"
-START_UP_FILES = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "BOOTSTRAP.md", MEMORY)
-"""In the order in which they spend the budget."""
 PACKAGE_MANIFESTS = frozenset(
     {"package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Gemfile", "composer.json", "pom.xml"}
 )

@@ -1,6 +1,6 @@
 """An Obsidian vault in the manner of Memento OS."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from memlint.model.listing import NO_STORE_FOLDERS
@@ -11,8 +11,8 @@ from memlint.parse.cells import split_cells
 from memlint.parse.claims.mentions import mentions
 from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import is_markdown
-from memlint.parse.frontmatter import body_start
-from memlint.parse.markdown import enclosing, heading_above, links, starting_in, tables, unmarked
+from memlint.parse.frontmatter import body_start, property_links
+from memlint.parse.markdown import Link, enclosing, heading_above, links, starting_in, tables, unmarked
 from memlint.patterns import regex
 from memlint.rules.agreement.expiry import holds_entries_in_code
 from memlint.rules.integrity.structured import schema_violations
@@ -35,6 +35,9 @@ class VaultReferences(References):
 
     def resolve_wikilink(self, page: Page, name: str) -> Place:
         return UNKNOWN if name == PLACEHOLDER_HUB else super().resolve_wikilink(page, name)
+
+    def more_links(self, page: Page) -> Sequence[Link]:
+        return [Link(*row) for row in property_links(page.document)]
 
     def _notes_called(self, index: dict[str, list[str]], name: str) -> list[str]:
         return [path for path in super()._notes_called(index, name) if paths.is_within(path, self.store.root)]

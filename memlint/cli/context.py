@@ -1,0 +1,30 @@
+"""`memlint context`."""
+
+from argparse import Namespace
+
+from memlint.cli.console import open_session, tell
+from memlint.engine.context import contexts
+from memlint.output.context import draw_context
+from memlint.output.machine import to_json
+
+FIELDS = ("path", "when", "why", "via", "tokens", "lost_lines")
+
+
+def run(arguments: Namespace) -> int:
+    with open_session(arguments, paths=[arguments.path] if arguments.path else []) as session:
+        found = contexts(session.checkers, arguments.client)
+    if arguments.format == "json":
+        clients = [
+            {
+                "name": context.client.name,
+                "tokens": context.tokens,
+                "files": [{field: getattr(file, field) for field in FIELDS} for file in context.files],
+            }
+            for context in found
+        ]
+        print(to_json(clients=clients), end="")
+    else:
+        print("\n".join(map(draw_context, found)), end="")
+    if not found:
+        tell("No client has a file here.")
+    return 0

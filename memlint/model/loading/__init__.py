@@ -1,0 +1,1 @@
+"""What each agent client loads. The clients themselves are data, in `memlint/systems/clients.py`."""

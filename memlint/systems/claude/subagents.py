@@ -1,0 +1,35 @@
+"""The memory of a subagent that no subagent here will load."""
+
+import re
+from collections.abc import Iterator
+
+from memlint.model.rule import NOTICE, Fault
+from memlint.parse.frontmatter import text_value
+from memlint.parse.quoting import quote
+from memlint.rules.budget.loading import left_behind
+from memlint.systems.claude.store import ClaudeStore
+from memlint.tree import paths
+
+
+@left_behind.register
+def _without_its_subagent(store: ClaudeStore) -> Iterator[Fault]:
+    """A Claude store counts too if its subagent was renamed or removed. One that never had a file here may belong to a
+    plugin or to the user, and is not judged.
+    """
+    if store.kind_of_agent_folder is None:
+        return
+    folder = paths.join(paths.parent(paths.parent(store.root)), "agents")
+    files = (load for load in store.project.loading.direct if paths.is_within(load.name, folder) and load.document)
+    names = {
+        load.name: re.sub(r"[^A-Za-z0-9_-]", "-", text_value(load.document, "name")) for load in files if load.document
+    }
+    if store.name in names.values():
+        return
+    history, old = store.codebase.history, f"{folder}/{store.name}.md"
+    file = old if old in names else history.new_home(old) if old in history.removed_files else None
+    opening = "Claude Code never loads this store, since its subagent"
+    if new := names.get(file or ""):
+        yield Fault(store.anchor, None, f"{opening} is now called {quote(new)}; give the folder that name", "renamed")
+    elif old in history.removed_files and old not in names:
+        message = f"{opening} was removed from this repository; move what is still of use, unless it is now a plugin's"
+        yield Fault(store.anchor, None, message, "renamed", severity=NOTICE)
