@@ -22,8 +22,13 @@ FORMS = (
     "@./{}", '"@{}"', "| a |\n|---|\n| @{} |", "**a**@{}", "~~@{}~~", "<div>\n@{}\n</div>", "@{}:", "见@{}", "@{}。",
     "<rules>\n@{}\n</rules>", "<rules>@{}</rules>", "Text\n<rules>\n@{}\n</rules>", "_@{}_", "[a](b)@{}", "`a`@{}",
 )  # fmt: skip
+TOOL = "---\nname: toolNUMBER\ndescription: MARKERNUMBER\n---\nGo on."
+"""Only its description is sent at start."""
 SUFFIXES = ("", ".txt", ".json", ".py", ".MD", ".mdc", ".mdx", ".markdown", ".jsonc", ".tf", ".csv", ".prisma")
-GLOBS = ("*.ts", "api/**", "./src/**", "src/**/*.{ts,tsx}", "SRC/**", "**", "lib/**", "/src/api", "src/*.ts", "b, a.ts")
+GLOBS = (
+    "*.ts", "api/**", "./src/**", "src/**/*.{ts,tsx}", "SRC/**", "**", "lib/**", "/src/api", "src/*.ts", "b, a.ts",
+    "src/[a]pi/*.ts",
+)  # fmt: skip
 
 
 def filler(lines: int, width: int = 20) -> str:
@@ -57,9 +62,17 @@ PROJECTS = {
     },
     "rules": {
         **{f".claude/rules/g{n}.md": f'---\npaths: "{glob}"\n---\n' for n, glob in enumerate(GLOBS)},
-        ".claude/rules/deep/a.md": "@../../../a.md", "a.md": "", ".claude/rules/b.mdc": "", "src/.claude/rules/c.md": "",
+        **dict.fromkeys(("a.md", ".claude/rules/b.mdc", "src/.claude/rules/c.md"), ""),
+        ".claude/rules/deep/a.md": "@../../../a.md",
         ".claude/rules/cursor.md": "---\nglobs: lib/**\n---\n",
         ".claude/rules/bare.md": "---\npaths: **/*.py\n---\n",
+    },
+    "skills and subagents": {
+        **dict.fromkeys((".claude/agents/a.md", ".claude/agents/team/b.md", ".claude/commands/c.md"), TOOL),
+        **dict.fromkeys((".claude/skills/d/SKILL.md", ".claude/skills/e/skill.md", ".claude/skills/f.md"), TOOL),
+        ".claude/agents/nameless.md": TOOL.replace("name", "title"),
+        ".claude/agents/colon.md": TOOL.replace("description:", "description: Use it: for"),
+        ".claude/skills/colon/SKILL.md": TOOL.replace("description:", "description: Use it: for"),
     },
     "a long file": {"AGENTS.md": filler(400, 100)},
     "settings": {
@@ -81,7 +94,10 @@ def build(project: Path, files: dict[str, str | None]) -> dict[str, str]:
         file.parent.mkdir(parents=True, exist_ok=True)
         if text is not None and not name.endswith(("settings.json", ".toml")):
             markers[name] = f"MARKER{number:03}"
-            text = f"{markers[name]}\n{text}" if text.startswith("LINE") else f"{text}\n\n{markers[name]}\n"
+            if "NUMBER" in text:
+                text = text.replace("NUMBER", f"{number:03}")
+            else:
+                text = f"{markers[name]}\n{text}" if text.startswith("LINE") else f"{text}\n\n{markers[name]}\n"
         file.write_text(text or "", encoding="utf-8")
     subprocess.run(["git", "init", "-q"], cwd=project, check=True)
     return markers
@@ -93,9 +109,11 @@ def differences(client: str, program: str, files: dict[str, str | None], api: Mo
         markers = build(project, files)
         api.tool_calls = [("Read", {"file_path": str(project / OPENED)})]
         sent = run_client(client, program, project, Path(folder, "home"), api)
-        command = [sys.executable, "-m", "memlint", "context", OPENED, "--client", client, "--format", "json"]
+        are_tools = any("NUMBER" in (text or "") for text in files.values())
+        opened = [] if are_tools else [OPENED]
+        command = [sys.executable, "-m", "memlint", "context", *opened, "--client", client, "--format", "json"]
         (answer,) = json.loads(subprocess.check_output([*command, "--no-cache"], cwd=project))["clients"]
-    moments = ("start", "path") if client == "claude" else ("start",)
+    moments = ("start", "demand" if are_tools else "path") if client == "claude" else ("start",)
     loaded = {file["path"]: file for file in answer["files"] if file["when"] in moments}
     wrong = []
     for name, marker in markers.items():

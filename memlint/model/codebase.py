@@ -44,6 +44,10 @@ class Codebase:
         except UnreadableError:
             return b""
 
+    def at(self, commit: str) -> "Codebase":
+        assert self._log
+        return Codebase(self._log.tree(commit), None) if self._log.files_at(commit) else self
+
     def had(self, commit: str, path: str) -> bool:
         return self._log is not None and path in self._log.files_at(commit)
 

@@ -87,10 +87,10 @@ def test_the_instructions_report_says_what_is_loaded_when(repo):
         if line.startswith("| `")
     ]
     assert rows == [
-        ["`.claude/rules/py.md`", "with matching files", "4"],
+        ["`.claude/rules/py.md`", "with `web`", "4"],
         ["`CLAUDE.md`", "at start", "2"],
         ["`docs/a.md`", "at start", "100"],
-        ["`web/AGENTS.md`", "working in `web/`", "4"],
+        ["`web/AGENTS.md`", "with files in `web/`", "4"],
     ]
 
 

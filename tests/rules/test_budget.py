@@ -3,20 +3,23 @@
 import json
 import re
 
+import pytest
+
 from scratch import brief, bullets
 from stores import AGENTS, messages, sized
 
 
-def test_an_index_is_cut_after_200_lines_not_counting_frontmatter_and_comments(repo):
-    unloaded = "---\nname: index\ndescription: Shelves\n---\n<!-- keep\nsorted -->\n"
-    indexes = {"a": bullets(200), "b": bullets(201), "c": unloaded + bullets(200), "d": unloaded + bullets(237)}
-    repo.write({f"{AGENTS}/{name}/MEMORY.md": text for name, text in indexes.items()} | {"CLAUDE.md": bullets(300)})
+@pytest.mark.parametrize(("folder", "line"), [(f"{AGENTS}/qa", 201), (".claude/memory", 207)])
+def test_an_index_is_cut_after_200_lines_and_only_a_subagents_counts_its_markup(repo, folder, line):
+    markup = "---\nname: index\ndescription: Shelves\n---\n<!-- keep\nsorted -->\n"
+    repo.write({f"{folder}/MEMORY.md": markup + bullets(line - 7), "CLAUDE.md": bullets(300)})
+    assert repo.at("truncated-memory") == []
+    repo.write({f"{folder}/MEMORY.md": markup + bullets(line + 30)})
     found = repo.findings()
-    assert brief(found, "truncated-memory") == [
-        f"{AGENTS}/b/MEMORY.md:201 error truncated-memory",
-        f"{AGENTS}/d/MEMORY.md:207 error truncated-memory",
-    ]
+    assert brief(found, "truncated-memory") == [f"{folder}/MEMORY.md:{line} error truncated-memory"]
     assert re.search(r"\b37\b", messages(found, "truncated-memory"))
+    repo.write({"CLAUDE.md": f"@{folder}/MEMORY.md\n"})
+    assert repo.at("truncated-memory") == []
 
 
 def test_an_index_is_cut_after_25000_utf16_units(repo):

@@ -1,5 +1,7 @@
 """Damaged files, secrets and limits."""
 
+import pytest
+
 from scratch import DEAD, QA, brief, topic
 from stores import noise, per_file, sized, store
 
@@ -168,3 +170,37 @@ def test_a_file_is_unreadable_over_4_mib(repo):
     repo.write({"at/CLAUDE.md": padded(4 * 2**20), "over/CLAUDE.md": padded(4 * 2**20 + 1)})
     found = brief(repo.findings(), "dead-link", "unreadable-file")
     assert found == ["at/CLAUDE.md:1 error dead-link", "over/CLAUDE.md:1 error unreadable-file"]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("```sh\nls\n\n# Next\n", "warning"),
+        ("````md\n```\n\nMore.\n```\n", "warning"),
+        ("```sh\nls\n", "notice"),
+        ("> ~~~\n> ls\n> ~~~", None),
+        ("- a\n  ```\n  ls\n- b\n", None),
+    ],
+)
+def test_an_unclosed_fence(repo, text, severity):
+    repo.write({"CLAUDE.md": text})
+    assert [f["severity"] for f in repo.findings()] == ([severity] if severity else [])
+
+
+def test_closing_a_fence_is_not_blamed_for_what_it_hid(repo):
+    repo.commit({"CLAUDE.md": "```sh\nls\n\n[a](gone.md)\n"})
+    repo.write({"CLAUDE.md": "```sh\nls\n```\n\n[a](gone.md)\n"})
+    repo.git("add", "-A")
+    assert repo.hook().returncode == 0
+
+
+@pytest.mark.parametrize("text", ["It’s hot", "Größe", "森林", "Печь", "Done 🔥"])
+def test_text_that_went_through_the_wrong_encoding(repo, text):
+    repo.write({"CLAUDE.md": text, "AGENTS.md": text.encode().decode("cp1252", "ignore")})
+    assert repo.at("write-residue") == ["AGENTS.md:1"]
+
+
+@pytest.mark.parametrize("text", ["“IRMÃ” NÃO", "«café…»", "Replace `â€™` by hand.", "Bad UTF-8 shows as â€™."])
+def test_text_that_only_looks_garbled(repo, text):
+    repo.write({"CLAUDE.md": text})
+    assert repo.findings() == []

@@ -119,12 +119,18 @@ def test_imports_may_go_four_hops_and_may_not_loop(repo):
 
 
 def test_a_rule_glob_must_match_a_file(repo):
-    globs = {"braces": "src/**/*.{ts,tsx}", "gone": "lib/**/*.py", "top-only": "*.tsx"}
+    globs = {
+        "braces": "src/**/*.{ts,tsx}",
+        "gone": "lib/**/*.py",
+        "dotted": "./src/**",
+        "deep": "*.TSX",
+        "inner": "ui/**",
+    }
     repo.write(
         {f".claude/rules/{name}.md": f'---\npaths:\n  - "{glob}"\n---\nBe brief.\n' for name, glob in globs.items()}
     )
     repo.write({"src/ui/cart.tsx": "export {}\n"})
-    assert per_file(repo.findings()) == [f".claude/rules/{name}.md warning dead-glob" for name in ("gone", "top-only")]
+    assert per_file(repo.findings()) == [f".claude/rules/{name}.md warning dead-glob" for name in ("dotted", "gone")]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +200,10 @@ def test_globs_for_ignored_files_router_folders_and_comma_lists(repo):
     globs = ["dist/**/*.js", "app/[id]/*.tsx", "app/**/*.tsx, lib/*.py", "app"]
     repo.write({".gitignore": "dist/\n", "app/[id]/page.tsx": ""})
     repo.write({".claude/rules/a.md": "---\npaths:\n" + "".join(f'  - "{glob}"\n' for glob in globs) + "---\n"})
-    assert repo.said("dead-glob") == ["pattern `lib/*.py` matches no file"]
+    assert repo.said("dead-glob") == [
+        "pattern `app/[id]/*.tsx` matches no file; `[` starts a class of characters unless it is escaped",
+        "pattern `lib/*.py` matches no file",
+    ]
 
 
 @pytest.mark.parametrize(("on_disk", "written"), [("NFC", "NFD"), ("NFD", "NFC")])

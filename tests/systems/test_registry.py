@@ -9,7 +9,7 @@ import pytest
 
 from memlint.engine.catalogue import all_rules
 from memlint.model.rule import CLOCK, EXAMPLE_DAY, FINDINGS
-from memlint.systems import SYSTEMS
+from memlint.systems import SYSTEMS, agent_clients
 
 from scratch import CHECKOUT, DEAD
 
@@ -32,7 +32,11 @@ def test_only_the_systems_that_are_present_are_loaded(repo):
     repo.commit({"CLAUDE.md": DEAD, ".serena/memories/a.md": "Fire.\n"})
     probe = "import sys, memlint; memlint.check(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", probe], cwd=repo.root, env=repo.env, text=True).split()
-    assert {name.split(".")[2] for name in modules if name.startswith("memlint.systems.")} == {"instructions", "serena"}
+    assert {name.split(".")[2] for name in modules if name.startswith("memlint.systems.")} == {
+        "clients",
+        "instructions",
+        "serena",
+    }
 
 
 @pytest.mark.parametrize(
@@ -43,3 +47,11 @@ def test_a_rule_that_does_not_declare_the_clock_ignores_it(repo, rule):
     repo.commit(rule.example.bad)
     then, later = (repo.findings("--select", rule.id, today=day) for day in (EXAMPLE_DAY, "2031-01-01"))
     assert then == later != []
+
+
+def test_each_kind_of_file_that_a_client_reads_wakes_a_system():
+    patterns = (
+        p for client in agent_clients() for kind in client.kinds for p in (kind.beside or kind.pattern, kind.misnamed)
+    )
+    paths = {"/" + pattern.replace("**/", "").replace("*", "a") for pattern in patterns if pattern}
+    assert [path for path in paths if not any(system.wakes_for(path) for system in SYSTEMS.values())] == []

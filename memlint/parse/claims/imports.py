@@ -14,6 +14,7 @@ _CANDIDATE = regex(
 )
 _NEXT_WORD = regex(r" ([^\s\0]++)")
 _IN_A_TEXT_RUN = regex(r"(?<![^\s\0])@(?=[A-Za-z0-9._/~-])((?:[^\s\\\0]|\\ )++)")
+_TAG = regex(r"</?[A-Za-z][\w-]*+(?:\s[^<>\n]{0,200}+)?/?>")
 _UNDERSCORED = regex(r"(?<!\w)(__?)(?=@)\S+?(\1)(?!\w)")
 _AFTER_WHITE_SPACE = regex(r"(?<!\S)@([A-Za-z./]\S*+)")
 _IN_BACKTICKS = regex(r"(?s)(?<!`)(`{1,8}+).*?\1")
@@ -64,7 +65,7 @@ def imports_in_text_runs(document: Document) -> list[Link]:
         for span in ((link.start, link.start + 1), (close, link.end))
     )
     marks = (found.span(group) for found in _UNDERSCORED.finditer(text) for group in (1, 2))
-    runs = masked(text, [*brackets, *marks]).replace("*", MASK)
+    runs = masked(text, [*brackets, *marks, *(tag.span() for tag in _TAG.finditer(text))]).replace("*", MASK)
     found = [match for match in _IN_A_TEXT_RUN.finditer(runs) if not is_in_html(document, match.start())]
     for span in _tight_items(document):  # Their raw text is read as well, code spans and all.
         found += _IN_A_TEXT_RUN.finditer(prose(document), *span)

@@ -11,6 +11,7 @@ from memlint.parse.claims.absence import is_sketch, proposes_a_value
 from memlint.parse.claims.names import Name, names
 from memlint.parse.claims.tense import Tense
 from memlint.parse.code.declarations import is_same_value
+from memlint.parse.markdown import enclosing, links
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import find_secrets
 from memlint.rules.references.paths import passage_at, tense_at
@@ -106,7 +107,8 @@ def _gone_tools(store: Store, sources: Sources) -> Iterator[Fault]:
 
     for page, name, commits in _claims(store, is_gone):
         files = [sources.tools_at(commit).get(name.text, "") for commit in commits]
-        if all(files) and tree.locate(path := files[0]).is_missing and path in history.removed_files:
+        is_a_link = enclosing(links(page.document), name.start)  # `dead-link` says more.
+        if all(files) and not is_a_link and tree.locate(path := files[0]).is_missing and path in history.removed_files:
             kind = "skill" if path.endswith("/SKILL.md") else "subagent" if "/agents/" in path else "command"
             new = history.new_home(path)
             what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"

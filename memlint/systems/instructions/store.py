@@ -43,7 +43,7 @@ class InstructionsReferences(References):
         tool = next((load for load in self.store.project.loading.of(page.path) if load.kind.is_tool), None)
         if place.is_missing and tool and link.kind != "wiki":
             from_home = self.store.tree.locate(paths.join(tool.home or "", split_target(link)[0]))
-            return place if from_home.is_missing else from_home
+            return from_home if from_home.is_found else place
         return place
 
 

@@ -655,3 +655,10 @@ def test_scores_short_footers_and_saved_conversations_are_not_duplicates(repo):
         workspace({"TODO.md": text, "USER.md": text, "memory/2026-06-13.md": talk, "memory/2026-06-14.md": talk})
     )
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("state", "count"), [({"autoDisabled": {"reason": "consecutive-failures"}}, 1), ({}, 0)])
+def test_a_job_that_openclaw_disabled_is_reported_and_one_that_its_owner_did_is_not(repo, state, count):
+    job = {"id": "a", "name": "digest", "enabled": False, "state": {"lastStatus": "error", **state}}
+    repo.write({"SOUL.md": "Be calm.\n", "MEMORY.md": "# Memory\n", "cron/jobs.json": json.dumps({"jobs": [job]})})
+    assert len(repo.at("openclaw-cron-error")) == count

@@ -508,3 +508,12 @@ def test_a_settled_rule_is_not_evicted_for_its_age(repo):
     repo.commit({KILN: context(row("[D] Never fire alone", "settled", ago(200)))})
     assert "standing rule" in repo.fix("--housekeeping").stderr
     assert holding(repo, "Never fire alone") == [KILN]
+
+
+def test_wikilinks_in_properties_are_links_and_follow_a_rename(repo):
+    note = '---\nparent: "[[Tin]]"\nrelated:\n  - "[[Nowhere|x]]"\n---\nSieve it.\n'
+    repo.commit({"Projects/kiln/_context.md": "# Kiln\n", "Knowledge/Ash.md": note, "Knowledge/Tin.md": "White.\n"})
+    assert repo.at("dead-wikilink") == ["Knowledge/Ash.md:4"]
+    repo.git("mv", "Knowledge/Tin.md", "Knowledge/Oxide.md")
+    repo.fix()
+    assert repo.read("Knowledge/Ash.md") == note.replace("Tin", "Oxide")
