@@ -28,6 +28,8 @@ def after_move(repo, note, name="notes.md", **more):
         ("notes.md", f"- [x] Vents\n  - {PATH}"),
         ("notes.md", f"- Added totals to {PATH}"),
         ("notes.md", f"Source: {PATH}"),
+        ("notes.md", f"## Naming\n\nOne word, as in {PATH}."),
+        ("notes.md", f'Be specific. "The loop in {PATH} never ends" is useful.'),
         ("notes.md", f"| Day | File |\n|---|---|\n| 2026-03-01 | see {PATH} |"),
         ("notes.md", "## Update log\n\n```\nsrc/\n├── clay.py\n├── glaze.py\n└── oven.py\n```"),
         ("notes.md", "## Recent changes\n\n`make old`"),
@@ -148,3 +150,14 @@ def test_the_records_of_a_file_are_one_notice_and_a_change_answers_for_each(repo
     repo.commit({"src/b.py": None})
     assert [message.endswith("1 more such path") for message in repo.said("stale-path")] == [True]
     assert repo.at("stale-path", "--since", "HEAD^") == ["memory-bank/a.md:2"]
+
+
+def test_a_folder_that_may_be_made_at_run_time_is_a_notice(repo):
+    repo.commit({"CLAUDE.md": "Look in `logs/` and `tools/`.\n", "logs/a.log": "a", "tools/a.py": "b"})
+    repo.git("rm", "-qr", "logs", "tools")
+    assert [f["severity"] for f in repo.findings()] == ["notice", "warning"]
+
+
+def test_an_empty_topic_is_no_orphan(repo):
+    repo.write({f"{QA}/MEMORY.md": "- Fire\n", f"{QA}/inbox.md": b"\n"})
+    assert repo.findings() == []

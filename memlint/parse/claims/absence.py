@@ -34,7 +34,7 @@ _IN_SENTENCE = regex(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
 _BEFORE = (
     r"old|older|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
     r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate"
-    r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted) (?:from|out of)"
+    r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted|merged) (?:from|out of)"
 )
 _ADJACENT = regex(
     rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
@@ -49,6 +49,9 @@ _IS_DESTINATION = regex(
 # A remark in parentheses speaks of what stands right before it, unless it is a bare label such as "(removed)".
 _REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\((?:[^(){NAME} ]++ ){{2}}[^(){NAME}]*+\)")
 _STILL_TO_DO = regex(rf"\b(?:must|should|needs? to|has to|can|could) be (?:{_GONE})\b")
+_ABOUT_NAMES = regex(
+    r"(?i)\bnaming\b|\bname (?:files|them|it)\b|\b(?:camel|pascal|snake_|kebab-)case\b|\bsuffix\b|命名"
+)
 _SAMPLES_FOLLOW = regex(r"\b(?:outputs?|deliverables?|naming|named|slugs?|formats?|patterns?|conventions?)\b")
 _IN_OTHER_REPOSITORY = regex(r"`? (?:in|of|from) `[\w-]++/[\w-]++`")
 _INTRODUCTION = regex(
@@ -103,6 +106,16 @@ def says_absent(document: Document, name: Span) -> bool:
     return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
 
 
+def is_an_example(document: Document, name: Span) -> bool:
+    """Whether a name only shows what names look like, or stands in a quoted sample of text."""
+    line, heading = document.line_at(name.start), heading_above(document, name.start)
+    before = words(document)[max(line.start, name.start - 2 * NEARBY) : name.start]
+    after = words(document)[name.end : min(line.end, name.end + 2 * NEARBY)]
+    is_quoted = before.count('"') % 2 == 1 and '"' in after and " " in before.rpartition('"')[2]
+    is_about_names = _ABOUT_NAMES.search(f"{heading.text if heading else ''} {before[-NEARBY:]} {after[:40]}")
+    return bool(is_quoted or is_about_names)
+
+
 def may_be_a_sample(document: Document, name: Span) -> bool:
     """Weaker signs, which count only for a path that history does not know either."""
     if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
@@ -141,4 +154,6 @@ def _list_starts(document: Document) -> dict[int, int]:
 def remark_says_absent(remark: str) -> bool:
     """Whether the comment beside a command or an entry of a drawn tree says that the thing is not there."""
     lowered = remark.lower()
-    return bool(_IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created)\b", lowered))
+    return bool(
+        _IN_SENTENCE.search(lowered) or re.search(r"\b(?:optional|generated|runtime|new|created|phase \d++)\b", lowered)
+    )

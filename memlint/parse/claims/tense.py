@@ -6,7 +6,7 @@ its title, the headings above a line and the list around it. Words come after th
 
 from enum import Enum, auto
 
-from memlint.parse.claims.absence import says_absent
+from memlint.parse.claims.absence import is_an_example, says_absent
 from memlint.parse.document import Document, Span, view
 from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import enclosing, heading_above, is_open_task, items, paragraphs, struck, words
@@ -19,7 +19,7 @@ class Tense(Enum):
     DATED = auto()
     """The note's title gives the day on which it was true. Agents still rely on it, but a finding is a notice."""
     RECORD = auto()
-    """It was true once, and need not be now. A finding is at most a notice."""
+    """It was true once or is an example, and need not be true now. A finding is at most a notice."""
     ABSENT = auto()
     """The text says itself that the thing is not there, or tells of one day. There is no finding."""
 
@@ -72,7 +72,7 @@ def tense(file_name: str, document: Document, name: Span) -> Tense:
         return Tense.PRESENT
     if enclosing(struck(document), name.start) or _is_in_a_log_entry(document, name) or says_absent(document, name):
         return Tense.ABSENT
-    return tense_of_place(file_name, document, name)
+    return Tense.RECORD if is_an_example(document, name) else tense_of_place(file_name, document, name)
 
 
 def tense_of_place(file_name: str, document: Document, name: Span) -> Tense:

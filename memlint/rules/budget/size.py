@@ -58,8 +58,11 @@ def truncated_memory(
 def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.
 
-    Tokens are estimated as bytes divided by four.
+    Tokens are estimated as bytes divided by four. A skill, a subagent or a command loads only when it is used, and may
+    be twice as long.
     """
     for page in store.live:
         if (tokens := page.document.tokens) > max_tokens:
-            yield Fault(page.path, None, f"the file has about {tokens:,} tokens, over the limit of {max_tokens:,}")
+            limit = max_tokens * (2 if store.project.loading.is_tool(page.path) else 1)
+            if tokens > limit:
+                yield Fault(page.path, None, f"the file has about {tokens:,} tokens, over the limit of {limit:,}")

@@ -26,6 +26,9 @@ CONTEXT = 12
 """Characters on each side of a name. An edit further away does not make the name newly written."""
 _CODE = "def fire():\n    return 'cone six'\n"
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
+_MADE_AT_RUN_TIME = regex(
+    r"(?:^|/)\.?(?:caches?|data|logs?|te?mp|out(?:puts?)?|build|dist|uploads|results)/?$|-memory/"
+)
 _SENTENCE_GOES_ON = regex(r"[*_`]*,? [^\W\d_]+ ")
 
 
@@ -70,9 +73,10 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the root, from the file's folder or its store, as the tail of a deeper path, or through a
     symlinked folder, once `:12` or `::name` is stripped. Paths that the commands of a shell block read count too, and
     in a store's data files so does a JSON string that is a path. Paths that git ignores are not judged. A file named
-    without its folder is a notice, if one of that name existed when the line was written and none does now. A whole
-    check gives the records of the past in one file one notice. The fix follows a git rename: it writes the new path, or
-    its tail if the note had a tail and the new one is unique.
+    without its folder is a notice, if one of that name existed when the line was written and none does now. So is a
+    folder such as `logs/` that may be made at run time. A whole check gives the records of the past in one file one
+    notice. The fix follows a git rename: it writes the new path, or its tail if the note had a tail and the new one is
+    unique.
     """
     tree, history = store.codebase.tree, store.codebase.history
     bare = []
@@ -133,6 +137,8 @@ def _stale_path(store: Store, page: Page, mention: Mention, former: list[str], w
         is_told_with_it and store.codebase.blame.was_written_by(commit, passage_at(page, mention.span))
     ):
         return as_a_record(fault)
+    if new is None and _MADE_AT_RUN_TIME.search(mention.path) and former[0] not in history.removed_files:
+        return fault._replace(severity=NOTICE)
     text = respell_path(store, page, mention.path, former[0], new) if new else ""
     if text and (
         " " not in text or enclosing(code_spans(page.document), mention.start) or not page.document.is_markdown
@@ -216,8 +222,9 @@ _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges
 def dead_index_entry(store: Store) -> Iterator[Fault]:
     """A table that lists files has a row for one that is missing.
 
-    The column counts as a list of files when most of its other cells, and at least two, are paths that resolve. A
-    cell in which a sentence goes on from the path is prose, and lists nothing.
+    The column counts as a list of files when most of its other cells, and at least two, are paths that resolve. A cell
+    in which a sentence goes on from the path is prose, and lists nothing. A folder or a cache is a notice, since it may
+    be empty or made when needed.
     """
     for page in (*store.live, *store.surroundings.indexes):
         missing = store.references.missing_paths(page)
@@ -251,4 +258,6 @@ def _dead_cells(store: Store, page: Page, cells: list[Span]) -> Iterator[Fault]:
         if mention in missing and is_path and _is_missing_for_good(store, page, mention):
             message = f"the table lists {quote(mention.path)}, which does not exist"
             fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"))
+            if mention.path.endswith("/") or "cache" in mention.path:  # Git keeps no empty folder.
+                fault = fault._replace(severity=NOTICE)
             yield fault if tense_at(store, page, mention.span) is Tense.PRESENT else as_a_record(fault)

@@ -26,13 +26,13 @@ _POINTER = "- [clay](clay.md) — Which clay suits which pot\n"
 @orphans.register
 def _unreachable(store: ClaudeStore) -> Iterator[Fault]:
     """In `claude`, only `MEMORY.md` is loaded, so a topic must be reachable from it, directly or through other topics.
-    A link, a wiki-link, a file name, a stem, a glob or a range of stems will do. The fix adds a pointer made from the
-    topic's frontmatter, unless the index would then be truncated.
+    A link, a wiki-link, a file name, a stem, a glob or a range of stems will do, and an empty file needs none. The fix
+    adds a pointer made from the topic's frontmatter, unless the index would then be truncated.
     """
     if store.index is None:
         return
     room = IndexRoom(store, store.index.document)
-    unreachable = unreachable_topics(store, store.index)
+    unreachable = [topic for topic in unreachable_topics(store, store.index) if topic.document.text.strip()]
     spot = _spot_for_pointers(store.index, room) if unreachable else Spot("")
     for topic in unreachable:
         line = _pointer(store, topic)
