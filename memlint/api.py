@@ -35,6 +35,8 @@ def check(
     layout: str | None = None,
     config: Location | None = None,
     cache: bool = True,
+    home: bool = False,
+    project: Location | None = None,
     **options: Location,
 ) -> results.CheckResult:
     """What `memlint check` finds. The arguments are its options, and `options` those of one memory system."""
@@ -43,7 +45,7 @@ def check(
     if staged and rev is not None:
         raise MemlintError("staged and rev cannot be given together")
     request = _request(paths, select, ignore, today, layout, config, cache, options)
-    with _session(request._replace(since=since, staged=staged, rev=rev)) as session:
+    with _session(request._replace(since=since, staged=staged, rev=rev), home, project) as session:
         return check_result(session, session.findings(), fail_on)
 
 
@@ -58,20 +60,22 @@ def fix(
     layout: str | None = None,
     config: Location | None = None,
     cache: bool = True,
+    home: bool = False,
+    project: Location | None = None,
     **options: Location,
 ) -> results.FixResult:
     """Do what `memlint fix` does, and return the changes. A dry run writes nothing."""
     from memlint.repair.running import fix_all
 
-    with _session(_request(paths, select, ignore, today, layout, config, cache, options)) as session:
+    with _session(_request(paths, select, ignore, today, layout, config, cache, options), home, project) as session:
         return fix_result(fix_all(session, housekeeping=housekeeping, dry_run=dry_run))
 
 
-def undo(paths: Location | Iterable[Location] = ()) -> tuple[str, ...]:
+def undo(paths: Location | Iterable[Location] = (), *, home: bool = False) -> tuple[str, ...]:
     """Take back the last fix that changed something, and return the files that this restores or removes."""
     from memlint.repair.running import undo_last
 
-    with _session(_request(paths, None, None, None, None, None, True, {})) as session:
+    with _session(_request(paths, None, None, None, None, None, True, {}), home) as session:
         return tuple(checker.project.shown(write.path) for checker, write in undo_last(session))
 
 
@@ -107,10 +111,12 @@ def _strings(values: Location | Iterable[Location]) -> list[str]:
 
 
 @contextmanager
-def _session(request: Request) -> Iterator[Session]:
+def _session(request: Request, home: bool, project: Location | None = None) -> Iterator[Session]:
     """A session that starts no worker processes, which on some platforms would run the caller's script again."""
     try:
-        with Session(request, in_parallel=False) as session:
+        with Session(
+            request._replace(home=home, project=os.fspath(project) if project else None), in_parallel=False
+        ) as session:
             yield session
     except OSError as error:
         raise MemlintError(describe_os_error(error)) from error

@@ -37,6 +37,10 @@ class Config:
     def exclude(self) -> Patterns:
         return Patterns(self._table.get("exclude", ()))
 
+    def for_notes_elsewhere(self) -> "Config":
+        """Without the keys that name the project's own files."""
+        return Config({k: v for k, v in self._table.items() if k not in ("stores", "sync", "exclude")}, self.source)
+
     def severity(self, rule: str) -> str | None:
         severity: str | None = self._table.get("rules", {}).get(rule, {}).get("severity")
         return severity

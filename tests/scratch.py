@@ -44,7 +44,7 @@ class Repo:
         self.root = root
         root.mkdir(parents=True)
         home.mkdir(exist_ok=True)
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "PRE_COMMIT", "XDG_"))}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "PRE_COMMIT", "XDG_", "CLAUDE_"))}
         self.env = {**inherited, **IDENTITY, "HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1", "MEMLINT_DEBUG": "1"}
         if git:
             self.git("init", "-q", "-b", "main")

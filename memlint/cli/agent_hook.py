@@ -1,17 +1,17 @@
-"""`memlint agent-hook`: tells Claude Code what its own edits broke."""
+"""`memlint agent-hook`: tells Claude Code which notes are wrong, and what its own edits broke."""
 
 import json
 import os
 import sys
 from argparse import Namespace
-from typing import Any
+from pathlib import PurePath
 
 from memlint.engine.relevance import may_matter
 from memlint.errors import MemlintError
+from memlint.systems import home_system
 from memlint.tree.git import Git
 
-MAX_FINDINGS = 20
-"""Claude Code swaps more than 10,000 characters for a preview."""
+STOPS = ("Stop", "SubagentStop")
 
 
 def run(arguments: Namespace) -> int:
@@ -22,15 +22,15 @@ def run(arguments: Namespace) -> int:
     written = os.path.join(folder, written) if isinstance(written, str) else None
     if event.get("stop_hook_active") or (written and not may_matter(written.replace(os.sep, "/"))):
         return 0
-    if text := _describe_new_faults(arguments, folder, written):
-        if name in ("Stop", "SubagentStop"):
+    if text := _answer(arguments, name, event.get("session_id"), folder, written):
+        if name in STOPS:
             print(json.dumps({"decision": "block", "reason": text}))
         else:
             print(json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}))
     return 0
 
 
-def _read_event() -> dict[str, Any]:
+def _read_event() -> dict[str, object]:
     try:
         event = json.loads(sys.stdin.buffer.read())
     except (ValueError, RecursionError):
@@ -40,32 +40,25 @@ def _read_event() -> dict[str, Any]:
     return event
 
 
-def _describe_new_faults(arguments: Namespace, folder: str, written: str | None) -> str:
-    from memlint.cli.console import open_session
-    from memlint.model.rule import NOTICE
-    from memlint.output.text import headline
-    from memlint.parse.quoting import shorten
+def _answer(arguments: Namespace, name: object, session_id: object, folder: str, written: str | None) -> str:
+    from memlint.engine.conversation import Conversation, state_of
 
-    if written and os.path.isfile(written):
-        folder = os.path.dirname(written)
     git = Git.discover(os.path.realpath(folder))
-    if git is None and written is None:
-        return ""
-    with open_session(arguments, folder=folder, since_parents=git is not None) as session:
-        found = session.findings() if git else []
-        checker = session.checkers[0]
-        if written:
-            path = os.path.relpath(os.path.realpath(written), os.path.realpath(checker.root.folder)).replace(
-                os.sep, "/"
-            )
-            if git is None or not checker.is_comparable(path):
-                found += [finding for finding in checker.all_findings if finding.fault.path == path]
-        found = [
-            finding
-            for finding in found
-            if finding.blocks and (finding.severity is not NOTICE or finding.fault.asks_agent)
-        ]
-        lines = [f"{shorten(headline(f, session.top).rstrip(), 350)} {f.help[:120]}" for f in found[:MAX_FINDINGS]]
-    if len(found) > MAX_FINDINGS:
-        lines.append(f"There are {len(found) - MAX_FINDINGS} more; `memlint check` lists them.")
-    return "\n".join(["memlint found new faults in the agent memory files:", *lines]) if found else ""
+    memory = home_system().memory_of(git.main_checkout if git else os.path.realpath(folder))
+    conversation = Conversation(session_id)
+    if written is None:
+        state = state_of(git, memory)
+        if name != "SessionStart" and state and state == conversation.last_state:
+            return ""
+        conversation.last_state = state
+    elif os.path.isfile(written) and not (
+        memory and PurePath(os.path.realpath(written)).is_relative_to(os.path.realpath(memory))
+    ):
+        folder = os.path.dirname(written)
+        git = Git.discover(os.path.realpath(folder))
+    from memlint.cli.agent_reports import AgentReports
+
+    reports = AgentReports(arguments, conversation, folder, git, memory)
+    text = reports.at_start() if name == "SessionStart" else reports.after_work(written)
+    conversation.save()
+    return text

@@ -50,6 +50,11 @@ def _reading(parser: Parser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
 
+def _homes(parser: Parser) -> None:
+    parser.add_argument("--home", action="store_true", help="also read this project's memory in your home folder")
+    parser.add_argument("--project", metavar="DIR", help="the project that the notes at PATH describe")
+
+
 def _revision(parser: Parser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--staged", action="store_true", help="read the git index instead of the disk")
@@ -110,16 +115,16 @@ def _rules(parser: Parser) -> None:
 
 
 COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
-    "check": ("find problems (the default)", (_paths, _findings, _selection, _revision, _check, _reading)),
-    "hook": ("what pre-commit runs", (_findings, _selection, _hook, _reading)),
-    "fix": ("repair what can be repaired safely", (_paths, _fix, _selection, _reading)),
-    "report": ("write each store's audit report", (_paths, _report, _revision, _reading)),
-    "graph": ("draw the references between files", (_paths, _graph, _revision, _reading)),
-    "context": ("show what each agent loads", (_context, _revision, _reading)),
-    "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _reading)),
+    "check": ("find problems (the default)", (_paths, _findings, _selection, _revision, _check, _homes, _reading)),
+    "hook": ("what pre-commit runs", (_findings, _selection, _hook, _homes, _reading)),
+    "fix": ("repair what can be repaired safely", (_paths, _fix, _selection, _homes, _reading)),
+    "report": ("write each store's audit report", (_paths, _report, _revision, _homes, _reading)),
+    "graph": ("draw the references between files", (_paths, _graph, _revision, _homes, _reading)),
+    "context": ("show what each agent loads", (_context, _revision, _homes, _reading)),
+    "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _homes, _reading)),
     "rules": ("list the rules, or explain one", (_rules,)),
-    "files": ("list what would be read", (_paths, _revision, _reading)),
-    "agent-hook": ("Claude Code's PostToolUse and Stop hook", (_selection, _reading)),
+    "files": ("list what would be read", (_paths, _revision, _homes, _reading)),
+    "agent-hook": ("Claude Code's SessionStart, PostToolUse and Stop hook", (_selection, _reading)),
 }
 
 

@@ -18,7 +18,7 @@ NOTICES_AT_A_COMMIT = 10
 
 def run(arguments: Namespace, **scope: Any) -> int:
     if arguments.sarif:  # First and by itself, so that a comparison that cannot be made still leaves it.
-        with open_session(arguments, **scope | {"since": None, "since_parents": False}) as session:
+        with open_session(arguments, **scope | {"since": None, "since_parents": False, "home": False}) as session:
             write_output(_render(session, session.findings(), "sarif", to_terminal=False), arguments.sarif)
     with open_session(arguments, **scope) as session:
         return _check(session, arguments)
@@ -45,6 +45,8 @@ def _check(session: Session, arguments: Namespace) -> int:
 def _render(session: Session, findings: Sequence[Finding], format: str, *, to_terminal: bool) -> str:
     if format == "json":
         return findings_as_json(check_result(session, findings, None))
+    if format in ("github", "sarif"):
+        findings = [finding for finding in findings if not finding.is_private]
     if format == "github":
         return "".join(map(workflow_command, findings))
     if format == "sarif":

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from memlint.cli.console import open_session, tell
 from memlint.engine.context import contexts
+from memlint.engine.homes import users_own_root
 from memlint.output.context import draw_context
 from memlint.output.machine import to_json
 
@@ -12,7 +13,8 @@ FIELDS = ("path", "when", "why", "via", "tokens", "lost_lines")
 
 def run(arguments: Namespace) -> int:
     with open_session(arguments, paths=[arguments.path] if arguments.path else []) as session:
-        found = contexts(session.checkers, arguments.client)
+        own = users_own_root() if arguments.home else None
+        found = contexts([*([session.checker_for(own)] if own else []), *session.checkers], arguments.client)
     if arguments.format == "json":
         clients = [
             {

@@ -1,5 +1,6 @@
 """`memlint fix`, and `memlint hook --fix`."""
 
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -77,7 +78,7 @@ def fix_for_hook(arguments: Namespace, scope: dict[str, Any]) -> int:
     with open_session(arguments) as session:
         result = fix_result(fix_all(session, housekeeping=False, dry_run=False, only=is_new))
         _list_changes(session, result, print)
-    if changed := result.files:
+    if changed := [path for path in result.files if not os.path.isabs(path)]:
         tell(f"Changed {count(len(changed), 'file')}. Review and `git add` the changes, then commit again.")
     return int(bool(changed))
 

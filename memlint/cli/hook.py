@@ -32,4 +32,4 @@ def _can_pass_unread(arguments: Namespace) -> bool:
     if expects_document or arguments.config or any(getattr(arguments, option.name, None) for option in OPTIONS):
         return False
     git = Git.discover(os.getcwd())
-    return git is not None and not staged_change_may_matter(git, use_cache=not arguments.no_cache)
+    return git is not None and not staged_change_may_matter(git, use_cache=not arguments.no_cache, home=arguments.home)

@@ -1,9 +1,10 @@
 """A request, applied to the tree of one root."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
 
-from memlint.config import load_config
+from memlint.config import Config, load_config
 from memlint.engine.compare import affected_stores, mark_non_blocking, new_findings
 from memlint.engine.discovery import Discovery
 from memlint.engine.lint import lint
@@ -25,7 +26,17 @@ from memlint.tree.history import Log
 
 
 class Checker:
-    def __init__(self, request: Request, root: Root, tree: Tree, log: Log | None, library: Library) -> None:
+    def __init__(
+        self,
+        request: Request,
+        root: Root,
+        tree: Tree,
+        log: Log | None,
+        library: Library,
+        described: "Checker | None" = None,
+    ) -> None:
+        """`described` is that of the project which the notes are about, if it is not their own root."""
+        self.described = described
         self.request, self.root, self.tree, self.log, self.library = request, root, tree, log, library
         self.bases = self._find_bases()
         for base in self.bases:
@@ -33,7 +44,9 @@ class Checker:
         for named in root.named:
             if (request.rev or request.staged) and tree.look_up(named).is_missing:
                 raise MemlintError(f"the path `{named}` is not in {request.rev or 'the index'}")
-        self.config = load_config(tree, library, request.config)
+        self.config: Config = (
+            described.config.for_notes_elsewhere() if described else load_config(tree, library, request.config)
+        )
         self.selection = Selection(self.config, request.select, request.ignore)
         self.project = self.project_of(tree)
 
@@ -45,8 +58,10 @@ class Checker:
         commits = git.parents if since is None else [git.merge_base(since, self.tree.commit or git.commit("HEAD"))]
         return [self.log.tree(commit) for commit in commits]
 
-    def project_of(self, tree: Tree, *, is_base: bool = False) -> Project:
+    def project_of(self, tree: Tree, *, is_base: bool = False, described: Project | None = None) -> Project:
         codebase = Codebase(tree, self.log, () if is_base else self.bases, is_base=is_base)
+        if self.described:
+            codebase = (described or self.described.project).codebase.described_from(tree)
         ages = None if self.request.since_parents else Ages(tree, self.log, self.request.today)
         return Project(
             tree, self.root, self.request, self.config, Documents(tree, self.library), codebase, ages, Discovery()
@@ -80,13 +95,15 @@ class Checker:
 
     @cached_property
     def _base_projects(self) -> list[Project]:
+        if self.described:  # The notes stay as they are, and the code around them changes.
+            return [self.project_of(self.tree, is_base=True, described=base) for base in self.described._base_projects]
         return [self.project_of(base, is_base=True) for base in self.bases]
 
     @cached_property
     def checked_stores(self) -> list[Store]:
         """The stores to lint. A comparison leaves out those that the change cannot have affected."""
         stores = self.stores()
-        for base in self._base_projects:
+        for base in () if self.described else self._base_projects:
             affected = affected_stores(self.project, base)
             stores = [store for store in stores if store in affected]
         return stores
@@ -98,12 +115,11 @@ class Checker:
             finding for finding in lint(self.project, self.selection, self.checked_stores) if self.is_reported(finding)
         ]
         for finding in found:
-            finding.blocks = finding.rule.blocks is not Blocks.NEVER
+            finding.is_caused = finding.rule.blocks is not Blocks.NEVER
         for base in self._base_projects:
             if not found:
                 break
-            assert self.log
-            renames = self.log.renames_since(base.tree, self.tree)
+            renames = self.log.renames_since(base.tree, self.tree) if self.log and not self.described else {}
             old = lint(base, self.selection, self._counterparts(base))
             found = new_findings(found, old, renames)
             mark_non_blocking(found, base, old, renames)
@@ -118,6 +134,10 @@ class Checker:
         is_ignored = any(paths.is_within(path, folder) for folder in self.tree.read_though_ignored)
         return not is_ignored or any(named and paths.is_within(path, named) for named in self.root.named)
 
+    @property
+    def has_files_outside_git(self) -> bool:
+        return self.root.git is None or bool(self.tree.read_though_ignored)
+
     def notes(self) -> Iterator[str]:
         """What the run could not see."""
         shown = self.project.shown
@@ -125,6 +145,10 @@ class Checker:
             for path, error in store.unreadable.items():
                 if isinstance(error, SkippedError):
                     yield f"skipped {quote(shown(path))}, which {error}"
+        if self.root.is_home and not self.described and self.checked_stores:
+            where = quote(os.path.basename(os.path.dirname(self.root.folder)), 200)
+            skipped = "its paths, commands and names were not checked"
+            yield f"found no project for {where}, so {skipped}; --project DIR names it"
         for named in self.root.named:
             if named in self.tree.files and self.tree.look_up(named).path not in self.project.store_of:
                 why = "leads out of the root" if named in self.tree.symlinks else "is not a memory file"

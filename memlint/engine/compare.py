@@ -66,7 +66,7 @@ def mark_non_blocking(new: Sequence[Finding], base: Project, old: Sequence[Findi
         is_old_journal = blocks is Blocks.IF_NOT_IN_OLD_JOURNAL and is_untouched and page and page.role is Role.JOURNAL
         was_hidden = blocks is not Blocks.ALWAYS and any(_hid(hider, finding, path) for hider in hiders)
         if is_old_journal or was_hidden or (finding.rule.id, finding.store.root) in summed_up:
-            finding.blocks = False
+            finding.is_caused = False
 
 
 def _hid(hider: Finding, finding: Finding, old_path: str) -> bool:

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from memlint.model.layout import Layout
 from memlint.model.loading.terms import Client
 from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.document import MARKDOWN_SUFFIXES, is_markdown
-from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS, agent_clients
+from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS, agent_clients, home_system
 from memlint.tree import paths
 
 
@@ -29,8 +30,10 @@ class Discovery:
             self._awake = [system.layout for system in SYSTEMS.values() if system.wakes_for(present)]
         return self._awake
 
-    def clients(self) -> Sequence[Client]:
-        return agent_clients()
+    def clients(self, project: Project) -> Sequence[Client]:
+        if not project.root.is_home:
+            return agent_clients()
+        return [replace(client, kinds=(client.home_index,) if client.home_index else ()) for client in agent_clients()]
 
     def stores(self, project: Project) -> list[Store]:
         by_root = self._by_root(project)
@@ -85,7 +88,9 @@ class Discovery:
 def _declared_stores(project: Project) -> list[Store]:
     """The stores that `--layout` and the config name."""
     wanted = [(folder, SYSTEMS[name].layout) for folder, name in project.config.stores]
-    for named in project.root.named if project.request.layout else ():
+    if project.root.is_home:
+        wanted = [("", SYSTEMS[home_system().LAYOUT_NAME].layout)]
+    for named in project.root.named if project.request.layout and not project.root.is_home else ():
         layout, is_file = SYSTEMS[project.request.layout or ""].layout, named in project.tree.files
         if not (is_file and layout.takes_single_files):
             wanted.insert(0, (paths.parent(named) if is_file else named, layout))

@@ -35,11 +35,11 @@ class Targets(NamedTuple):
 
 def find_mentions(checker: Checker, given: Sequence[str]) -> list[Hit]:
     """One hit for each line, in order. `given` are paths from the working directory, and names."""
-    targets = Targets(set(), set(), set())
+    targets, code = Targets(set(), set(), set()), checker.described or checker
     for text in given:
-        _add_given(checker, text, targets)
-    for base in checker.bases:
-        _add_change(checker, base, targets)
+        _add_given(code, text, targets)
+    for base in code.bases:
+        _add_change(code, base, targets)
     first: dict[tuple[str, int], Hit] = {}
     for store in checker.project.stores:
         for page in store.current:

@@ -18,7 +18,8 @@ def may_matter(path: str) -> bool:
     return any(system.wakes_for(f"/{path}") for system in SYSTEMS.values())
 
 
-def staged_change_may_matter(git: Git, *, use_cache: bool = True) -> bool:
+def staged_change_may_matter(git: Git, *, use_cache: bool = True, home: bool = False) -> bool:
+    """With `home`, there are notes that the index of names does not cover."""
     changes = split_raw_diff(git.run("diff", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none"))
     for (old_mode, new_mode, _, _, status), (path,) in changes:
         is_new_link = new_mode == SYMLINK_MODE or (old_mode != new_mode and old_mode in (SYMLINK_MODE, SUBMODULE_MODE))
@@ -31,7 +32,7 @@ def staged_change_may_matter(git: Git, *, use_cache: bool = True) -> bool:
         return False
     from memlint.engine.name_index import notes_naming
 
-    return bool(notes_naming(git, at_stake, use_cache=use_cache))
+    return home or bool(notes_naming(git, at_stake, use_cache=use_cache))
 
 
 def _names_at_stake(git: Git) -> set[str]:

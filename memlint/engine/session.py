@@ -8,13 +8,14 @@ from typing import Self
 
 from memlint.cache import Cache
 from memlint.engine.checker import Checker
+from memlint.engine.homes import home_of, private_root, with_homes_apart
 from memlint.engine.roots import find_roots
 from memlint.errors import MemlintError
 from memlint.model.findings import Finding, in_order
 from memlint.model.request import Request, Root
 from memlint.model.store import Store
 from memlint.parse.library import Library, Progress
-from memlint.systems import OPTIONS, SYSTEMS
+from memlint.systems import OPTIONS, SYSTEMS, home_system
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import index_tree
@@ -35,19 +36,53 @@ class Session:
             roots = [root._replace(named=[""]) for root in roots]
         self.top = os.path.commonpath([root.folder for root in roots])
         """The folder that reported paths start from."""
-        self._roots = [
-            root._replace(prefix=paths.join("", PurePath(root.folder).relative_to(self.top).as_posix()))
-            for root in roots
-        ]
+        if request.paths and not (request.rev or request.staged or request.compares):
+            roots = [part for root in roots for part in with_homes_apart(root)]
+        if request.project is not None:
+            if sum(root.is_home for root in roots) > 1 or not request.paths:
+                raise MemlintError("--project needs the path of the one folder of notes that describe it")
+            if request.rev or request.staged or request.compares:
+                raise MemlintError(
+                    "--project cannot be given with --rev, --staged or --since; use --home in the project"
+                )
+            (project,) = find_roots([request.project], must_exist=True)
+            has_home = any(root.is_home for root in roots)
+            roots = [
+                r._replace(describes=project) if (r.is_home or not has_home) and r.folder != project.folder else r
+                for r in roots
+            ]
+        self._roots = [root._replace(prefix=self._prefix(root)) for root in roots]
+        self._by_folder: dict[str, Checker] = {}
+
+    def _prefix(self, root: Root) -> str:
+        return paths.join("", PurePath(os.path.relpath(root.folder, self.top)).as_posix())
+
+    @cached_property
+    def homes(self) -> list[Root]:
+        """The private memory of the roots that are checked as a whole, or of all if `--home` asks for it."""
+        projects = (root for root in self._roots if not root.is_home and (self.request.home or "" in root.named))
+        known = {os.path.realpath(root.folder) for root in self._roots}
+        found = {folder: root for root in projects if (folder := home_of(root))}
+        return [private_root(folder, root) for folder, root in found.items() if os.path.realpath(folder) not in known]
 
     @cached_property
     def checkers(self) -> list[Checker]:
-        outer = [self._checker(self.request, root) for root in self._roots]
-        return outer + [inner for checker in outer if checker.root.git is None for inner in self._checkouts_in(checker)]
+        homes = self.homes if self.request.home else []
+        outer = [self.checker_for(root) for root in self._roots]
+        inner = [found for checker in outer if checker.root.git is None for found in self._checkouts_in(checker)]
+        return [*outer, *inner, *map(self.checker_for, homes)]
+
+    def checker_for(self, root: Root) -> Checker:
+        if root.folder not in self._by_folder:
+            # Git has no version of private files, so they are always read from the disk.
+            request = self.request._replace(staged=False, rev=None) if root.is_private else self.request
+            self._by_folder[root.folder] = self._checker(request, root)
+        return self._by_folder[root.folder]
 
     def _checker(self, request: Request, root: Root) -> Checker:
         log = Log(root.git, self.library.cache) if root.git else None
-        return Checker(request, root, _open_tree(request, root, log), log, self.library)
+        described = self.checker_for(root.describes) if root.describes else None
+        return Checker(request, root, _open_tree(request, root, log), log, self.library, described)
 
     def _checkouts_in(self, outer: Checker) -> Iterator[Checker]:
         """A checker for each git checkout below a root that is not in git."""
@@ -78,13 +113,21 @@ class Session:
         return [store for checker in self.checkers for store in checker.stores()]
 
     def notes(self) -> Sequence[str]:
-        return list(dict.fromkeys(note for checker in self.checkers for note in checker.notes()))
+        notes = list(dict.fromkeys(note for checker in self.checkers for note in checker.notes()))
+        memory = home_system().DESCRIPTION
+        if not self.request.since_parents and self.request.home != bool(self.homes):
+            notes.append(
+                f"{memory} for this project was not read; --home adds it"
+                if self.homes
+                else f"{memory} has no folder for this project"
+            )
+        return notes
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
-        for root in self._roots:
+        for root in (*self._roots, *(root.describes for root in self._roots if root.describes)):
             if root.git:
                 root.git.close()
         if error_type is None:
@@ -93,7 +136,7 @@ class Session:
 
 def _open_tree(request: Request, root: Root, log: Log | None) -> Tree:
     git = root.git
-    if git is None and (request.staged or request.rev or request.compares):
+    if git is None and not root.is_private and (request.staged or request.rev or request.compares):
         raise MemlintError(f"--staged, --rev and --since need git, and `{root.folder}` is in no repository")
     if log and request.rev is not None:
         return log.tree(log.git.commit(request.rev))
@@ -101,4 +144,9 @@ def _open_tree(request: Request, root: Root, log: Log | None) -> Tree:
         raise MemlintError("there is no work tree here; name a commit with --rev")
     if git and request.staged:
         return index_tree(git)
-    return DiskTree(root.folder, git, root.named, [path for system in SYSTEMS.values() for path in system.ignored])
+    tree = DiskTree(
+        root.folder, git, root.named, [path for system in SYSTEMS.values() for path in system.ignored], root.skipped
+    )
+    if root.stands_for:  # People link their own instruction files from a repository of dotfiles.
+        tree.symlinks -= {link for link in tree.symlinks if os.path.isfile(os.path.join(root.folder, link))}
+    return tree

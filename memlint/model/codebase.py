@@ -1,6 +1,7 @@
 """The tree that notes describe."""
 
 from collections.abc import Sequence
+from copy import copy
 from functools import cached_property
 
 from memlint.errors import UnreadableError
@@ -9,7 +10,7 @@ from memlint.parse.code.declarations import names_at_stake
 from memlint.parse.data.manifests import Manifest, read_manifest, runner_of
 from memlint.tree import paths
 from memlint.tree.base import Tree
-from memlint.tree.blame import Blame, GitBlame
+from memlint.tree.blame import Blame, BlameByTime, GitBlame
 from memlint.tree.history import History, Log
 
 
@@ -43,6 +44,13 @@ class Codebase:
             return self.tree.read(path) if path in self.tree.files else b""
         except UnreadableError:
             return b""
+
+    def described_from(self, notes: Tree) -> "Codebase":
+        """The same code, for notes that lie outside it."""
+        view = copy(self)
+        tip = self._log and self.sources and (self.tree.commit or next(iter(self._log.git.parents), None))
+        view.blame = BlameByTime(notes, self._log, tip, self._bases) if self._log and isinstance(tip, str) else Blame()
+        return view
 
     def at(self, commit: str) -> "Codebase":
         assert self._log

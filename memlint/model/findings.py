@@ -38,7 +38,7 @@ class Finding:
     fault: Fault
     document: Document | None
     region: Region
-    blocks: bool = True
+    is_caused: bool = True
     """False for what a change did not cause, although it is new."""
     occurrence: int = 0
     """How many findings of the same identity come before it."""
@@ -49,6 +49,15 @@ class Finding:
         severity = Severity(configured) if configured else fault.severity or rule.severity
         document = store.project.document(fault.path)
         return cls(rule, severity, store, fault, document, region_of(document, fault.span))
+
+    @property
+    def is_private(self) -> bool:
+        return self.store.project.root.is_private
+
+    @property
+    def blocks(self) -> bool:
+        """What only one user has must not stop a change to the repository."""
+        return self.is_caused and not (self.is_private and self.store.project.request.compares)
 
     @property
     def path(self) -> str:

@@ -11,10 +11,10 @@ NO_STORE_FOLDERS = frozenset({"node_modules", "fixtures", "testdata", "template"
 
 
 class Listing:
-    def __init__(self, tree: Tree, named: Sequence[str], suffixes: tuple[str, ...]) -> None:
+    def __init__(self, tree: Tree, named: Sequence[str], suffixes: tuple[str, ...], stands_for: str = "") -> None:
         self.tree = tree
         self._named = named
-        self.context = tree.root.replace(os.sep, "/").rstrip("/") + "/"
+        self.context = tree.root.replace(os.sep, "/").rstrip("/") + "/" + f"{stands_for}/".lstrip("/")
         """The root's own location, for a root that is itself a part of a store."""
         self.files = {path: path for path in tree.files if path.lower().endswith(suffixes)}
         """Each file that could be memory, by the name that an agent opens, with the file that this name leads to."""

@@ -18,6 +18,7 @@ from memlint.parse.library import Documents
 from memlint.tree import paths
 from memlint.tree.ages import Ages
 from memlint.tree.base import Tree
+from memlint.tree.history import History
 
 if TYPE_CHECKING:
     from memlint.model.store import Store
@@ -31,7 +32,7 @@ class Finder(Protocol):
 
     def stores(self, project: "Project") -> list["Store"]: ...
 
-    def clients(self) -> Sequence[Client]: ...
+    def clients(self, project: "Project") -> Sequence[Client]: ...
 
 
 @dataclass(eq=False)
@@ -42,6 +43,7 @@ class Project:
     config: Config
     documents: Documents
     codebase: Codebase
+    """The tree that the notes describe. Unless they are in the user's home, it is `tree`."""
     ages: Ages | None
     """None at a commit, which time alone must not block."""
     finder: Finder
@@ -49,6 +51,11 @@ class Project:
     @property
     def today(self) -> date:
         return self.request.today
+
+    @cached_property
+    def history(self) -> History:
+        """That of the tree in which the notes live, for their links."""
+        return self.codebase.history if self.codebase.tree is self.tree else History(self.tree, None)
 
     def days_since(self, day: date) -> int:
         return (self.today - day).days
@@ -62,7 +69,12 @@ class Project:
 
     @cached_property
     def listing(self) -> Listing:
-        return Listing(self.tree, [*self.root.named, *(path for path, _ in self.config.stores)], self.finder.suffixes)
+        return Listing(
+            self.tree,
+            [*self.root.named, *(path for path, _ in self.config.stores)],
+            self.finder.suffixes,
+            self.root.stands_for,
+        )
 
     @cached_property
     def stores(self) -> list["Store"]:
@@ -74,7 +86,7 @@ class Project:
 
     @cached_property
     def loading(self) -> Loading:
-        return Loading(self, self.finder.clients())
+        return Loading(self, self.finder.clients(self))
 
     @cached_property
     def names(self) -> set[str]:

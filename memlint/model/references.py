@@ -1,6 +1,8 @@
 """Where a link, an import or a plain path leads."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
@@ -59,6 +61,7 @@ class References(WikiLinks):
 
     def __init__(self, store: "Store") -> None:
         super().__init__(store)
+        self._is_apart = store.codebase.tree is not store.tree
         self._found_targets: dict[tuple[str, str, str], Place] = {}
         self._paths: dict[tuple[str, str], Place] = {}
         self._links: dict[str, list[tuple[Link, Place]]] = {}
@@ -66,7 +69,9 @@ class References(WikiLinks):
 
     def map_absolute(self, path: str) -> str | None:
         """The place in the tree that an absolute or `~/` path stands for."""
-        return None
+        top = PurePath(self.store.codebase.tree.root).as_posix() if self._is_apart else None
+        full = PurePath(os.path.expanduser(path)).as_posix() if top and path.startswith(("/", "~/")) else ""
+        return paths.below(full, top) if top and paths.is_within(full, top) else None
 
     def is_transient(self, written: str) -> bool:
         """Whether a path names a file that the memory system itself creates and removes."""
@@ -119,8 +124,10 @@ class References(WikiLinks):
             or _STAND_IN.fullmatch(name)
             or is_sample_link(page.document[link.span], name)
         )
-        if is_sample and place.presence is Presence.MISSING and not self.store.codebase.history.spelling(place.path):
+        if is_sample and place.presence is Presence.MISSING and not self.store.project.history.spelling(place.path):
             return UNKNOWN
+        if self._is_apart and not self.store.codebase.tree.locate(paths.join("", name)).is_missing:
+            return UNKNOWN  # An agent works in the project, and will look there.
         loose = self.resolve_wikilink(page, name) if self.links_as_in_a_wiki else place
         return loose if loose.is_found else place
 
@@ -143,6 +150,8 @@ class References(WikiLinks):
 
     def _resolve_path(self, page: Page, written: str) -> Place:
         tree = self.store.codebase.tree
+        if self._is_apart and (note := self.store.tree.look_up(paths.join(paths.parent(page.path), written))).is_found:
+            return note
         places = []
         for path in self.candidate_paths(page, written):
             place = tree.look_up(path)

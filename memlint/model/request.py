@@ -23,6 +23,10 @@ class Request(NamedTuple):
     use_cache: bool = True
     folder: str = "."
     """Where to look when there are no paths."""
+    home: bool = False
+    """Also read what the user's home has for each project."""
+    project: str | None = None
+    """The folder that the notes at `paths` describe, if not the one that they are in."""
     options: Mapping[str, Any] = MappingProxyType({})
     """Those that belong to one memory system, by name."""
 
@@ -39,4 +43,14 @@ class Root(NamedTuple):
     named: list[str]
     """The request's paths inside it, with `/`. The empty string is all of it."""
     prefix: str = ""
-    """Where it lies in a run over several roots."""
+    """Where it lies in a run over several roots. For a private root, its absolute path."""
+    describes: "Root | None" = None
+    """The project that its notes are about, if that is elsewhere."""
+    is_home: bool = False
+    """Whether it is the folder of one project's memory in the user's home."""
+    is_private: bool = False
+    """Whether only `--home` brought it in."""
+    skipped: tuple[str, ...] = ()
+    """The folders that are not listed."""
+    stands_for: str = ""
+    """The usual name of a tool's folder, which this one is whatever it is called."""

@@ -1,6 +1,7 @@
 """The names in a tree's source code, now and at earlier commits."""
 
 import hashlib
+import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
@@ -67,17 +68,17 @@ class Sources:
             self._log.failures += 1
             return b""
 
-    def holders(self, names: Collection[str], *, are_all: bool = False) -> dict[str, list[str]]:
+    def holders(self, names: Collection[str], *, all_of: str = "") -> dict[str, list[str]]:
         """The files of code that have each name as a word, if only in a comment.
 
-        If these `are_all` the names that the memory has, the answer is cached by blob.
+        If these are `all_of` the names that the memory in some folder has, the answer is cached by blob.
         """
         if new := set(names) - self._holders.keys():
-            self._holders |= self._scan(sorted(names if are_all else new), are_all)
+            self._holders |= self._scan(sorted(names if all_of else new), all_of)
         return {name: self._holders[name] for name in names}
 
-    def _scan(self, names: list[str], are_all: bool) -> dict[str, list[str]]:
-        key = f"holders {self._log.repository}"
+    def _scan(self, names: list[str], all_of: str) -> dict[str, list[str]]:
+        key = f"holders {self._log.repository} {_digest(all_of or self._tree.root)}"
         known = self._log.cache.get(key) or {"names": [], "blobs": {}}
         digests = {_digest(name): number for number, name in enumerate(names)}
         renumbered = {old: digests[digest] for old, digest in enumerate(known["names"]) if digest in digests}
@@ -94,7 +95,7 @@ class Sources:
                 blobs[blob[:16]] = held
             for number in held:
                 holders[number].append(path)
-        if are_all and blobs != known_blobs:
+        if all_of and blobs != known_blobs:
             self._log.cache.put(key, {"names": list(digests), "blobs": blobs})
         return dict(zip(names, holders, strict=True))
 
@@ -180,7 +181,7 @@ class Sources:
 
 def _digest(name: str) -> str:
     """The cache holds no text of a note that may have a secret."""
-    return hashlib.blake2b(name.encode(), digest_size=6).hexdigest()
+    return hashlib.blake2b(os.fsencode(name), digest_size=6).hexdigest()
 
 
 def _successor(name: str, edits: Iterable[Edit]) -> str | None:

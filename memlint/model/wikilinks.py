@@ -30,7 +30,7 @@ class WikiLinks:
 
     def former_wikilink_targets(self, page: Page, name: str) -> list[str]:
         """The files, now gone, that the link would lead to."""
-        return self._notes_called(self.store.codebase.history.by_folded_name, name)
+        return self._notes_called(self.store.project.history.by_folded_name, name)
 
     def wikilink_name(self, path: str, old_name: str) -> str:
         """How a link that was written as `old_name` names another file."""

@@ -20,6 +20,8 @@ _COLOURS = {ERROR: "1;31", WARNING: "1;33", NOTICE: "1;36"}
 
 
 def from_working_directory(top: str, path: str) -> str:
+    if os.path.isabs(path):
+        return path
     location = os.path.join(top, path)
     try:
         return PurePath(os.path.relpath(location)).as_posix()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from memlint.engine.checker import Checker
 from memlint.engine.session import Session
+from memlint.errors import MemlintError
 from memlint.model.findings import Finding
 from memlint.parse.quoting import count
 from memlint.repair.plan import Plan
@@ -71,6 +72,10 @@ def undo_last(session: Session) -> list[tuple[Checker, Write]]:
             locks.enter_context(writer.locked())
         found = [(checker, writer, record) for checker, writer in writers if (record := writer.last_run())]
         newest = max((record.journal.run for _, _, record in found), default=0)
+        if not session.request.home and any(
+            Writer(home.folder, None).last_run_time() >= max(newest, 1) for home in session.homes
+        ):
+            raise MemlintError("the last fix changed memory in your home folder; add --home to take it back")
         found = [entry for entry in found if entry[2].journal.run == newest]
         for _, writer, record in found:
             writer.check_undoable(record)

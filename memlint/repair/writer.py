@@ -111,6 +111,12 @@ class Writer:
             (r for r in records if r.done != 0 or r.file.name in (LAST_RUN, UNDOING)), key=_started, default=None
         )
 
+    def last_run_time(self) -> int:
+        """0 if there is none to take back. It reads none of the root's files."""
+        file = self._state / LAST_RUN
+        journal = Journal.load(file.read_bytes(), file.name) if file.exists() else None
+        return journal.run if journal else 0
+
     def check_undoable(self, record: Record) -> None:
         if record.done is None or (record.file.name == LAST_RUN and record.left):
             last = {write.path: write.after for write in record.journal.writes}

@@ -6,6 +6,8 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
+    from typing import Any
+
     from memlint.model.layout import Layout
     from memlint.model.loading.terms import Client
 
@@ -88,3 +90,8 @@ FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
 
 def agent_clients() -> "tuple[Client, ...]":
     return import_module(f"{__name__}.clients").CLIENTS  # type: ignore[no-any-return]
+
+
+def home_system() -> "Any":
+    """The module that knows where an agent keeps memory in the user's home."""
+    return import_module(f"{__name__}.homes")

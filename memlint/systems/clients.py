@@ -108,6 +108,7 @@ CLIENTS = (
                     "with its subagent",
                     refuses_links=True,
                     cutter=whole_index,
+                    keeps_markup=True,
                     is_memory=True,
                 )
                 for folder in ("agent-memory", "agent-memory-local")
@@ -117,6 +118,7 @@ CLIENTS = (
         has_gitignore_globs=True,
         drops_markup=True,
         settings=_claude_settings,
+        home_index=Kind("MEMORY.md", why="auto memory", cutter=whole_index, is_memory=True),
     ),
     Client(
         "codex",

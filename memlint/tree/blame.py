@@ -1,8 +1,10 @@
 """Which state of the code a line of a note was written for."""
 
 import os
+import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memlint.errors import UnreadableError
@@ -53,6 +55,10 @@ class Blame:
     def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:
         """For each passage, the commits whose code it describes. There are none for one that is not committed."""
         return [()] * len(passages)
+
+    def witness(self, answers: Mapping[str, object]) -> str | None:
+        """Of a passage's commits, one that shows that it was true. In a merge, it must have been so in each parent."""
+        return next(iter(answers), None) if all(answers.values()) else None
 
     def was_written_by(self, commit: str, passage: Passage) -> bool:
         """Whether a commit put the passage into a note that was there before. An empty commit is the coming one."""
@@ -109,3 +115,34 @@ class GitBlame(Blame):
             except UnreadableError:
                 self._texts[commit, path] = None
         return self._texts[commit, path]
+
+
+class BlameByTime(Blame):
+    """For notes that have no history. A line was written at some time before its file was last saved."""
+
+    def __init__(self, notes: Tree, log: Log, tip: str, bases: Sequence[Tree]) -> None:
+        self._notes, self._log, self._tip = notes, log, tip
+        self._bases = tuple(base.commit for base in bases if base.commit)
+
+    def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:
+        by_path = {path: self._bases or self._before(path) for path in {passage.path for passage in passages}}
+        return [by_path[passage.path] for passage in passages]
+
+    def witness(self, answers: Mapping[str, object]) -> str | None:
+        return next((commit for commit, answer in answers.items() if answer), None)
+
+    @cached_property
+    def _timeline(self) -> list[list[str]]:
+        """The time and the ID of each commit of the main line, the oldest first."""
+        return [
+            row.split()
+            for row in self._log.ask("log", "--first-parent", "--format=%ct %H", self._tip, "--").splitlines()
+        ][::-1]
+
+    def _before(self, path: str) -> tuple[str, ...]:
+        """The last commits before a file was saved, and ever sparser older ones, which most notes then share."""
+        location = os.path.join(self._notes.root, path)
+        saved = os.lstat(location).st_mtime if os.path.lexists(location) else time.time()
+        last = max((number for number, (second, _) in enumerate(self._timeline) if int(second) <= saved), default=-1)
+        numbers = (last, last - 1, last - 2, *((last // step - 1) * step for step in (2, 4, 8, 16, 32, 64)))
+        return tuple(dict.fromkeys(self._timeline[max(number, 0)][1] for number in numbers)) if last >= 0 else ()

@@ -27,7 +27,14 @@ def read_file(location: str) -> bytes:
 
 
 class DiskTree(Tree):
-    def __init__(self, root: str, git: Git | None, named: Sequence[str] = (), private: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        root: str,
+        git: Git | None,
+        named: Sequence[str] = (),
+        private: Sequence[str] = (),
+        skipped: Sequence[str] = (),
+    ) -> None:
         """`named` paths are listed even if git ignores them, and so are the `private` ones, at any depth."""
         super().__init__(root, git)
         self.checkouts: list[str] = []
@@ -41,9 +48,10 @@ class DiskTree(Tree):
         self._tracked = {path for _, mode, _, path in entries if mode != SUBMODULE_MODE}
         self._tracked |= paths.folders_of(path for *_, path in entries)
         self.closed_folders = {path for _, mode, _, path in entries if mode == SUBMODULE_MODE}
+        self.closed_folders |= set(skipped)
         pending = [""]
         while pending:
-            pending += self._list(pending.pop())
+            pending += (folder for folder in self._list(pending.pop()) if folder not in skipped)
         for tag, _, blob_id, path in entries:
             if tag == SPARSE_TAG and path not in self.files:
                 self.files[path] = blob_id

@@ -138,6 +138,21 @@ class Git:
             merged = []
         return [head, *merged] if head else []
 
+    @cached_property
+    def main_checkout(self) -> str:
+        """The root, or for a linked worktree that of the checkout which it belongs to."""
+        try:
+            with open(os.path.join(self.git_dir, "commondir"), "rb") as file:
+                common = os.path.realpath(os.path.join(self.git_dir, os.fsdecode(file.read()).strip()))
+            with open(os.path.join(self.git_dir, "gitdir"), "rb") as file:
+                link = os.path.realpath(os.path.join(self.git_dir, os.fsdecode(file.read()).strip()))
+        except OSError:
+            return self.root
+        # A folder that only claims to be another repository's worktree is not believed.
+        if os.path.dirname(self.git_dir) != os.path.join(common, "worktrees") or os.path.dirname(link) != self.root:
+            return self.root
+        return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+
     def merge_base(self, revision: str, commit: str) -> str:
         if base := self.attempt("merge-base", self.commit(revision), commit):
             return base.strip()

@@ -69,10 +69,10 @@ def test_the_vim_compiler(repo, output):
     ]
 
 
-def test_the_claude_settings_run_the_agent_hook_at_both_events():
+def test_the_claude_settings_run_the_agent_hook_at_each_event():
     hooks = json.loads((SHIPPED / "claude/settings.json").read_bytes())["hooks"]
     assert {event: groups[0]["hooks"][0]["command"] for event, groups in hooks.items()} == dict.fromkeys(
-        ("PostToolUse", "Stop"), "memlint agent-hook"
+        ("SessionStart", "PostToolUse", "Stop"), "memlint agent-hook"
     )
 
 

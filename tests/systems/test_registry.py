@@ -34,6 +34,7 @@ def test_only_the_systems_that_are_present_are_loaded(repo):
     modules = subprocess.check_output([sys.executable, "-c", probe], cwd=repo.root, env=repo.env, text=True).split()
     assert {name.split(".")[2] for name in modules if name.startswith("memlint.systems.")} == {
         "clients",
+        "homes",
         "instructions",
         "serena",
     }

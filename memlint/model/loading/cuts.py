@@ -75,7 +75,7 @@ def index_cut(document: Document, limits: Limits, *, drops_markup: bool) -> Cut 
 
 def whole_index(loads: Sequence[Load], limits: Limits) -> Iterator[tuple[Load, Cut]]:
     for load in loads:
-        if load.document and (cut := index_cut(load.document, limits, drops_markup=False)):
+        if load.document and (cut := index_cut(load.document, limits, drops_markup=not load.kind.keeps_markup)):
             yield load, cut
 
 

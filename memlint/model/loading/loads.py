@@ -187,6 +187,6 @@ def tokens_of(load: Load) -> int:
     """A quarter of the bytes that reach the agent."""
     if load.document is None or load.when is When.NEVER:
         return 0
-    drops = load.client.drops_markup and not (load.kind.cutter and not load.via)
+    drops = load.client.drops_markup and not load.kind.keeps_markup
     dropped = sum(len(load.document[span].encode()) for span in markup(load.document)) if drops else 0
     return max(len(load.document.text.encode()) - dropped - (load.cut.amount if load.cut else 0), 0) // 4

@@ -72,6 +72,8 @@ class Kind(NamedTuple):
     """A file that marks the folders in which it counts. Each is a root of its own."""
     refuses_links: bool = False
     cutter: Cutter | None = None
+    keeps_markup: bool = False
+    """Whether its frontmatter and comments load, although the client drops those of other files."""
     is_tool: bool = False
     """A skill, a subagent or a command, whose text is often written for any project."""
     is_memory: bool = False
@@ -100,6 +102,8 @@ class Client:
     """Whether frontmatter and block comments are taken out."""
     settings: Callable[[Callable[[str], Mapping[str, Any]], str], Settings] = lambda read, home: Settings()
     """It is given a reader of JSON and TOML files by their path from `home`, and that folder."""
+    home_index: Kind | None = None
+    """What it loads from the folder of a project's memory in the user's home."""
     is_listed: bool = True
     """False where too little is known to show what it loads."""
 

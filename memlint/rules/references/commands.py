@@ -45,8 +45,9 @@ def stale_command(store: Store) -> Iterator[Fault]:
 
 def _was_defined(store: Store, page: Page, runner: str, command: Command) -> bool:
     (commits,) = store.codebase.blame.commits([passage_at(page, command.span)])
-    manifests = (store.codebase.at(commit).manifests(runner).values() for commit in commits)
-    return bool(commits) and all(any(one and one.defines(command.name) for one in every) for every in manifests)
+    manifests = {commit: store.codebase.at(commit).manifests(runner).values() for commit in commits}
+    answers = {c: any(one and one.defines(command.name) for one in every) for c, every in manifests.items()}
+    return store.codebase.blame.witness(answers) is not None
 
 
 def _is_undefined(store: Store, runner: str, command: Command) -> bool:

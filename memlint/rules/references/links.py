@@ -41,7 +41,7 @@ def dead_link(store: Store) -> Iterator[Fault]:
     for page in (*store.current, *store.surroundings.indexes):
         for link, place in store.references.links(page):
             if place.is_missing and link.kind != "wiki":
-                was_right = store.codebase.history.spelling(place.path) is not None
+                was_right = store.project.history.spelling(place.path) is not None
                 fault = _tempered(page, link, _dead_link(store, page, link, place), was_right)
                 is_proven = was_right or place.presence is Presence.OTHER_CASE
                 if is_proven or not (link.kind == "import" and _may_be_no_import(store, page, link)):
@@ -63,7 +63,7 @@ def _tempered(page: Page, link: Link, fault: Fault, was_right: bool) -> Fault:
 
 def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:
     name, _ = split_target(link)
-    history = store.codebase.history
+    history = store.project.history
     message = f"{_NOUNS.get(link.kind, 'link target')} {quote(name)} does not exist"
     if place.presence is Presence.OTHER_CASE:
         new: str | None = place.path
@@ -124,7 +124,7 @@ def dead_wikilink(store: Store) -> Iterator[Fault]:
     Each layout resolves links its own way. Where an agent may link to a note that it has yet to write, the finding is
     a notice. Instruction files have no wiki-links. The fix follows a git rename.
     """
-    history = store.codebase.history
+    history = store.project.history
     severity = NOTICE if store.references.may_link_ahead else None
     for page in store.current:
         for link, place in store.references.links(page):

@@ -37,15 +37,14 @@ def _claims(store: Store, is_suspect: Callable[[Name], bool]) -> list[Claim]:
     return [Claim(*pair, commits) for pair, commits in zip(found, written, strict=True) if commits]
 
 
-def _declared_then(sources: Sources, claims: list[Claim], *, are_gone: bool) -> list[list[Site]]:
-    """For each claim, the declarations of its name. In a merge, every parent that has the line must have one."""
+def _declared_then(sources: Sources, claims: list[Claim], *, are_gone: bool) -> list[dict[str, list[Site]]]:
+    """For each claim, the declarations of its name at each of its commits."""
     asked: dict[str, set[str]] = {}
     for claim in claims:
         for commit in claim.commits:
             asked.setdefault(commit, set()).add(claim.name.text)
     sites = {commit: sources.declared_at(commit, wanted, are_gone=are_gone) for commit, wanted in asked.items()}
-    answers = ([sites[commit][claim.name.text] for commit in claim.commits] for claim in claims)
-    return [answer[0] if all(answer) else [] for answer in answers]
+    return [{commit: sites[commit][claim.name.text] for commit in claim.commits} for claim in claims]
 
 
 def _holders(store: Store) -> dict[str, list[str]]:
@@ -56,7 +55,7 @@ def _holders(store: Store) -> dict[str, list[str]]:
     if store.codebase.names_at_stake is not None:
         own &= store.codebase.names_at_stake
     elif own:
-        sources.holders(project.names, are_all=True)  # One pass over the code serves every store.
+        sources.holders(project.names, all_of=project.tree.root)  # One pass over the code serves every store.
     return {name: [p for p in held if p not in project.store_of] for name, held in sources.holders(own).items()}
 
 
@@ -89,12 +88,13 @@ def _gone_names(store: Store, sources: Sources) -> Iterator[Fault]:
     gone = {name for name, held in _holders(store).items() if not held}
     claims = _claims(store, lambda name: name.is_word and name.text in gone)
     told = set()
-    for (page, name, commits), sites in zip(claims, _declared_then(sources, claims, are_gone=True), strict=True):
+    for (page, name, _), sites in zip(claims, _declared_then(sources, claims, are_gone=True), strict=True):
         # `Kiln.vent()` is one finding, if both are gone.
-        if sites and (page.path, name.code) not in told:
+        if (then := store.codebase.blame.witness(sites)) and (page.path, name.code) not in told:
             told.add((page.path, name.code))
-            commit, successor = sources.removal(name.text, sites[0].path, commits[0])
-            what = f"was renamed to {quote(successor)}" if successor else f"was removed from {quote(sites[0].path)}"
+            home = sites[then][0].path
+            commit, successor = sources.removal(name.text, home, then)
+            what = f"was renamed to {quote(successor)}" if successor else f"was removed from {quote(home)}"
             yield Fault(page.path, name.span, f"{quote(name.text)} {what}{_in(commit)}", name.text, asks_agent=True)
 
 
@@ -106,9 +106,10 @@ def _gone_tools(store: Store, sources: Sources) -> Iterator[Fault]:
         return is_known and name.text not in sources.tool_names
 
     for page, name, commits in _claims(store, is_gone):
-        files = [sources.tools_at(commit).get(name.text, "") for commit in commits]
+        files = {commit: sources.tools_at(commit).get(name.text, "") for commit in commits}
+        path = files.get(store.codebase.blame.witness(files) or "")
         is_a_link = enclosing(links(page.document), name.start)  # `dead-link` says more.
-        if all(files) and not is_a_link and tree.locate(path := files[0]).is_missing and path in history.removed_files:
+        if path and not is_a_link and tree.locate(path).is_missing and path in history.removed_files:
             kind = "skill" if path.endswith("/SKILL.md") else "subagent" if "/agents/" in path else "command"
             new = history.new_home(path)
             what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"
@@ -148,7 +149,11 @@ def stale_value(store: Store) -> Iterator[Fault]:
     told = set()
     for (page, name, _), sites in zip(claims, _declared_then(sources, claims, are_gone=False), strict=True):
         assert name.value is not None
-        homes = {site.path for site in sites if site.value is not None and is_same_value(site.value, name.value)}
+        true_in = {
+            commit: {site.path for site in then if site.value is not None and is_same_value(site.value, name.value)}
+            for commit, then in sites.items()
+        }
+        homes = true_in.get(store.codebase.blame.witness(true_in) or "", set())
         present = [site for site in now[name.text] if site.value is not None]
         present = [site for site in present if site.path in homes] or present
         if not homes or len({site.value for site in present}) > 1 or (page.path, name.text) in told:
@@ -158,5 +163,5 @@ def stale_value(store: Store) -> Iterator[Fault]:
         if not (is_secret or proposes_a_value(page.document, name.code, value or "")):
             told.add((page.path, name.text))
             message = f"{quote(name.text)} is now {quote(value or '')} in {quote(path)}, not {quote(name.value)}"
-            related = (Related(path, None, "the declaration"),)
+            related = (Related(path, None, "the declaration"),) if path in store.tree.files else ()
             yield Fault(page.path, name.code, message, f"{name.text} {name.value}", related=related, asks_agent=True)

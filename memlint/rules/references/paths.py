@@ -108,7 +108,7 @@ def _stale_file_names(store: Store, bare: list[tuple[Page, Mention, list[str]]])
     written = store.codebase.blame.commits([passage_at(page, mention.span) for page, mention, _ in bare])
     told = set()
     for (page, mention, former), commits in zip(bare, written, strict=True):
-        existed = [path for path in former if commits and all(store.codebase.had(c, path) for c in commits)]
+        existed = [p for p in former if store.codebase.blame.witness({c: store.codebase.had(c, p) for c in commits})]
         if existed and not any(map(store.codebase.tree.is_ignored, existed)) and (page.path, mention.path) not in told:
             told.add((page.path, mention.path))
             fault = _stale_path(store, page, mention, existed, tense_at(store, page, mention.span))
@@ -129,7 +129,7 @@ def _stale_path(store: Store, page: Page, mention: Mention, former: list[str], w
     new = homes.pop() if len(homes) == 1 else None
     what = f"moved to {quote(new)}" if new else "was removed"
     message = f"{quote(mention.path)} {what}{f' in {commit[:7]}' if commit else ''}"
-    related = (Related(new, None, "its new path"),) if new and new in store.codebase.tree.files else ()
+    related = (Related(new, None, "its new path"),) if new and new in store.tree.files else ()
     fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"), related=related)
     # Whoever removes a file and writes of it in the same commit nearly always tells of the removal.
     is_told_with_it = former[0] in history.removed_files and len(commits) == 1
