@@ -4,7 +4,7 @@ import random
 import subprocess
 from pathlib import Path
 
-NOTE_BYTES = 3000
+LIST_ITEMS = 40
 SOURCE_FILES = 200
 NOTES_PER_HUB = 100
 VOCABULARY = """
@@ -21,15 +21,15 @@ def sentence(rng: random.Random) -> str:
 
 
 def note(rng: random.Random, number: int, notes: int) -> str:
-    """With nine references: three links, three wiki-links and three source paths."""
+    """As long a list as real notes have, with three links, three wiki-links and three source paths."""
     references = [f"See [the {rng.choice(WORDS)} note](note-{rng.randrange(notes)}.md)." for _ in range(3)]
     references += [f"Related: [[note-{rng.randrange(notes)}]]." for _ in range(3)]
     references += [f"It lives in `src/module_{rng.randrange(SOURCE_FILES)}.py`." for _ in range(3)]
     text = f"---\nname: note-{number}\ndescription: {sentence(rng)}\nmetadata:\n  type: project\n---\n\n"
     text += f"# Note {number}\n\n**Why:** {sentence(rng)}\n\n## Details\n\n"
     text += "".join(f"- {sentence(rng)}\n  {reference}\n" for reference in references)
-    while len(text) < NOTE_BYTES - 100:
-        text += f"\n{sentence(rng)}\n{sentence(rng)} Use `{rng.choice(WORDS)}`.\n"
+    for _ in range(LIST_ITEMS - len(references)):
+        text += f"- {' '.join(rng.choices(WORDS, k=rng.randint(6, 11))).capitalize()} `{rng.choice(WORDS)}`.\n"
     return text
 
 

@@ -53,6 +53,10 @@ class Cache:
     def put(self, key: str, value: Any) -> None:
         self._unsaved[key] = self._known[key] = value
 
+    def forget(self) -> None:
+        """Drop what is held in memory, saved or not."""
+        self._known, self._unsaved, self._used_on_an_earlier_day = {}, {}, []
+
     def save(self) -> None:
         if not (self.enabled and (self._unsaved or self._used_on_an_earlier_day)):
             return

@@ -67,7 +67,11 @@ def _selection(parser: Parser) -> None:
 
 
 def _findings(parser: Parser) -> None:
-    parser.add_argument("--format", choices=("text", "full", "json", "sarif", "github"), default="text")
+    parser.add_argument(
+        "--format",
+        choices=("grouped", "text", "full", "json", "sarif", "github"),
+        help="grouped on a terminal, and otherwise text",
+    )
     parser.add_argument("--output", metavar="FILE", help="write the findings here instead of to stdout")
     parser.add_argument("--sarif", metavar="FILE", help="also write SARIF for the whole tree")
     parser.add_argument("--fail-on", choices=("error", "warning", "notice", "never"), help="the least that exits 1")
@@ -124,6 +128,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _homes, _reading)),
     "rules": ("list the rules, or explain one", (_rules,)),
     "files": ("list what would be read", (_paths, _revision, _homes, _reading)),
+    "server": ("the language server, over stdio", ()),
     "agent-hook": ("Claude Code's SessionStart, PostToolUse and Stop hook", (_selection, _reading)),
 }
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from argparse import Namespace
 from datetime import date
 from typing import Any
@@ -11,6 +12,7 @@ from memlint.model.request import Request
 from memlint.parse.quoting import printable
 from memlint.systems import OPTIONS
 
+QUIET_SECONDS, SECONDS_PER_FRAME = 1.0, 0.1
 NO_MEMORY = "No agent memory found. If there is some, name its folder with --layout or in memlint.toml."
 
 
@@ -21,12 +23,22 @@ def request_from(arguments: Namespace, **overrides: Any) -> Request:
 
 
 def open_session(arguments: Namespace, **overrides: Any) -> Session:
-    return Session(request_from(arguments, **overrides), _show_progress if sys.stderr.isatty() else None)
+    return Session(request_from(arguments, **overrides), _Progress() if sys.stderr.isatty() else None)
 
 
-def _show_progress(done: int, total: int) -> None:
-    if done % 50 == 0 or done == total:
-        sys.stderr.write("\r\x1b[K" + (f"Parsing {done:,} of {total:,} files" if done < total else ""))
+class _Progress:
+    """One line that is redrawn, and wiped at the end of each phase."""
+
+    def __init__(self) -> None:
+        self._due, self._is_drawn = time.monotonic() + QUIET_SECONDS, False
+
+    def __call__(self, phase: str, done: int, total: int) -> None:
+        if done >= total:
+            sys.stderr.write("\r\x1b[K" * self._is_drawn)
+            self._is_drawn = False
+        elif time.monotonic() >= self._due:
+            sys.stderr.write(f"\r\x1b[K{phase}: {done * 100 // total}%")
+            self._due, self._is_drawn = time.monotonic() + SECONDS_PER_FRAME, True
         sys.stderr.flush()
 
 

@@ -99,7 +99,7 @@ def affected_stores(project: Project, base: Project) -> list[Store]:
         if blob_id != before.files.get(path) and (path in project.store_of or may_matter(path))
     )
     changed = [path for path in candidates if tree.blob_id(path) != before.files.get(path) and path not in CONFIG_NAMES]
-    if any(_reaches_other_stores(project, base, path) for path in changed):
+    if any(reaches_other_stores(project, base, path) for path in changed):
         return project.stores
     at_stake = project.codebase.names_at_stake
     return [
@@ -111,7 +111,7 @@ def _names_any(store: Store, wanted: set[str]) -> bool:
     return bool(wanted) and any(name.text in wanted for page in store.live for name in names(page.document))
 
 
-def _reaches_other_stores(project: Project, base: Project, path: str) -> bool:
+def reaches_other_stores(project: Project, base: Project, path: str) -> bool:
     if not is_markdown(path):
         return path not in project.store_of
     if project.loading.imports.of(path) or base.loading.imports.of(path):

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.engine.carrying import carried_text
 from memlint.errors import DeclinedError
-from memlint.model.changes import Append, Change, DropCopy, Insert, Regenerate, Relocate, Rewrite, Spot
+from memlint.model.changes import SAFE, Append, Change, DropCopy, Insert, Regenerate, Relocate, Rewrite, Spot
+from memlint.model.findings import Finding
 from memlint.model.project import Project
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import enclosing, heading_above, headings, starting_in
 from memlint.parse.outline import outer_items, title
 from memlint.parse.quoting import quote
+from memlint.parse.secrets import secrets
 from memlint.parse.units import LIST_MARKER, ends_in_open_block
 
 Edit = tuple[Span, str]
@@ -40,6 +42,18 @@ def text_edits(project: Project, changes: Sequence[Change]) -> dict[str, list[Ed
     for path, spans in cuts.items():
         edits.setdefault(path, []).extend((span, "") for span in _closed_up(readable(project, path), spans))
     return edits
+
+
+def safe_edits(finding: Finding) -> dict[str, list[Edit]] | None:
+    """A safe fix for SARIF or an editor, if it only edits files that exist and could not quote a secret."""
+    fix, project = finding.fix, finding.store.project
+    if fix is None or fix.kind is not SAFE or any(secrets(page.document) for page in finding.store.pages.values()):
+        return None
+    try:
+        edits = text_edits(project, fix.changes)
+    except DeclinedError:
+        return None
+    return edits if edits and all(map(project.document, edits)) else None
 
 
 def readable(project: Project, path: str) -> Document:

@@ -37,10 +37,11 @@ def lint(
 
 
 def _run(tasks: Sequence[tuple[Rule, Store]], selection: Selection, *verdicts: SuppressionUse) -> Iterator[Finding]:
-    for rule, store in tasks:
+    for done, (rule, store) in enumerate(tasks, 1):
         for fault in rule.run(store, *verdicts):
             if not selection.is_off(rule.id, fault.path) and not store.project.is_excluded(fault.path):
                 yield Finding.of(rule, store, fault)
+        store.project.documents.progress("Checking", done, len(tasks))
 
 
 def _silencers(finding: Finding) -> list[Suppression]:

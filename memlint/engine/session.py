@@ -1,7 +1,7 @@
 """A request, applied to every root that it touches."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
 from typing import Self
@@ -22,12 +22,22 @@ from memlint.tree.committed import index_tree
 from memlint.tree.disk import DiskTree
 from memlint.tree.git import Git
 from memlint.tree.history import Log
+from memlint.tree.pending import PendingTree
 
 
 class Session:
-    def __init__(self, request: Request, progress: Progress | None = None, *, in_parallel: bool = True) -> None:
-        self.request = request
-        self.library = Library(Cache(enabled=request.use_cache), progress, in_parallel=in_parallel)
+    def __init__(
+        self,
+        request: Request,
+        progress: Progress | None = None,
+        *,
+        in_parallel: bool = True,
+        library: Library | None = None,
+        buffers: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """An editor passes the `library` that it keeps, and its `buffers` by their real location."""
+        self.request, self._buffers = request, buffers
+        self.library = library or Library(Cache(enabled=request.use_cache), progress, in_parallel=in_parallel)
         for option in OPTIONS:
             if option.metavar == "FILE" and (file := request.options.get(option.name)) and not os.path.isfile(file):
                 raise MemlintError(f"the {option.name} file `{file}` does not exist")
@@ -82,12 +92,15 @@ class Session:
     def _checker(self, request: Request, root: Root) -> Checker:
         log = Log(root.git, self.library.cache) if root.git else None
         described = self.checker_for(root.describes) if root.describes else None
-        return Checker(request, root, _open_tree(request, root, log), log, self.library, described)
+        tree = _open_tree(request, root, log)
+        tree = tree if self._buffers is None else PendingTree.with_buffers(tree, self._buffers)
+        return Checker(request, root, tree, log, self.library, described)
 
     def _checkouts_in(self, outer: Checker) -> Iterator[Checker]:
         """A checker for each git checkout below a root that is not in git."""
-        assert isinstance(outer.tree, DiskTree)
-        for checkout in sorted(outer.tree.checkouts):
+        disk = outer.tree.base if isinstance(outer.tree, PendingTree) else outer.tree
+        assert isinstance(disk, DiskTree)
+        for checkout in sorted(disk.checkouts):
             folder = os.path.realpath(os.path.join(outer.root.folder, checkout))
             is_wanted = outer.is_named(checkout) and outer.project.listing.may_start(checkout)
             if (
@@ -126,10 +139,13 @@ class Session:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+    def close(self) -> None:
         for root in (*self._roots, *(root.describes for root in self._roots if root.describes)):
             if root.git:
                 root.git.close()
+
+    def __exit__(self, error_type: type[BaseException] | None, *_: object) -> None:
+        self.close()
         if error_type is None:
             self.library.save()
 

@@ -109,6 +109,8 @@ class Fault(NamedTuple):
     """A fault that grows by this measure is new."""
     label: str = ""
     """What a report groups or counts it by."""
+    missing: str = ""
+    """The path that is gone, by which the terminal groups findings with one cause."""
     asks_agent: bool = False
     """Whether `agent-hook` passes it on even as a notice, since the agent that made the change can judge it."""
 

@@ -11,14 +11,11 @@ import sarif_om as om
 
 from memlint import __version__
 from memlint.engine.catalogue import all_rules
-from memlint.engine.edits import text_edits
-from memlint.errors import DeclinedError
-from memlint.model.changes import SAFE
+from memlint.engine.edits import readable, safe_edits
 from memlint.model.findings import Finding, Region, region_of
 from memlint.model.rule import ERROR, NOTICE, WARNING, Rule
 from memlint.output.machine import dump_json
 from memlint.output.manual import explain_rule
-from memlint.parse.secrets import secrets
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 MAX_RESULTS = 25_000
@@ -111,18 +108,12 @@ def _result(finding: Finding) -> om.Result:
 
 
 def _fixes(finding: Finding) -> list[om.Fix] | None:
-    """A safe fix, if it only edits files that exist and could not quote a secret."""
-    fix, project = finding.fix, finding.store.project
-    if fix is None or fix.kind is not SAFE or any(secrets(page.document) for page in finding.store.pages.values()):
-        return None
-    try:
-        edits = text_edits(project, fix.changes)
-    except DeclinedError:
+    fix, project, edits = finding.fix, finding.store.project, safe_edits(finding)
+    if fix is None or edits is None:
         return None
     changes = []
     for path, own in edits.items():
-        if (document := project.document(path)) is None:
-            return None
+        document = readable(project, path)
         replacements = [
             om.Replacement(
                 deleted_region=_region(region_of(document, span)),

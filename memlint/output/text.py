@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from memlint.model.changes import HOUSEKEEPING, SAFE
 from memlint.model.findings import Finding, tally
-from memlint.model.rule import ERROR, NOTICE, WARNING
+from memlint.model.rule import ERROR, NOTICE, WARNING, Severity
 from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.markdown import enclosing, starting_in
@@ -29,9 +29,13 @@ def from_working_directory(top: str, path: str) -> str:
         return PurePath(location).as_posix()
 
 
+def painted(severity: Severity, *, colour: bool) -> str:
+    return f"\x1b[{_COLOURS[severity]}m{severity}\x1b[0m" if colour else severity
+
+
 def headline(finding: Finding, top: str, *, colour: bool = False) -> str:
     place = printable(f"{from_working_directory(top, finding.path)}:{finding.region.line}:{finding.region.column}:")
-    severity = f"\x1b[{_COLOURS[finding.severity]}m{finding.severity}\x1b[0m" if colour else finding.severity
+    severity = painted(finding.severity, colour=colour)
     return f"{place} {severity}: {printable(finding.message)} [{finding.rule.id}]\n"
 
 

@@ -22,14 +22,14 @@ PARALLEL_ABOVE_BYTES = 300_000
 FILES_PER_TASK = 40
 
 Loaded = Document | UnreadableError
-Progress = Callable[[int, int], None]
+Progress = Callable[[str, int, int], None]
 
 
 class Library:
     def __init__(self, cache: Cache, progress: Progress | None = None, *, in_parallel: bool = True) -> None:
         self._in_parallel = in_parallel
         self.cache = cache
-        self._progress = progress
+        self.progress: Progress = progress or (lambda phase, done, total: None)
         self._documents: dict[str, Loaded] = {}
         self._facts_when_loaded: dict[str, int] = {}
 
@@ -52,8 +52,10 @@ class Library:
         is_much = sum(len(new[key][1]) for key in unknown) > PARALLEL_ABOVE_BYTES and len(unknown) > FILES_PER_TASK
         if is_much and self._in_parallel:
             known |= dict(zip(unknown, self._prepare_in_parallel([new[key] for key in unknown]), strict=False))
-        for key, (path, content) in new.items():
+        for done, (key, (path, content)) in enumerate(new.items(), 1):
             self._documents[key] = parse(path, content, known.get(key))
+            if len(new) > FILES_PER_TASK:
+                self.progress("Reading", done, len(new))
         return loaded | {path: self._documents[key] for path, key in keys.items()}
 
     def _prepare_in_parallel(self, files: list[tuple[str, bytes]]) -> Iterator[dict[str, Any]]:
@@ -65,11 +67,16 @@ class Library:
             pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(list(COMMON_FACTS),))
             try:
                 for done, prepared in enumerate(pool.map(_prepare, files, chunksize=FILES_PER_TASK), 1):
-                    if self._progress:
-                        self._progress(done, len(files))
+                    self.progress("Parsing", done, len(files))
                     yield prepared
             finally:
                 pool.shutdown(cancel_futures=True)
+
+    def forget(self, is_unwanted: Callable[[Loaded], bool]) -> None:
+        """Keeps a process that runs for long from growing."""
+        for key in [key for key, loaded in self._documents.items() if is_unwanted(loaded)]:
+            del self._documents[key], self._facts_when_loaded[key]
+        self.cache.forget()
 
     def known_secrets(self) -> list[str]:
         documents = (loaded for loaded in self._documents.values() if isinstance(loaded, Document))
@@ -80,6 +87,7 @@ class Library:
             for key, document in self._documents.items():
                 if isinstance(document, UnreadableError) or len(document.facts) == self._facts_when_loaded[key]:
                     continue
+                self._facts_when_loaded[key] = len(document.facts)
                 if not secrets(document):  # Facts quote their document.
                     self.cache.put(key, document.facts)
             self.cache.save()
@@ -98,6 +106,20 @@ class Documents:
         if new := [path for path in wanted if path not in self._loaded]:
             self._loaded |= self._library.load(self._tree, new)
         return {path: self._loaded[path] for path in wanted}
+
+    @property
+    def loaded(self) -> Iterable[Loaded]:
+        return self._loaded.values()
+
+    @property
+    def progress(self) -> Progress:
+        return self._library.progress
+
+    def without(self, path: str) -> "Documents":
+        """The same, but one file will be read again."""
+        other = Documents(self._tree, self._library)
+        other._loaded = {known: loaded for known, loaded in self._loaded.items() if known != path}
+        return other
 
     def add(self, path: str, loaded: Loaded) -> None:
         """A file that the user named, which need not be in the tree."""

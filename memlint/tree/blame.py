@@ -52,6 +52,9 @@ class Passage(NamedTuple):
 class Blame:
     """Knows no line, as is right outside git and for the base of a comparison."""
 
+    is_sampled = False
+    """Whether the commits are only some of those at which a passage may have been written."""
+
     def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:
         """For each passage, the commits whose code it describes. There are none for one that is not committed."""
         return [()] * len(passages)
@@ -123,6 +126,7 @@ class BlameByTime(Blame):
     def __init__(self, notes: Tree, log: Log, tip: str, bases: Sequence[Tree]) -> None:
         self._notes, self._log, self._tip = notes, log, tip
         self._bases = tuple(base.commit for base in bases if base.commit)
+        self.is_sampled = not self._bases
 
     def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:
         by_path = {path: self._bases or self._before(path) for path in {passage.path for passage in passages}}

@@ -214,6 +214,10 @@ class History:
         candidates = self.by_basename.get(paths.composed(paths.basename(path)), ())
         return next((known for known in candidates if paths.composed(known) == paths.composed(path)), None)
 
+    def outermost_loss(self, path: str) -> str:
+        """The largest folder around a path that is gone, or else the path."""
+        return [path, *(folder for folder in paths.ancestors(path) if folder in self._removed_folders)][-1]
+
     def removing_commit(self, path: str) -> str:
         """The commit that removed a file, or that removed all of a folder at once."""
         commits = {self.removed_files[file] for file in self._removed_folders.get(path, [path])}

@@ -1,6 +1,9 @@
 """A tree with changes that are not written yet."""
 
+import os
+from collections.abc import Mapping
 from functools import cached_property
+from pathlib import PurePath
 
 from memlint.tree.base import MAX_FILE_BYTES, Tree
 
@@ -24,9 +27,24 @@ class PendingTree(Tree):
     def over(cls, tree: Tree, changes: dict[str, bytes | None]) -> "PendingTree":
         return cls(tree.base, tree.changes | changes) if isinstance(tree, PendingTree) else cls(tree, changes)
 
+    @classmethod
+    def with_buffers(cls, disk: Tree, buffers: Mapping[str, bytes]) -> "PendingTree":
+        """With an editor's texts. A file that was never saved counts if the disk's listing would have it."""
+        top, changes = os.path.realpath(disk.root), dict[str, bytes | None]()
+        for location in (location for location in buffers if PurePath(location).is_relative_to(top)):
+            path = PurePath(location).relative_to(top).as_posix()
+            if path in disk.files or (disk.locate(path).is_missing and not os.path.lexists(location)):
+                changes[path] = buffers[location]
+        return cls(disk, changes)
+
     @cached_property
     def versions(self) -> dict[str, str]:
         return {path: "" if path in self.changes else self.base.versions[path] for path in self.files}
+
+    def edit(self, path: str, content: bytes) -> None:
+        """New text for a file that is there. What is known about the tree's shape stays."""
+        self.changes[path], self.files[path] = content, ""
+        self._places.clear()
 
     def _read(self, path: str) -> bytes:
         content = self.changes.get(path)

@@ -47,7 +47,9 @@ def stale_tree(store: Store) -> Iterator[Fault]:
             fix = redraw(store, page, drawing, gone) if gone and when is Tense.PRESENT else None
             for entry, (path, is_doubtful) in missing.items():
                 message = f"the tree shows {quote(path)}, which does not exist"
-                fault = Fault(page.path, entry.name, message, entry.path)
+                fault = Fault(
+                    page.path, entry.name, message, entry.path, missing=store.codebase.history.spelling(path) or ""
+                )
                 fault = fault._replace(severity=NOTICE) if is_doubtful else fault._replace(fix=fix)
                 yield fault if when is Tense.PRESENT else as_a_record(fault)
 

@@ -74,7 +74,15 @@ def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:
         new = None
         if paths.parent(page.path) and (from_root := store.tree.look_up(paths.join("", name))).is_found:
             message += f"; from this file it is {quote(paths.relative(from_root.path, paths.parent(page.path)))}"
-    return Fault(page.path, link.span, message, name, _repoint(store, page, link, new), related=_points_to(new))
+    return Fault(
+        page.path,
+        link.span,
+        message,
+        name,
+        _repoint(store, page, link, new),
+        related=_points_to(new),
+        missing=history.spelling(place.path) or "",
+    )
 
 
 @rule("dead-anchor", WARNING, reads=LISTING | RENAMES, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL)

@@ -109,6 +109,7 @@ def _stale_file_names(store: Store, bare: list[tuple[Page, Mention, list[str]]])
     told = set()
     for (page, mention, former), commits in zip(bare, written, strict=True):
         existed = [p for p in former if store.codebase.blame.witness({c: store.codebase.had(c, p) for c in commits})]
+        existed = existed or (former if commits and store.codebase.blame.is_sampled else [])
         if existed and not any(map(store.codebase.tree.is_ignored, existed)) and (page.path, mention.path) not in told:
             told.add((page.path, mention.path))
             fault = _stale_path(store, page, mention, existed, tense_at(store, page, mention.span))
@@ -130,7 +131,7 @@ def _stale_path(store: Store, page: Page, mention: Mention, former: list[str], w
     what = f"moved to {quote(new)}" if new else "was removed"
     message = f"{quote(mention.path)} {what}{f' in {commit[:7]}' if commit else ''}"
     related = (Related(new, None, "its new path"),) if new and new in store.tree.files else ()
-    fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"), related=related)
+    fault = Fault(page.path, mention.span, message, mention.path.rstrip("/"), related=related, missing=former[0])
     # Whoever removes a file and writes of it in the same commit nearly always tells of the removal.
     is_told_with_it = former[0] in history.removed_files and len(commits) == 1
     if when is not Tense.PRESENT or (

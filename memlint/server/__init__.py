@@ -1,0 +1,1 @@
+"""The language server. Only `memlint server` imports it."""

@@ -1,0 +1,78 @@
+"""What the server offers to do: fixes, suppressions, following a reference, and following a rename."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from memlint.engine.edits import Edit, safe_edits
+from memlint.model.findings import Finding
+from memlint.model.pages import Page
+from memlint.model.project import Project
+from memlint.model.references import split_target
+from memlint.model.store import Store
+from memlint.parse.anchors import loose_title
+from memlint.parse.claims.mentions import mentions
+from memlint.parse.claims.shell import shell_paths
+from memlint.parse.document import MASK, Span
+from memlint.parse.frontmatter import body_start
+from memlint.parse.markdown import headings, prose
+from memlint.repair.moves import following
+from memlint.tree import paths
+
+Edits = dict[str, list[Edit]]
+
+
+def all_fixes(findings: Iterable[Finding], path: str) -> Edits:
+    """The safe fixes that stay inside one file and out of each other's way."""
+    chosen: list[Edit] = []
+    for edits in filter(None, map(safe_edits, findings)):
+        own = edits.get(path, [])
+        if edits.keys() == {path} and not any(a == b or a.overlaps(b) for a, _ in own for b, _ in chosen):
+            chosen += own
+    return {path: chosen} if chosen else {}
+
+
+def suppression(finding: Finding) -> tuple[str, Edits] | None:
+    """A comment on the finding's line, or for the whole file where a comment on that line would not count."""
+    document, span, id = finding.document, finding.fault.span, finding.rule.id
+    if document is None or not document.is_markdown:
+        return None
+    line = document.line_at(span.start if span else 0)
+    text = document[line].rstrip()
+    if span is None or prose(document)[span.start : span.start + 1] == MASK:
+        scope, at, addition = "in this file", body_start(document), f"<!-- memlint: ignore-file[{id}] -->\n"
+    elif text.lstrip().startswith("#"):  # After a heading it would change the anchor.
+        scope, at, addition = "on this line", line.start, f"<!-- memlint: ignore[{id}] -->\n"
+    else:
+        end = len(text.removesuffix("|").rstrip() if text.startswith("|") else text)
+        scope, at, addition = "on this line", line.start + end, f" <!-- memlint: ignore[{id}] -->"
+    return f"Ignore {id} {scope}", {finding.fault.path: [(Span(at, at), addition)]}
+
+
+def definition(store: Store, page: Page, offset: int) -> tuple[str, Span | None] | None:
+    """The file that the reference at an offset leads to, and the heading that it names."""
+    for link, place in store.references.links(page):
+        if link.span.holds(offset) and place.is_found:
+            fragment = loose_title(split_target(link)[1].replace("-", " "))
+            target = store.project.document(place.path) if fragment else None
+            named = (
+                h.span
+                for h in (headings(target) if target else ())
+                if loose_title(h.text.replace("-", " ")) == fragment
+            )
+            return place.path, next(named, None)
+    for mention in (*mentions(page.document), *shell_paths(page.document)):
+        if mention.span.holds(offset) and (place := store.references.resolve_path(page, mention.path)).is_found:
+            return place.path, None
+    return None
+
+
+def after_renames(project: Project, renames: Sequence[tuple[str, str]]) -> Edits:
+    edits: Edits = {}
+    for _, rewrite in following(project, dict(_each_file(project, renames)), lambda path: True):
+        edits.setdefault(rewrite.path, []).append((rewrite.span, rewrite.text))
+    return edits
+
+
+def _each_file(project: Project, renames: Sequence[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    for old, new in renames:
+        inside = (path for path in (*project.tree.files, *project.tree.folders) if old and paths.is_within(path, old))
+        yield from ((path, new + path[len(old) :]) for path in inside)

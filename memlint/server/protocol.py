@@ -1,0 +1,255 @@
+"""The Language Server Protocol, over a `Workspace`."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from pathlib import PurePath
+from typing import Any
+
+from lsprotocol import types
+from pygls import uris
+from pygls.lsp.server import LanguageServer
+
+from memlint import __version__
+from memlint.engine.edits import safe_edits
+from memlint.engine.homes import is_too_wide
+from memlint.engine.relevance import may_matter
+from memlint.errors import MemlintError
+from memlint.model.findings import Finding
+from memlint.parse.document import Span
+from memlint.parse.quoting import printable
+from memlint.server import actions
+from memlint.server.positions import Positions
+from memlint.server.workspace import Checked, Workspace
+from memlint.systems import SYSTEMS
+
+FIX_ALL = "source.fixAll.memlint"
+SECONDS_AFTER_A_KEY, SECONDS_AFTER_THE_DISK = 0.002, 0.2
+"""Changes that arrive within this time are checked together."""
+_SEVERITIES = (types.DiagnosticSeverity.Error, types.DiagnosticSeverity.Warning, types.DiagnosticSeverity.Information)
+
+
+def _location(uri: str) -> str:
+    """Empty for a buffer that has no place on the disk."""
+    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
+    return os.path.realpath(path) if path else ""
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        super().__init__("memlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
+        self.memory = Workspace()
+        self._uris: dict[str, str] = {}
+        """How the editor spells each open file."""
+        self._published: dict[str, list[types.Diagnostic]] = {}
+        self._edited: set[str] = set()
+        self._is_stale = True
+        self._complaint = ""
+
+    @property
+    def positions(self) -> Positions:
+        encoding = self.workspace.position_encoding
+        return Positions(str(getattr(encoding, "value", encoding)))
+
+    def uri(self, location: str) -> str:
+        return self._uris.get(location) or PurePath(location).as_uri()
+
+    def start(self) -> None:
+        folders = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
+        self.memory.folders = [folder for folder in map(_location, folders) if folder and not is_too_wide(folder)]
+        self.invalidate()
+
+    def take(self, uri: str, text: str) -> None:
+        location = _location(uri)
+        posix = PurePath(location).as_posix()
+        if not (location and may_matter(posix)):
+            return
+        folder, is_covered = os.path.dirname(location), any(map(PurePath(location).is_relative_to, self.memory.folders))
+        if not is_covered and not is_too_wide(folder) and any(system.wakes_for(posix) for system in SYSTEMS.values()):
+            self.memory.folders.append(folder)
+            self.invalidate()
+        self.memory.buffers[location], self._uris[location] = text.encode("utf-8", "replace"), uri
+        self._edited.add(location)
+
+    def drop(self, uri: str) -> None:
+        if self.memory.buffers.pop(_location(uri), None) is not None:
+            self.invalidate()
+
+    def invalidate(self) -> None:
+        self._is_stale = True
+
+    def catch_up(self) -> None:
+        edited, self._edited = self._edited & self.memory.buffers.keys(), set()
+        if not (edited or self._is_stale):
+            return
+        try:
+            if self._is_stale:
+                self._is_stale = False
+                self.memory.reload()
+            else:
+                for location in edited:
+                    self.memory.edit(location)
+            self._complaint = ""
+        except (MemlintError, OSError) as error:
+            self.memory.close()
+            if (complaint := printable(f"memlint: {error}")) != self._complaint:
+                self._complaint = complaint
+                self.window_show_message(types.ShowMessageParams(types.MessageType.Error, complaint))
+        self._publish(edited)
+
+    def _publish(self, edited: set[str]) -> None:
+        current: dict[str, list[types.Diagnostic]] = {}
+        for root in self.memory.roots:
+            for finding in root.findings:
+                current.setdefault(root.location_of(finding.fault.path), []).append(self.diagnostic(finding))
+        for location in sorted(current.keys() | self._published.keys() | edited):
+            found = current.get(location, [])
+            if found != self._published.get(location, []) or (location in edited and self.memory.page(location)):
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri(location), found))
+        self._published = current
+        self._uris = {location: uri for location, uri in self._uris.items() if location in self.memory.buffers}
+
+    def diagnostic(self, finding: Finding) -> types.Diagnostic:
+        place = self.positions.range(finding.document, finding.fault.span)
+        severity = _SEVERITIES[finding.severity.rank]
+        return types.Diagnostic(place, printable(finding.message), severity, finding.rule.id, source="memlint")
+
+    def findings_at(self, uri: str, start: types.Position, end: types.Position) -> list[Finding]:
+        self.catch_up()
+
+        def is_there(finding: Finding) -> bool:
+            place = self.positions.range(finding.document, finding.fault.span)
+            return place.start <= end and start <= place.end
+
+        return list(filter(is_there, self.memory.findings_in(_location(uri))))
+
+    def text_edits(self, root: Checked, edits: actions.Edits) -> dict[str, list[types.TextEdit]]:
+        return {
+            self.uri(root.location_of(path)): [
+                types.TextEdit(self.positions.range(document, span), text.replace("\n", document.line_ending))
+                for span, text in own
+            ]
+            for path, own in edits.items()
+            if (document := root.project.document(path))
+        }
+
+
+def create_server() -> Server:
+    server = Server()
+    every_file = types.FileOperationRegistrationOptions(
+        [types.FileOperationFilter(types.FileOperationPattern("**"), scheme="file")]
+    )
+    handlers: list[tuple[str, Any, Callable[..., Any]]] = [
+        (types.INITIALIZED, None, _initialized),
+        (types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, None, _folders_changed),
+        (types.TEXT_DOCUMENT_DID_OPEN, None, _opened),
+        (types.TEXT_DOCUMENT_DID_CHANGE, None, _changed),
+        (types.TEXT_DOCUMENT_DID_CLOSE, None, _closed),
+        (types.TEXT_DOCUMENT_DID_SAVE, None, _saved),
+        (types.WORKSPACE_DID_CHANGE_WATCHED_FILES, None, _disk_changed),
+        (types.WORKSPACE_DID_RENAME_FILES, every_file, _renamed),
+        (types.WORKSPACE_WILL_RENAME_FILES, every_file, _will_rename),
+        (types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(["quickfix", FIX_ALL]), _code_actions),
+        (types.TEXT_DOCUMENT_DEFINITION, None, _definition),
+        (types.TEXT_DOCUMENT_HOVER, None, _hover),
+    ]
+    for method, options, handler in handlers:
+        server.feature(method, options)(handler)
+    return server
+
+
+def _initialized(ls: Server, params: object) -> None:
+    abilities = ls.client_capabilities.workspace
+    if abilities and abilities.did_change_watched_files and abilities.did_change_watched_files.dynamic_registration:
+        watchers = types.DidChangeWatchedFilesRegistrationOptions([types.FileSystemWatcher("**/*")])
+        registration = types.Registration("disk", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, watchers)
+        ls.client_register_capability(types.RegistrationParams([registration]))
+    _folders_changed(ls, params)
+
+
+def _folders_changed(ls: Server, params: object) -> None:
+    ls.start()
+    ls.catch_up()
+
+
+def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
+    ls.take(params.text_document.uri, params.text_document.text)
+    ls.catch_up()
+
+
+def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
+    uri = params.text_document.uri
+    ls.take(uri, ls.workspace.get_text_document(uri).source)
+    asyncio.get_running_loop().call_later(SECONDS_AFTER_A_KEY, ls.catch_up)
+
+
+def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
+    ls.drop(params.text_document.uri)
+    ls.catch_up()
+
+
+def _saved(ls: Server, params: object) -> None:
+    ls.invalidate()
+    asyncio.get_running_loop().call_later(SECONDS_AFTER_THE_DISK, ls.catch_up)
+
+
+def _renamed(ls: Server, params: object) -> None:
+    _saved(ls, params)
+
+
+def _disk_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None:
+    if any("/.git/" not in change.uri or change.uri.endswith("HEAD") for change in params.changes):
+        _saved(ls, params)
+
+
+def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
+    uri, only = params.text_document.uri, params.context.only
+    findings = ls.findings_at(uri, params.range.start, params.range.end)
+    root, path = ls.memory.find(_location(uri))
+    offers: list[tuple[str, str, actions.Edits, list[Finding]]] = []
+    for finding in findings:
+        if finding.fix and (edits := safe_edits(finding)):
+            reason = finding.redacted(finding.fix.reason)
+            offers.append((reason[0].upper() + reason[1:], "quickfix", edits, [finding]))
+    offers += ((found[0], "quickfix", found[1], [f]) for f in findings if (found := actions.suppression(f)))
+    if every := actions.all_fixes(ls.memory.findings_in(_location(uri)), path):
+        offers.append(("Apply memlint's safe fixes", FIX_ALL, every, []))
+    return [
+        types.CodeAction(
+            title, kind, list(map(ls.diagnostic, own)), edit=types.WorkspaceEdit(ls.text_edits(root, edits))
+        )
+        for title, kind, edits, own in offers
+        if root and (not only or any(f"{kind}.".startswith(f"{getattr(one, 'value', one)}.") for one in only))
+    ]
+
+
+def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | None:
+    ls.catch_up()
+    if (found := ls.memory.page(_location(params.text_document.uri))) is None:
+        return None
+    root, store, page = found
+    if (target := actions.definition(store, page, ls.positions.offset(page.document, params.position))) is None:
+        return None
+    path, span = target
+    place = ls.positions.range(root.project.document(path) if span else None, span or Span(0, 0))
+    location = root.location_of(path) if path in store.tree.files else os.path.join(store.codebase.tree.root, path)
+    return types.Location(ls.uri(location), place)
+
+
+def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    found = {f.rule.id: f for f in ls.findings_at(params.text_document.uri, params.position, params.position)}
+    texts = (f"**{id}**: {f.rule.summary}\n\n{f.rule.explanation}\n\n{f.help}" for id, f in found.items())
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(texts))) if found else None
+
+
+def _will_rename(ls: Server, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
+    ls.invalidate()  # The editor may not have told of a file that it has just made.
+    ls.catch_up()
+    changes: dict[str, list[types.TextEdit]] = {}
+    for root in ls.memory.roots:
+        pairs = (
+            (root.path_of(_location(file.old_uri)), root.path_of(_location(file.new_uri))) for file in params.files
+        )
+        renames = [(old, new) for old, new in pairs if old and new]
+        changes |= ls.text_edits(root, actions.after_renames(root.project, renames)) if renames else {}
+    return types.WorkspaceEdit(changes) if changes else None

@@ -1,0 +1,117 @@
+"""The findings of the folders that an editor has open, kept current as their buffers change."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from pathlib import PurePath
+
+from memlint.cache import Cache
+from memlint.engine.checker import Checker
+from memlint.engine.compare import reaches_other_stores
+from memlint.engine.discovery import Discovery
+from memlint.engine.lint import lint
+from memlint.engine.session import Session
+from memlint.model.findings import Finding
+from memlint.model.pages import Page
+from memlint.model.request import Request
+from memlint.model.rule import SOURCE
+from memlint.model.store import Store
+from memlint.parse.library import Library
+from memlint.tree.pending import PendingTree
+
+
+class Checked:
+    """One root, with its findings by store."""
+
+    def __init__(self, checker: Checker) -> None:
+        self.checker, self.project = checker, checker.project
+        self._findings: dict[tuple[str, str], list[Finding]] = {}
+        self._lint(checker.stores())
+        # A pass over the code for each name that is being typed would be too slow, so new names wait for a save.
+        stale = (finding.fault.subject for finding in self.findings if SOURCE in finding.rule.reads)
+        self.project.codebase.names_at_stake = {subject.partition(" ")[0] for subject in stale}
+
+    @property
+    def findings(self) -> Iterator[Finding]:
+        return (finding for found in self._findings.values() for finding in found)
+
+    def _lint(self, stores: list[Store]) -> None:
+        self._findings |= {(store.layout, store.root): [] for store in stores}
+        for finding in filter(self.checker.is_reported, lint(self.project, self.checker.selection, stores)):
+            self._findings[finding.store.layout, finding.store.root].append(finding)
+
+    def path_of(self, location: str) -> str | None:
+        top = os.path.realpath(self.checker.root.folder)
+        return PurePath(location).relative_to(top).as_posix() if PurePath(location).is_relative_to(top) else None
+
+    def location_of(self, path: str) -> str:
+        return os.path.join(os.path.realpath(self.checker.root.folder), *path.split("/"))
+
+    def edit(self, path: str, content: bytes) -> None:
+        """Check again what the new text of one file can affect."""
+        before, tree = self.project, self.project.tree
+        assert isinstance(tree, PendingTree)
+        old = before.documents.load([path])[path]
+        tree.edit(path, content)
+        self.project = self.checker.project = replace(
+            before, documents=before.documents.without(path), finder=Discovery()
+        )
+        self.project.listing = before.listing
+        stores = self.checker.stores()
+        is_same = [(s.layout, s.root, s.members) for s in before.stores] == [
+            (s.layout, s.root, s.members) for s in self.project.stores
+        ]
+        if is_same and not self.project.config.sync and not reaches_other_stores(self.project, before, path):
+            stores = [store for store in stores if store.is_affected_by(path)]
+        else:
+            self._findings.clear()
+        self._lint(stores)
+        if old is not self.project.documents.load([path])[path]:
+            self.checker.library.forget(lambda loaded: loaded is old)
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.folders: list[str] = []
+        self.buffers: dict[str, bytes] = {}
+        """The text of the open files, by their real location."""
+        self.roots: list[Checked] = []
+        self._library = Library(Cache(enabled=True), in_parallel=False)
+        self._session: Session | None = None
+
+    def reload(self) -> None:
+        """Start again from the disk. If that fails, there are no findings until the next attempt."""
+        self.close()
+        if folders := list(filter(os.path.isdir, self.folders)):
+            self._session = Session(Request(date.today(), folders), library=self._library, buffers=self.buffers)
+            self.roots = [Checked(checker) for checker in self._session.checkers]
+            self._library.save()
+            in_use = {id(loaded) for root in self.roots for loaded in root.project.documents.loaded}
+            self._library.forget(lambda loaded: id(loaded) not in in_use)
+
+    def edit(self, location: str) -> None:
+        root, path = self.find(location)
+        if root and path in root.project.tree.files and not path.endswith(".toml"):
+            root.edit(path, self.buffers[location])
+        elif root or self._session is None or not self.roots:
+            self.reload()
+
+    def find(self, location: str) -> tuple[Checked | None, str]:
+        """The innermost root that holds a file, and the file's path there."""
+        found = ((root, path) for root in self.roots if (path := root.path_of(location)) is not None)
+        return min(found, key=lambda pair: len(pair[1]), default=(None, ""))
+
+    def page(self, location: str) -> tuple[Checked, Store, Page] | None:
+        root, path = self.find(location)
+        store = root.project.store_of.get(path) if root else None
+        return (root, store, store.pages[path]) if root and store and path in store.pages else None
+
+    def findings_in(self, location: str) -> list[Finding]:
+        root, path = self.find(location)
+        return [finding for finding in root.findings if finding.fault.path == path] if root else []
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+        self.roots, self._session = [], None
