@@ -5,12 +5,12 @@ from argparse import Namespace
 
 from memlint.server.protocol import create_server
 
-YOUNG_OBJECTS_PER_COLLECTION = 30_000
+YOUNG_OBJECTS_PER_COLLECTION = 100_000
 """Unlike a check, the server drops most of what each edit allocates."""
 
 
 def run(arguments: Namespace) -> int:
-    gc.set_threshold(YOUNG_OBJECTS_PER_COLLECTION, 3, 3)
+    gc.set_threshold(YOUNG_OBJECTS_PER_COLLECTION, 1, 20)
     server = create_server()
     try:
         server.start_io()

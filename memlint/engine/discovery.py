@@ -18,9 +18,12 @@ class Discovery:
 
     suffixes = (*MARKDOWN_SUFFIXES, *{os.path.splitext(file)[1] or ".md" for s in SYSTEMS.values() for file in s.files})
 
-    def __init__(self) -> None:
-        self._awake: list[Layout] | None = None
+    def __init__(self, awake: list[Layout] | None = None) -> None:
+        self._awake = awake
         self._owned: set[str] = set()
+
+    def for_same_files(self) -> "Discovery":
+        return Discovery(self._awake)
 
     def _layouts(self, project: Project) -> list[Layout]:
         if self._awake is None:
@@ -65,10 +68,13 @@ class Discovery:
     def _share_out(self, project: Project, by_root: dict[str, list[Store]]) -> None:
         """Each file goes to the innermost store that claims it, by its own name before that of a symlink to it."""
         files = project.listing.files
-        for name in sorted(files, key=lambda name: (files[name] != name, name)):
-            around = (store for folder in paths.ancestors(name) for store in by_root.get(folder, ()))
-            if owner := next((store for store in around if store.claims(paths.below(name, store.root))), None):
-                self._give(owner, files[name], paths.below(name, owner.root))
+        for folder, names in project.listing.by_folder:
+            around = [store for above in paths.ancestors(f"{folder}/x".lstrip("/")) for store in by_root.get(above, ())]
+            for name in names if around else ():
+                for store in around:
+                    if store.claims(inside := paths.below(name, store.root)):
+                        self._give(store, files[name], inside)
+                        break
 
     def _loose(self, project: Project) -> Iterable[Store]:
         """Stores for the Markdown files that the user names, and that no store has."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 
 from memlint.tree import paths
 from memlint.tree.base import Tree
@@ -14,6 +15,7 @@ class Listing:
     def __init__(self, tree: Tree, named: Sequence[str], suffixes: tuple[str, ...], stands_for: str = "") -> None:
         self.tree = tree
         self._named = named
+        self._by_text: dict[str, list[str]] = {}
         self.context = tree.root.replace(os.sep, "/").rstrip("/") + "/" + f"{stands_for}/".lstrip("/")
         """The root's own location, for a root that is itself a part of a store."""
         self.files = {path: path for path in tree.files if path.lower().endswith(suffixes)}
@@ -46,6 +48,22 @@ class Listing:
 
     def folders_called(self, name: str) -> list[str]:
         return [folder for folder in self.folders if self.folder_name(folder) == name and self.may_start(folder)]
+
+    @cached_property
+    def _lowered(self) -> dict[str, str]:
+        return {name: name.lower() for name in (*self.files, *self.tree.symlinks)}
+
+    def names_with(self, text: str) -> list[str]:
+        """The files and symlinks whose names hold a text in lower case."""
+        if text not in self._by_text:
+            self._by_text[text] = [name for name, lowered in self._lowered.items() if text in lowered]
+        return self._by_text[text]
+
+    @cached_property
+    def by_folder(self) -> list[tuple[str, list[str]]]:
+        """The files in runs with one folder, their own names before those of symlinks to them."""
+        names = sorted(self.files, key=lambda name: (self.files[name] != name, name))
+        return [(folder, list(run)) for folder, run in groupby(names, paths.parent)]
 
     def folder_name(self, folder: str) -> str:
         return paths.basename(folder or self.context.rstrip("/"))

@@ -1,6 +1,7 @@
 """The Language Server Protocol, over a `Workspace`."""
 
 import asyncio
+import gc
 import os
 from collections.abc import Callable
 from pathlib import PurePath
@@ -33,6 +34,14 @@ def _location(uri: str) -> str:
     """Empty for a buffer that has no place on the disk."""
     path = uris.to_fs_path(uri) if uri.startswith("file:") else None
     return os.path.realpath(path) if path else ""
+
+
+def _set_aside_what_lasts() -> None:
+    """Python sweeps old garbage only once it is a quarter of all objects, so the workspace must not count."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    gc.collect()
 
 
 class Server(LanguageServer):
@@ -86,6 +95,7 @@ class Server(LanguageServer):
             if self._is_stale:
                 self._is_stale = False
                 self.memory.reload()
+                _set_aside_what_lasts()
             else:
                 for location in edited:
                     self.memory.edit(location)

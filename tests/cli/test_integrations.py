@@ -109,6 +109,8 @@ def test_the_docs_quote_the_shipped_files_as_they_are():
         "github/housekeeping.yml",
         "claude/settings.json",
         "vim/memlint.vim",
+        "neovim/memlint.lua",
+        "helix/languages.toml",
         "vscode/tasks.json",
     )
     assert [name for name in quoted if Path(SHIPPED, name).read_text(encoding="utf-8") not in docs] == []

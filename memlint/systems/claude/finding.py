@@ -23,7 +23,7 @@ def find(project: Project) -> Iterable[ClaudeStore]:
     listing = project.listing
     roots = set()
     skipped = len(listing.context)
-    for folder in {paths.parent(path) for path in listing.files}:
+    for folder in {folder for folder, _ in listing.by_folder}:
         found = STORE_FOLDER.search(f"{listing.context}{folder}/")
         if found and listing.may_start(folder[: max(found.start() - skipped, 0)]):
             roots.add(folder[: max(found.end() - skipped, 0)])
