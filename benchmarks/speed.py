@@ -24,10 +24,11 @@ for path in Path(".claude").rglob("*.md"):
 """
 # The case, its yardstick and the greatest ratio that meets the target.
 TARGETS = (
-    ("hook, no memory touched", "python -c pass", 6),
-    ("hook, one note edited", "rumdl", 1),
-    ("check, warm cache", "rumdl", 1.5),
-    ("check, no cache", "markdown-it-py", 1.5),
+    ("hook, no memory touched", "python -c pass", 4),
+    ("hook, one note edited", "rumdl", 0.5),
+    ("hook, a file deleted that every store names", "rumdl", 1),
+    ("check, warm cache", "rumdl", 0.5),
+    ("check, no cache", "markdown-it-py", 0.8),
     ("ten times the stores", "check, no cache", 12),
     ("ten times the notes in one store", "check, no cache", 12),
 )
@@ -54,6 +55,11 @@ def stage_edit(root: Path, path: str) -> None:
     git(root, "add", path)
 
 
+def stage_deletion(root: Path) -> None:
+    git(root, "reset", "-q", "--hard")
+    git(root, "rm", "-q", "src/module_7.py")
+
+
 def cases(scratch: Path, programs: Path, *, with_scale: bool) -> dict[str, Case]:
     root = generate(scratch / "base", stores=20, notes=100)
     python, memlint = str(programs / "python"), str(programs / "memlint")
@@ -64,7 +70,8 @@ def cases(scratch: Path, programs: Path, *, with_scale: bool) -> dict[str, Case]
         "rumdl": Case(root, [str(programs / "rumdl"), "check", "--no-cache", "."]),
         "check, warm cache": Case(root, [memlint, "check"]),
         "hook, one note edited": Case(root, [memlint, "hook"], lambda: stage_edit(root, note)),
-        "markdown-it-py": Case(root, [python, "-c", PLAIN_PARSE]),
+        "hook, a file deleted that every store names": Case(root, [memlint, "hook"], lambda: stage_deletion(root)),
+        "markdown-it-py": Case(root, [python, "-c", PLAIN_PARSE], lambda: git(root, "reset", "-q", "--hard")),
         "check, no cache": Case(root, [memlint, "check", "--no-cache"]),
     }
     if with_scale:

@@ -90,8 +90,11 @@ class Cache:
             with database:
                 _create_table(database, path)
                 yield database
-        except (sqlite3.Error, UnicodeError):
+        except (sqlite3.Error, UnicodeError) as error:
             self.enabled = False
+            if type(error) is sqlite3.DatabaseError:  # Damaged, rather than locked: the next run starts afresh.
+                with suppress(OSError):
+                    os.remove(path)
         finally:
             database.close()
 

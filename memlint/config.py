@@ -61,9 +61,10 @@ def load_config(tree: Tree, library: Library, named_file: str | None) -> Config:
     try:
         if named_file:
             return _config(Document(read_file(named_file), is_markdown=False), named_file)
+        # Without its NUL bytes, a file in UTF-16 shows whether it is meant for memlint, and is then refused by name.
         for source in (OWN_FILE, PYPROJECT):
             place = tree.look_up(source)
-            if place.is_found and (source == OWN_FILE or b"memlint" in tree.read(place.path)):
+            if place.is_found and (source == OWN_FILE or b"memlint" in tree.read(place.path).replace(b"\0", b"")):
                 loaded = library.load(tree, [place.path])[place.path]
                 if isinstance(loaded, UnreadableError):
                     raise loaded

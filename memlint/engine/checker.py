@@ -20,7 +20,7 @@ from memlint.parse.library import Documents, Library
 from memlint.parse.quoting import quote
 from memlint.tree import paths
 from memlint.tree.ages import Ages
-from memlint.tree.base import Tree
+from memlint.tree.base import Presence, Tree
 from memlint.tree.disk import DiskTree
 from memlint.tree.history import Log
 
@@ -156,6 +156,12 @@ class Checker:
         for folder in self.tree.unlistable if isinstance(self.tree, DiskTree) else ():
             yield f"skipped {quote(shown(folder) or '.')}, which cannot be listed"
         if self.checked_stores and (sources := self.project.codebase.sources) and not sources.is_complete:
-            yield "a part of the code is not checked out, so the names in notes were not checked"
+            yield "a part of the code is not in this clone, so the names in notes were not checked"
+        for folder, _ in self.config.stores:
+            if (place := self.tree.locate(folder)).is_missing:
+                hint = f"; the folder is spelled {quote(place.path)}" if place.presence is Presence.OTHER_CASE else ""
+                yield f"{self.config.source} names the store {quote(folder)}, which does not exist{hint}"
+        if self.log and self.log.failures and self.log.git.is_partial:
+            yield "this clone is partial, so the rules that read history see less"
         if self.root.git and self.root.git.is_shallow and self.checked_stores:
             yield "this clone is shallow, so the rules that read history see less"

@@ -91,11 +91,17 @@ class Finding:
 
     @property
     def fingerprint(self) -> str:
-        identity = ascii((self.rule.id, self.path, self.redacted(self.fault.subject)))
+        identity = ascii((self.rule.id, self.path, self.masked_subject))
         return f"{hashlib.sha256(identity.encode()).hexdigest()[:24]}:{self.occurrence + 1}"
 
-    def redacted(self, text: str) -> str:
+    @property
+    def masked_subject(self) -> str:
+        """Masked only by its own file's secrets, so that no other file changes a fingerprint."""
         values = secret_values(self.document) if self.document else ()
+        return redact(self.fault.subject, values) if values else self.fault.subject
+
+    def redacted(self, text: str) -> str:
+        values = self.store.project.documents.known_secrets()
         return redact(text, values) if values else text
 
 
@@ -108,7 +114,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 def number_occurrences(findings: Iterable[Finding]) -> None:
     seen: Counter[tuple[str, str, str]] = Counter()
     for finding in findings:
-        key = (finding.rule.id, finding.fault.path, finding.redacted(finding.fault.subject))
+        key = (finding.rule.id, finding.fault.path, finding.masked_subject)
         finding.occurrence = seen[key]
         seen[key] += 1
 

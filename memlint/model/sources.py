@@ -52,7 +52,7 @@ class Sources:
     @cached_property
     def is_complete(self) -> bool:
         """False where a part of the code cannot be read, so that no name can be called gone."""
-        return not any(map(can_declare, self._tree.elsewhere - self._tree.untracked))
+        return not (any(map(can_declare, self._tree.outside_cone)) and self._log.git.is_partial)
 
     def read(self, path: str) -> bytes:
         try:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -31,6 +32,7 @@ class Library:
         self.cache = cache
         self.progress: Progress = progress or (lambda phase, done, total: None)
         self._documents: dict[str, Loaded] = {}
+        self._secrets: list[str] | None = None
         self._facts_when_loaded: dict[str, int] = {}
 
     def load(self, tree: Tree, wanted: Sequence[str]) -> dict[str, Loaded]:
@@ -46,6 +48,7 @@ class Library:
             key = keys[path] = f"{_dialect(path)} {hashlib.sha256(content).hexdigest()[:32]}"
             if key not in self._documents:
                 new[key] = (path, content)
+        self._secrets = None if new else self._secrets
         known = self.cache.get_many(new)
         self._facts_when_loaded |= {key: len(known.get(key, ())) for key in new}
         unknown = [key for key in new if key not in known]
@@ -79,8 +82,11 @@ class Library:
         self.cache.forget()
 
     def known_secrets(self) -> list[str]:
-        documents = (loaded for loaded in self._documents.values() if isinstance(loaded, Document))
-        return sorted({value for document in documents for value in secret_values(document)})
+        """Those of every file that was read, since a value may stand unlabelled in another."""
+        if self._secrets is None:
+            documents = (loaded for loaded in self._documents.values() if isinstance(loaded, Document))
+            self._secrets = sorted({value for document in documents for value in secret_values(document)})
+        return self._secrets
 
     def save(self) -> None:
         if self.cache.enabled:
@@ -114,6 +120,9 @@ class Documents:
     @property
     def progress(self) -> Progress:
         return self._library.progress
+
+    def known_secrets(self) -> list[str]:
+        return self._library.known_secrets()
 
     def without(self, path: str) -> "Documents":
         """The same, but one file will be read again."""
@@ -150,8 +159,18 @@ def parse(path: str, content: bytes, facts: dict[str, Any] | None = None) -> Loa
 
 def _start_worker(fact_names: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
     for name in fact_names:  # Where workers are not forked, importing a module declares its facts.
         import_module(name.partition(":")[0])
+
+
+def _end_with_the_parent() -> None:
+    """A parent that is killed cannot stop its workers."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _prepare(file: tuple[str, bytes]) -> dict[str, Any]:

@@ -40,10 +40,11 @@ _PRIVATE_KEY = (
     r"([A-Za-z0-9+/]{32,}+(?:(?:[\s>]|\\n){0,16}+[A-Za-z0-9+/=]{8,}+)*+)"
 )
 _URL_PASSWORD = r"://([^\s/:@\"'`]{0,100}+):([^\s/@\"`]{1,200}+)@([\w.-]{1,200}+)"
+_ESCAPE = r"(?:\\[nrtbf]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2})\Z"
 _LABELS = ("password", "passwd", "passphrase", "secret", "token", "key", "bearer")
 _LABELLED = (
     r"(?:(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[ _-]?key)"
-    r"[*_`\"' ]{0,4}+(?:[:=|]| is )|bearer )[*`\"' \t]{0,8}+([\w+/=.!@#$%^&~-]{8,2000}+)"
+    r"[*_`\"'\\ ]{0,4}+(?:[:=|]| is )|bearer )(?:[*`\"' \t]|\\[nt\"]){0,8}+([\w+/=.!@#$%^&~-]{8,2000}+)"
 )
 _PLACEHOLDER = r"(?i)x{4}|\*{3}|\.{3}|…|example|sample|your|placeholder|redacted|dummy|fake|change.?me|[<{\[]|^[$%]"
 _PLAIN_PASSWORD = r"(?i)pass|pwd|secret|token|key|test|dev|demo|local|admin|root|guest|^(?:pw|p|bar|postgres|mysql)$"
@@ -78,6 +79,7 @@ def _certain(text: str) -> Iterator[Secret]:
     for kind, pattern in _VENDOR_TOKENS.items():
         for found in re.finditer(pattern, text):
             starts_word = found[0][0] == ":" or not text[found.start() - 1 : found.start()].isalnum()
+            starts_word = starts_word or bool(re.search(_ESCAPE, text[max(found.start() - 6, 0) : found.start()]))
             if starts_word and not _is_placeholder(found[0]) and _entropy(found[0][-20:]) > 3:
                 yield Secret(*found.span(), kind, True)
     for found in re.finditer(_PRIVATE_KEY, text):

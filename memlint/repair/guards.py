@@ -28,6 +28,8 @@ class Guards:
         """All that can be told about a job without applying it."""
         if job.fix.doubts:
             raise DeclinedError(job.fix.doubts[0].cause)
+        if job.moves and (unseen := self._project.tree.outside_cone.intersection(job.finding.store.unreadable)):
+            raise DeclinedError(f"{quote(min(unseen))} is not in this clone, and may refer to it")
         for path in sorted({*job.receivers, *(move.destination for move in job.moves)}):
             self._check_destination(job.finding.store, path)
         for path in sorted(job.touched):
@@ -64,6 +66,8 @@ class Guards:
         document = self._project.document(path)
         if document and conflicts(document):
             return "has conflict markers"
+        if path in self._project.tree.outside_cone:
+            return "is not checked out"
         if self._project.is_excluded(path):
             return "is excluded"
         if path in self._reserved:

@@ -106,6 +106,10 @@ class Server(LanguageServer):
                 self._complaint = complaint
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, complaint))
         self._publish(edited)
+        # pygls keeps a finished future for each notification, and has no public way to drop them.
+        futures = self.protocol._request_futures
+        for id in [id for id, future in futures.items() if future.done()]:
+            del futures[id]
 
     def _publish(self, edited: set[str]) -> None:
         current: dict[str, list[types.Diagnostic]] = {}

@@ -57,9 +57,9 @@ class Tree(ABC):
         self.closed_folders: set[str] = set()
         """Folders that exist and are not listed: submodules, nested checkouts, installed packages."""
         self.elsewhere: set[str] = set()
-        """Files that count as present although there is nothing to read, as in a sparse checkout."""
-        self.untracked: set[str] = set()
-        """Those of `elsewhere` that a change only took out of git."""
+        """Files that count as present although there is nothing to read."""
+        self.outside_cone: set[str] = set()
+        """Files that a sparse checkout leaves out. They are read from git, and cannot be written."""
         self.empty_folders: set[str] = set()
         self.read_though_ignored: set[str] = set()
         self._ignore_rules = IgnoreRules(self._gitignore)
@@ -174,7 +174,6 @@ class Tree(ABC):
             if path not in self.files and self._ignore_rules.ignores(path, is_folder=False):
                 self.files[path] = ""
                 self.elsewhere.add(path)
-                self.untracked.add(path)
 
     def _gitignore(self, folder: str) -> str:
         path = paths.join(folder, ".gitignore")

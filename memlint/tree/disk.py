@@ -9,7 +9,7 @@ from memlint.errors import UnreadableError
 from memlint.tree import paths
 from memlint.tree.base import MAX_FILE_BYTES, Tree
 from memlint.tree.committed import index_entries
-from memlint.tree.git import SUBMODULE_MODE, Git
+from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 
 SPARSE_TAG = "S"
 
@@ -52,10 +52,10 @@ class DiskTree(Tree):
         pending = [""]
         while pending:
             pending += (folder for folder in self._list(pending.pop()) if folder not in skipped)
-        for tag, _, blob_id, path in entries:
+        for tag, mode, blob_id, path in entries:
             if tag == SPARSE_TAG and path not in self.files:
                 self.files[path] = blob_id
-                self.elsewhere.add(path)
+                (self.elsewhere if mode == SYMLINK_MODE else self.outside_cone).add(path)
 
     @cached_property
     def versions(self) -> dict[str, str]:
@@ -117,6 +117,8 @@ class DiskTree(Tree):
         return os.path.isfile(os.path.join(self.root, path))
 
     def _read(self, path: str) -> bytes:
+        if self.git and path in self.outside_cone:
+            return self.git.read_blob(self.files[path], MAX_FILE_BYTES + 1)
         return read_file(os.path.join(self.root, path))
 
     def link_target(self, path: str) -> str:

@@ -29,6 +29,10 @@ SETTINGS = (
     "log.showRoot=true",
     "diff.relative=false",
     "color.ui=false",
+    "color.diff=false",
+    "diff.algorithm=myers",
+    "diff.interHunkContext=0",
+    "diff.renameLimit=5000",
 )
 VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
 COMMAND = ("git", *(word for setting in SETTINGS for word in ("-c", setting)))
@@ -137,6 +141,11 @@ class Git:
         except FileNotFoundError:
             merged = []
         return [head, *merged] if head else []
+
+    @cached_property
+    def is_partial(self) -> bool:
+        """Whether git would have to fetch some objects, which memlint never lets it do."""
+        return bool(self.attempt("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"))
 
     @cached_property
     def main_checkout(self) -> str:

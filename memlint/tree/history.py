@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from memlint.cache import Cache
+from memlint.errors import UnreadableError
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
@@ -135,13 +136,22 @@ class Log:
         staged = self.renames("diff-index", "--cached", base.commit)
         return self._moved_unchanged(base, tree, gone - staged.keys()) | staged
 
+    def _id_with_line_feeds(self, tree: Tree, path: str) -> str:
+        """The blob that git makes of a file on the disk where it converts line endings."""
+        try:
+            content = b"" if tree.versions[path] else tree.read(path)
+        except UnreadableError:
+            content = b""
+        return self.git.object_id("blob", content.replace(b"\r\n", b"\n"))
+
     def _moved_unchanged(self, base: Tree, tree: Tree, gone: set[str]) -> dict[str, str]:
         """Files moved without `git mv`, known by content that stands under exactly one new name."""
         suffixes = {os.path.splitext(path)[1] for path in gone}
         new_paths: dict[str, list[str]] = {}
         for path in tree.files.keys() - base.files.keys():
             if os.path.splitext(path)[1] in suffixes:
-                new_paths.setdefault(tree.blob_id(path), []).append(path)
+                for blob in {tree.blob_id(path), self._id_with_line_feeds(tree, path)}:
+                    new_paths.setdefault(blob, []).append(path)
         new_paths.pop(self.git.object_id("blob", b""), None)
         return {path: found[0] for path in gone if len(found := new_paths.get(base.files[path], [])) == 1}
 

@@ -19,7 +19,7 @@ class PendingTree(Tree):
         self.new_files = self.files.keys() - base.files.keys()
         self.symlinks = base.symlinks
         self.closed_folders = base.closed_folders
-        self.elsewhere, self.untracked = base.elsewhere, base.untracked
+        self.elsewhere, self.outside_cone = base.elsewhere, base.outside_cone
         self.empty_folders = base.folders  # Removing a file leaves its folder.
         self.read_though_ignored = base.read_though_ignored
 

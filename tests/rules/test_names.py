@@ -101,12 +101,11 @@ def test_a_merge_does_not_answer_for_what_a_branch_removed(repo):
     assert repo.hook().stdout == ""
 
 
-def test_a_sparse_checkout_says_that_it_cannot_tell(repo, tmp_path):
+def test_a_sparse_checkout_knows_the_names_outside_its_cone(repo):
     repo.commit({"CLAUDE.md": "Call `fire()`.\n", "a.py": CODE})
     repo.commit({"a.py": "", "lib/b.py": CODE})
     repo.git("sparse-checkout", "set", "docs")
-    done = repo.run("check")
-    assert done.stdout == "" and "names in notes were not checked" in done.stderr
+    assert repo.findings() == []
 
 
 def test_a_shallow_clone_is_silent(repo, tmp_path):

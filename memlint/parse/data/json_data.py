@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from memlint.errors import UnreadableError
 from memlint.parse.data.nodes import DataSyntaxError, Node, Parsed, check_depth
 from memlint.parse.document import Document, Span, rare_fact, view
 from memlint.patterns import regex
@@ -17,6 +18,7 @@ _TOKEN = regex(
     """,
     re.VERBOSE,
 )
+MAX_ENTRIES = 50_000
 _CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -45,11 +47,18 @@ def relaxed_json(document: Document) -> Parsed:
 
 @rare_fact
 def json_error(document: Document) -> tuple[str, int] | None:
-    """The problem and its offset. Raises `UnreadableError` for nesting beyond the limit."""
-    depth = 0
+    """The problem and its offset. Raises `UnreadableError` for nesting or entries beyond the limits."""
+    commas = [0]
     for found in _TOKEN.finditer(document.text):
-        depth += (found[0] in ("{", "[")) - (found[0] in ("}", "]"))
-        check_depth(depth, "JSON")
+        if found[0] in ("{", "["):
+            commas.append(0)
+            check_depth(len(commas) - 1, "JSON")
+        elif found[0] in ("}", "]") and len(commas) > 1:
+            commas.pop()
+        elif found[0] == ",":
+            commas[-1] += 1
+            if commas[-1] >= MAX_ENTRIES:
+                raise UnreadableError(f"has over {MAX_ENTRIES:,} entries in one list or mapping")
     try:
         json.loads((document.text.strip() and document.text) or "null", parse_int=float)
     except json.JSONDecodeError as error:

@@ -87,7 +87,8 @@ def explain(error: "ValidationError") -> str:
         return f"{quote_all(missing)} {'is' if len(missing) == 1 else 'are'} missing"
     if error.validator == "type":
         kinds = [_TYPE_NAMES[kind] for kind in ([rule] if isinstance(rule, str) else rule) if kind != "null"]
-        return f"{name} must be {' or '.join(kinds)}, not {_describe(value)}"
+        is_quoted = isinstance(value, str) and bool(value.strip())
+        return f"{name} must be {' or '.join(kinds)}, not {'the text ' * is_quoted}{_describe(value)}"
     if error.validator == "enum":
         return f"{name} must be one of {', '.join(str(word) for word in rule if word)}, not {_describe(value)}"
     if error.validator in ("minimum", "maximum"):

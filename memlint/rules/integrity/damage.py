@@ -37,8 +37,8 @@ def unreadable_file(store: Store) -> Iterator[Fault]:
     """A memory file cannot be read.
 
     It is not UTF-8, is not a regular file, is a symlink to nothing, is over 4 MiB, nests YAML or JSON deeper than 100
-    levels, expands YAML aliases to over 100,000 values, or has over 200,000 of the marks that start a block or a link,
-    or a path. No other rule sees the file.
+    levels, expands YAML aliases to over 100,000 values, has over 50,000 entries in one JSON list or mapping, or has
+    over 200,000 of the marks that start a block or a link, or a path. No other rule sees the file.
     """
     for path, error in store.unreadable.items():
         if not isinstance(error, SkippedError):

@@ -100,7 +100,11 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
     for page in store.current:
         for link, place in store.references.links(page):
             name, fragment = split_target(link) if "#" in link.target else ("", "")
-            if not (fragment and place.is_found) or _VIEWER_FRAGMENT.match(fragment):
+            if (
+                not (fragment and place.is_found)
+                or store.project.is_excluded(place.path)
+                or _VIEWER_FRAGMENT.match(fragment)
+            ):
                 continue
             target = store.project.document(place.path) if place.path.lower().endswith(".md") else None
             by_title = link.kind == "wiki" or " " in fragment or store.references.links_as_in_a_wiki

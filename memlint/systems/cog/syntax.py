@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.parse.dates import DATE, DATE_PLACEHOLDER, MONTH, parse_date, parse_last_day
+from memlint.parse.dates import DATE, DATE_PLACEHOLDER, DAY_OF_MONTH, MONTH, MONTH_NAME, parse_date, parse_last_day
 from memlint.parse.document import MASK, Document, Span, view
 from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import (
@@ -26,7 +26,9 @@ from memlint.patterns import regex
 
 _L0 = regex(r"<!--\s*+L0:(.*)-->", re.DOTALL)
 _TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
-_TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE})")
+_SHORT_YEAR = rf"(?:\d\d?[-/.]\d\d?[-/.]|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -]'?|{MONTH_NAME} {DAY_OF_MONTH}, '?)\d\d(?![\d:]|\.\d)"
+"""No such date is read, since its order is in doubt. It is known so that it can be named."""
+_TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE}|{_SHORT_YEAR})")
 _TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
 _DETAIL_LINK = regex(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
 PRUNED_TAG = "pruned"
@@ -180,6 +182,6 @@ def unreadable_dates(document: Document, file_name: str) -> Iterator[tuple[Span,
             yield from ((action.item.span, text) for name, text in action.dates.items() if action.day(name) is None)
     elif file_name == "entities.md":
         for entity in entities(document):
-            written = re.search(f"{DATE}|{MONTH}", entity.field("last") or "")
+            written = re.search(f"{DATE}|{_SHORT_YEAR}|{MONTH}", entity.field("last") or "")
             if written and entity.last_seen is None:
                 yield next((line for line in entity.lines if written[0] in document[line]), entity.span), written[0]

@@ -44,7 +44,15 @@ def _body(document: Document) -> Span:
 
 def artifact_tables(document: Document) -> list[Table]:
     body = _body(document)
-    return [table for table in tables(document) if body.holds(table.span.start)]
+    return [_below_its_title(document, table) for table in tables(document) if body.holds(table.span.start)]
+
+
+def _below_its_title(document: Document, table: Table) -> Table:
+    """The table as it is meant, where a title stands in the header's place and the headings in the first row."""
+    columns = [unmarked(document[cell]).lower() for cell in table.rows[0].cells] if table.rows else []
+    if "priority" in table.columns or "priority" not in columns:
+        return table
+    return table._replace(header=table.rows[0], rows=table.rows[1:], columns=columns)
 
 
 @view
