@@ -11,7 +11,7 @@ from memlint.model.project import Project
 from memlint.model.rule import Blocks, Scope
 from memlint.model.store import Store
 from memlint.parse.anchors import fragments, titles
-from memlint.parse.claims.names import names
+from memlint.parse.claims.names import words_of_code
 from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import text_value
 
@@ -108,7 +108,7 @@ def affected_stores(project: Project, base: Project) -> list[Store]:
 
 
 def _names_any(store: Store, wanted: set[str]) -> bool:
-    return bool(wanted) and any(name.text in wanted for page in store.live for name in names(page.document))
+    return bool(wanted) and any(not wanted.isdisjoint(words_of_code(page.document)) for page in store.live)
 
 
 def reaches_other_stores(project: Project, base: Project, path: str) -> bool:

@@ -12,7 +12,7 @@ from memlint.model.listing import Listing
 from memlint.model.loading.loads import Loading
 from memlint.model.loading.terms import Client
 from memlint.model.request import Request, Root
-from memlint.parse.claims.names import names
+from memlint.parse.claims.names import words_of_code
 from memlint.parse.document import Document
 from memlint.parse.library import Documents
 from memlint.tree import paths
@@ -92,7 +92,7 @@ class Project:
     def names(self) -> set[str]:
         """The names of code in all live notes."""
         pages = (page for store in self.stores for page in store.live)
-        return {name.text for page in pages for name in names(page.document) if name.is_word}
+        return {name for page in pages for name in words_of_code(page.document)}
 
     def is_excluded(self, path: str) -> bool:
         """Whether the config excludes a path. Naming a path overrides the patterns that exclude all of it."""

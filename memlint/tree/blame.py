@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -59,6 +59,10 @@ class Blame:
         """For each passage, the commits whose code it describes. There are none for one that is not committed."""
         return [()] * len(passages)
 
+    def candidates(self, notes: Collection[str]) -> dict[str, Collection[str]]:
+        """For each note, all the commits that its lines with code spans can get. This is cheap, as a first sieve."""
+        return dict(zip(notes, self.commits([Passage(path, "", "") for path in notes]), strict=True))
+
     def witness(self, answers: Mapping[str, object]) -> str | None:
         """Of a passage's commits, one that shows that it was true. In a merge, it must have been so in each parent."""
         return next(iter(answers), None) if all(answers.values()) else None
@@ -84,6 +88,22 @@ class GitBlame(Blame):
             written = self._log.remembered(f"written {self._tip}", asked, lambda keys: self._search(keys, asked))
             found |= {asked[key]: (commit,) for key, commit in written.items() if commit}
         return [found[passage] for passage in passages]
+
+    def candidates(self, notes: Collection[str]) -> dict[str, Collection[str]]:
+        def compute(missing: list[str]) -> dict[str, list[str]]:
+            last: dict[tuple[str, str], str] = {}
+            for path, line, family in added_lines(self._log, self._tip, missing, essence, "%H %P"):
+                if "`" in line and line in (self._text(self._tip, path) or ""):
+                    last.setdefault((path, line), family)
+            commits: dict[str, set[str]] = {path: set() for path in missing}
+            for (path, _), family in last.items():
+                commit, *parents = family.split()
+                commits.get(path, set()).update([commit, f"{commit}^"] if parents else [commit])
+            return {path: sorted(found) for path, found in commits.items()}
+
+        is_enough = not self._tip or self._tip in self._bases
+        older = {} if is_enough else self._log.remembered(f"authors {self._tip}", notes, compute)
+        return {path: [*self._bases, *older.get(path, ())] for path in notes}
 
     def _search(self, keys: list[str], asked: dict[str, Passage]) -> dict[str, str]:
         added: dict[tuple[str, str], str] = {}

@@ -109,7 +109,7 @@ def test_a_shallow_clone_sees_a_staged_deletion_and_says_what_it_cannot_see(repo
 
 
 def test_a_sparse_checkout_has_its_absent_files(repo):
-    repo.commit({"docs/guide.md": "Slowly.\n", "CLAUDE.md": "[a](docs/guide.md#any)\n"})
+    repo.commit({"docs/guide.md": "# Any\n", "CLAUDE.md": "[a](docs/guide.md#any)\n"})
     repo.git("sparse-checkout", "set", "src")
     assert not (repo.root / "docs").exists()
     assert repo.findings() == []

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.parse.claims.mentions import has_extension
-from memlint.parse.document import Document, Span, records
+from memlint.parse.document import Document, Span, fact, records, view
 from memlint.parse.markdown import code_spans
 from memlint.patterns import regex
 
@@ -53,9 +53,18 @@ class Name(NamedTuple):
         return Span(self.code_start, self.code_end)
 
 
-@records(Name)
-def names(document: Document) -> Iterator[Name]:
+@records(Name, is_rare=True)
+def names(document: Document) -> list[Name]:
     """Those of the code spans that are a name, a call or an assignment. `Kiln.vent()` gives two."""
+    return _read(document)
+
+
+@view
+def _read(document: Document) -> list[Name]:
+    return list(_in_code_spans(document))
+
+
+def _in_code_spans(document: Document) -> Iterator[Name]:
     for span in code_spans(document):
         code = document[span].strip("` ")
         if not MIN_NAME_LENGTH <= len(code) <= MAX_CODE_LENGTH or (has_extension(code) and "(" not in code):
@@ -72,6 +81,17 @@ def names(document: Document) -> Iterator[Name]:
                     yield Name(start + word.start(), start + word.end(), word[0], *span, True, may_be_tool, value)
         elif tool and may_be_tool:
             yield Name(start + tool.start("name"), start + tool.end("name"), tool["name"], *span, False, True, None)
+
+
+@fact
+def words_of_code(document: Document) -> list[str]:
+    """The distinct names that source code could declare. Most runs need no more, and it is far smaller to cache."""
+    return sorted({name.text for name in _read(document) if name.is_word})
+
+
+@fact
+def names_with_values(document: Document) -> list[str]:
+    return sorted({name.text for name in _read(document) if name.value is not None})
 
 
 def _value(document: Document, code: Span, rest: str | None) -> str | None:

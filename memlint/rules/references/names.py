@@ -8,9 +8,9 @@ from memlint.model.rule import HISTORY, LISTING, NOTICE, SOURCE, Fault, Related,
 from memlint.model.sources import Site, Sources
 from memlint.model.store import Store
 from memlint.parse.claims.absence import is_sketch, proposes_a_value
-from memlint.parse.claims.names import Name, names
+from memlint.parse.claims.names import Name, names, names_with_values, words_of_code
 from memlint.parse.claims.tense import Tense
-from memlint.parse.code.declarations import is_same_value
+from memlint.parse.code.declarations import agent_tool, is_same_value
 from memlint.parse.markdown import enclosing, links
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import find_secrets
@@ -51,7 +51,7 @@ def _holders(store: Store) -> dict[str, list[str]]:
     """The files of code that have each name that is worth a look. Memory's own data files keep no name alive."""
     project, sources = store.project, store.codebase.sources
     assert sources
-    own = {name.text for page in store.live for name in names(page.document) if name.is_word}
+    own = {name for page in store.live for name in words_of_code(page.document)}
     if store.codebase.names_at_stake is not None:
         own &= store.codebase.names_at_stake
     elif own:
@@ -86,7 +86,8 @@ def stale_symbol(store: Store) -> Iterator[Fault]:
 
 def _gone_names(store: Store, sources: Sources) -> Iterator[Fault]:
     gone = {name for name, held in _holders(store).items() if not held}
-    claims = _claims(store, lambda name: name.is_word and name.text in gone)
+    gone = _once_declared(store, sources, gone) if gone else gone
+    claims = _claims(store, lambda name: name.is_word and name.text in gone) if gone else []
     told = set()
     for (page, name, _), sites in zip(claims, _declared_then(sources, claims, are_gone=True), strict=True):
         # `Kiln.vent()` is one finding, if both are gone.
@@ -98,6 +99,17 @@ def _gone_names(store: Store, sources: Sources) -> Iterator[Fault]:
             yield Fault(page.path, name.span, f"{quote(name.text)} {what}{_in(commit)}", name.text, asks_agent=True)
 
 
+def _once_declared(store: Store, sources: Sources, gone: set[str]) -> set[str]:
+    """Most absent names were never here. Sifting them out by note spares the work for each mention."""
+    by_note = {page.path: held for page in store.live if (held := gone.intersection(words_of_code(page.document)))}
+    asked: dict[str, set[str]] = {}
+    for path, commits in store.codebase.blame.candidates(by_note).items():
+        for commit in commits:
+            asked.setdefault(commit, set()).update(by_note[path])
+    answers = (sources.declared_at(commit, wanted, are_gone=True) for commit, wanted in asked.items())
+    return {name for answer in answers for name, sites in answer.items() if sites}
+
+
 def _gone_tools(store: Store, sources: Sources) -> Iterator[Fault]:
     history, tree = store.codebase.history, store.codebase.tree
 
@@ -105,7 +117,7 @@ def _gone_tools(store: Store, sources: Sources) -> Iterator[Fault]:
         is_known = name.may_be_tool and any(f"{name.text}{end}" in history.by_basename for end in ("", ".md", ".toml"))
         return is_known and name.text not in sources.tool_names
 
-    for page, name, commits in _claims(store, is_gone):
+    for page, name, commits in _claims(store, is_gone) if any(map(agent_tool, history.removed_files)) else ():
         files = {commit: sources.tools_at(commit).get(name.text, "") for commit in commits}
         path = files.get(store.codebase.blame.witness(files) or "")
         is_a_link = enclosing(links(page.document), name.start)  # `dead-link` says more.
@@ -136,7 +148,7 @@ def stale_value(store: Store) -> Iterator[Fault]:
     example or in a record of the past, is not judged.
     """
     sources = store.codebase.sources
-    valued = {name.text for page in store.live for name in names(page.document) if name.value is not None}
+    valued = {name for page in store.live for name in names_with_values(page.document)}
     if sources is None or not valued:
         return
     now = {name: sources.declared(name) for name in valued & _holders(store).keys()}

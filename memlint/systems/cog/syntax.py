@@ -26,7 +26,10 @@ from memlint.patterns import regex
 
 _L0 = regex(r"<!--\s*+L0:(.*)-->", re.DOTALL)
 _TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
-_SHORT_YEAR = rf"(?:\d\d?[-/.]\d\d?[-/.]|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -]'?|{MONTH_NAME} {DAY_OF_MONTH}, '?)\d\d(?![\d:]|\.\d)"
+_SHORT_YEAR = (
+    rf"(?:\d\d?[-/.]\d\d?[-/.]|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -]'?"
+    rf"|{MONTH_NAME} {DAY_OF_MONTH}, '?)\d\d(?![\d:]|\.\d)"
+)
 """No such date is read, since its order is in doubt. It is known so that it can be named."""
 _TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE}|{_SHORT_YEAR})")
 _TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
