@@ -10,7 +10,7 @@ YOUNG_OBJECTS_PER_COLLECTION = 100_000
 
 
 def run(arguments: Namespace) -> int:
-    gc.set_threshold(YOUNG_OBJECTS_PER_COLLECTION, 1, 20)
+    gc.set_threshold(YOUNG_OBJECTS_PER_COLLECTION, 0, 0)
     server = create_server()
     try:
         server.start_io()
