@@ -53,7 +53,8 @@ def test_text_does_not_leave_its_store(folder, ask):
     assert folder.snapshot().keys() == {A}
 
 
-def test_text_stays_private_through_a_file_that_the_run_creates(folder, ask):
+@pytest.mark.parametrize("is_private", [True, False])
+def test_text_is_as_private_as_it_was_in_a_file_that_the_run_creates(folder, ask, is_private):
     def onward(store):
         texts = {path: page.document.text for path, page in store.pages.items()}
         holder = next((path for path in (A, B) if texts.get(path, "").startswith("- Fire")), None)
@@ -61,9 +62,9 @@ def test_text_stays_private_through_a_file_that_the_run_creates(folder, ask):
 
     ask(onward)
     folder.write({A: "- Fire\n- Cool\n", C: "- Open\n"})
-    (folder.root / A).chmod(0o600)
-    assert "more people can read" in folder.fix().stderr
-    assert (folder.read(B), folder.read(C)) == ("- Fire\n", "- Open\n")
+    (folder.root / A).chmod(0o600 if is_private else 0o644)
+    assert ("more people can read" in folder.fix().stderr) == is_private
+    assert ("Fire" in folder.read(B), "Fire" in folder.read(C)) == (is_private, not is_private)
 
 
 def test_a_folder_that_becomes_a_symlink_during_the_run_is_not_written_through(folder, ask, tmp_path):
