@@ -184,3 +184,10 @@ def test_the_agent_is_told_of_a_name_that_it_removed(repo):
     repo.commit({"CLAUDE.md": "Call `open_vent`.\n", "kiln.py": KILN})
     repo.write({"kiln.py": ""})
     assert "open_vent" in repo.run("agent-hook", stdin=json.dumps({"hook_event_name": "Stop"})).stdout
+
+
+def test_a_common_key_is_no_constant_and_a_widely_used_constant_is(repo):
+    users = {f"m{number}.py": "use(mode, MAX_SHELVES)\n" for number in range(31)}
+    repo.commit(users | {"CLAUDE.md": "`mode = 1`\n\n`MAX_SHELVES = 3`\n", "limits.py": "mode = 1\nMAX_SHELVES = 3\n"})
+    repo.commit({"limits.py": "mode = 2\nMAX_SHELVES = 5\n"})
+    assert repo.at("stale-value") == ["CLAUDE.md:3"]

@@ -17,6 +17,9 @@ from memlint.parse.secrets import find_secrets
 from memlint.rules.references.paths import passage_at, tense_at
 from memlint.tree import paths
 
+MAX_HOLDERS = 30
+"""A name that is not in capitals and stands in more files than this is a common key, as in `type: "page"`."""
+
 
 class Claim(NamedTuple):
     page: Page
@@ -145,13 +148,15 @@ def stale_value(store: Store) -> Iterator[Fault]:
 
     The value is a number, a string or a truth value, in the name's code span or right after it. It was the declared
     value when the line was written, and no declaration has it now. A value that the note proposes, or gives as an
-    example or in a record of the past, is not judged.
+    example or in a record of the past, is not judged. Nor is a name in over 30 files, unless it is in capitals.
     """
     sources = store.codebase.sources
     valued = {name for page in store.live for name in names_with_values(page.document)}
     if sources is None or not valued:
         return
-    now = {name: sources.declared(name) for name in valued & _holders(store).keys()}
+    holders = _holders(store)
+    constants = (name for name in valued & holders.keys() if name.isupper() or len(holders[name]) <= MAX_HOLDERS)
+    now = {name: sources.declared(name) for name in constants}
 
     def differs(name: Name) -> bool:
         values = [site.value for site in now.get(name.text, ()) if site.value is not None]
