@@ -60,16 +60,16 @@ def _add_given(checker: Checker, text: str, targets: Targets) -> None:
         targets.words.add(text.removesuffix("()"))
     targets.files.update(found)
     for file in (file for file in tree.files if any(paths.is_within(file, folder) for folder in found)):
-        targets.declared.update(_definitions(file, codebase.read(file) if can_declare(file) else b""))
+        targets.declared.update(_definitions(file, tree.read_or_empty(file) if can_declare(file) else b""))
 
 
 def _add_change(checker: Checker, base: Tree, targets: Targets) -> None:
     """The changed files that are not memory, and of their names those whose definitions changed."""
-    project, before = checker.project, checker.project_of(base, is_base=True)
+    project = checker.project
     for path in base.files.keys() | project.tree.files.keys():
         if project.tree.versions.get(path) == base.files.get(path) or path in project.store_of:
             continue
-        old, new = (side.codebase.read(path).replace(b"\r\n", b"\n") for side in (before, project))
+        old, new = (side.read_or_empty(path).replace(b"\r\n", b"\n") for side in (base, project.tree))
         if old != new or (path in base.files) != (path in project.tree.files):
             targets.files.add(path)
             then, now = _definitions(path, old), _definitions(path, new)

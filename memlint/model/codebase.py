@@ -38,17 +38,10 @@ class Codebase:
         edits = (edit for base in self._bases for edit in self.sources.edits_since(base.commit or ""))
         return {name for edit in edits for name in names_at_stake(*edit)}
 
-    def read(self, path: str) -> bytes:
-        """Empty for a file that is missing or cannot be read."""
-        try:
-            return self.tree.read(path) if path in self.tree.files else b""
-        except UnreadableError:
-            return b""
-
     def described_from(self, notes: Tree) -> "Codebase":
         """The same code, for notes that lie outside it."""
         view = copy(self)
-        tip = self._log and self.sources and (self.tree.commit or next(iter(self._log.git.parents), None))
+        tip = self._log and self.sources and self._log.tip_of(self.tree)
         view.blame = BlameByTime(notes, self._log, tip, self._bases) if self._log and isinstance(tip, str) else Blame()
         return view
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from memlint.errors import UnreadableError
 from memlint.tree.base import Tree
 from memlint.tree.blame import added_lines
 from memlint.tree.history import Log, split_log
@@ -16,7 +15,7 @@ class Ages:
         self._tree = tree
         self._log = log
         self._today = today
-        self._tip = tree.commit or (next(iter(log.git.parents), None) if log else None)
+        self._tip = log.tip_of(tree) if log else None
 
     def files(self, folder: str, wanted: Sequence[str]) -> dict[str, date]:
         """The day of the last change to each wanted file of `folder`."""
@@ -74,7 +73,4 @@ class Ages:
 
 
 def _lines(tree: Tree, path: str) -> list[bytes]:
-    try:
-        return tree.read(path).splitlines() if path in tree.files else []
-    except UnreadableError:
-        return []
+    return tree.read_or_empty(path).splitlines()

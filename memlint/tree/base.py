@@ -86,6 +86,13 @@ class Tree(ABC):
             raise UnreadableError("is larger than 4 MiB")
         return content
 
+    def read_or_empty(self, path: str) -> bytes:
+        """Empty for a file that is missing or cannot be read."""
+        try:
+            return self.read(path) if path in self.files else b""
+        except UnreadableError:
+            return b""
+
     def blob_id(self, path: str) -> str:
         """Git's ID for a file's content. Empty for a file that cannot be read."""
         if not self.files[path] and self.git and path not in self.symlinks:

@@ -78,7 +78,7 @@ class GitBlame(Blame):
     def __init__(self, tree: Tree, log: Log, bases: Sequence[Tree]) -> None:
         self._log = log
         self._bases = [base.commit for base in bases if base.commit]
-        self._tip = tree.commit or next(iter(log.git.parents), "")
+        self._tip = log.tip_of(tree) or ""
         self._texts: dict[tuple[str, str], str | None] = {}
 
     def commits(self, passages: Sequence[Passage]) -> list[tuple[str, ...]]:

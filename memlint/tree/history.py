@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Any
 
 from memlint.cache import Cache
-from memlint.errors import UnreadableError
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
@@ -68,6 +67,10 @@ class Log:
                 for subject in missing:
                     self.cache.put(keys[subject], found[subject])
         return found
+
+    def tip_of(self, tree: Tree) -> str | None:
+        """The commit that a tree is, or else builds on. None before the first."""
+        return tree.commit or next(iter(self.git.parents), None)
 
     def parents(self, commit: str) -> list[str]:
         return self.ask("rev-parse", f"{commit}^@").split()
@@ -138,10 +141,7 @@ class Log:
 
     def _id_with_line_feeds(self, tree: Tree, path: str) -> str:
         """The blob that git makes of a file on the disk where it converts line endings."""
-        try:
-            content = b"" if tree.versions[path] else tree.read(path)
-        except UnreadableError:
-            content = b""
+        content = b"" if tree.versions[path] else tree.read_or_empty(path)
         return self.git.object_id("blob", content.replace(b"\r\n", b"\n"))
 
     def _moved_unchanged(self, base: Tree, tree: Tree, gone: set[str]) -> dict[str, str]:
