@@ -1,46 +1,25 @@
 """Block structure from markdown-it-py, as plain rows with offsets. `markdown.py` gives the rows their names."""
 
-import re
 from typing import Any
 
-from markdown_it import MarkdownIt, rules_block
-from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from memlint.parse.block_parser import parse_blocks
 from memlint.parse.cells import split_cells
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import body_start, frontmatter
 from memlint.parse.inline import InlineScanner, destination
 from memlint.patterns import regex
 
+_IDLE_TOKENS = frozenset({"inline", "paragraph_close", "td_open", "td_close"})
 _CONTAINER_PREFIX = regex(r"(?:[ \t>]++|[-*+][ \t]|\d{1,9}[.)][ \t])*+")
-_OPAQUE_HTML = regex(r"<!--|<(?:pre|script|style)(?:[\s>]|$)", re.IGNORECASE)
-
-
-def _opaque_html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """An agent reads on inside `<details>` or `<rules>`, so other HTML hides nothing."""
-    is_opaque = _OPAQUE_HTML.match(state.src, state.bMarks[start] + state.tShift[start])
-    return bool(is_opaque) and rules_block.html_block(state, start, end, silent)
-
-
-def _reference_but_no_footnote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    first = state.bMarks[start] + state.tShift[start]
-    is_candidate = state.src.startswith("[", first) and not state.src.startswith("[^", first)
-    return is_candidate and rules_block.reference(state, start, end, silent)
-
-
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
-_PARSER.block.ruler.at("html_block", _opaque_html_block, {"alt": ["paragraph", "reference", "blockquote"]})
-_PARSER.block.ruler.at("reference", _reference_but_no_footnote)
 
 
 def read_structure(document: Document) -> dict[str, list[Any]]:
     start = body_start(document)
     source = "\n" * document.text.count("\n", 0, start) + document.spaced[start:]
-    tokens: list[Token] = []
-    env: dict[str, Any] = {}
-    _PARSER.block.parse(source, _PARSER, env, tokens)
-    return _Reader(document, env.get("references", {})).read(tokens)
+    tokens, references = parse_blocks(source)
+    return _Reader(document, references).read(tokens)
 
 
 class _Reader:
@@ -63,6 +42,8 @@ class _Reader:
             self._inline.scan(self._text[: block.opening.start], 0)
         for number, token in enumerate(tokens):
             kind = token.type
+            if kind in _IDLE_TOKENS:
+                continue
             if kind == "paragraph_open":
                 self._paragraph(tokens[number + 1], opens_item=tokens[number - 1].type == "list_item_open")
             elif kind == "heading_open":
@@ -90,7 +71,9 @@ class _Reader:
         """The span of a block's lines, without blank lines and the line break at the end."""
         assert token.map
         start, end = self._starts[token.map[0]], self._starts[token.map[1]] - 1
-        return Span(start, self._document.line_at(start + len(self._text[start:end].rstrip())).end)
+        if token.map[1] > token.map[0] + 1:
+            end = self._document.line_at(start + len(self._text[start:end].rstrip())).end
+        return Span(start, end)
 
     def _after_containers(self, line_start: int) -> int:
         prefix = _CONTAINER_PREFIX.match(self._text, line_start)
@@ -142,7 +125,7 @@ class _Reader:
     def _opaque_block(self, token: Token) -> None:
         start, end = self._lines_of(token)
         if token.type != "html_block" or not token.content.lstrip().startswith("<!--"):
-            language = "".join(token.info.lower().split()[:1])
+            language = "".join(token.info.lower().split()[:1]) if token.type == "fence" else ""
             self._rows["code_blocks"].append((start, end, token.type == "fence", language))
         elif "-->" in token.content:
             self._inline.scan(self._text[start:end], start)

@@ -16,6 +16,7 @@ _NEXT_MARK = regex(r"[`\[<\\]|!\[")
 _WIKILINK = regex(
     r"!?\[\[(?![\s:\"']|\.\.\.)([^\[\]\n`]++)\]\](?!\([^\s)./:#]{0,200}+[./:#])"
 )  # `[[1]](a.md)` is a link
+_CODE_SPAN = regex(r"`[^`]++`")
 _BLANKS = regex(r"\s*+")
 _PARSER = MarkdownIt("commonmark")
 
@@ -34,7 +35,9 @@ class InlineScanner:
         self._last_link_end = -1
 
     def scan(self, source: str, offset: int) -> None:
-        if _NEXT_MARK.search(source):
+        if not ("[" in source or "<" in source or "\\" in source or "``" in source):  # Most lines are this plain.
+            self.code_spans += [(offset + code.start(), offset + code.end()) for code in _CODE_SPAN.finditer(source)]
+        else:
             self._offset = offset
             self._last_comment_end = source.rfind("-->")
             self._last_link_end = source.rfind("]" if self._references else "](")

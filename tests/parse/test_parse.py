@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from memlint.errors import UnreadableError
 from memlint.parse import markdown
+from memlint.parse.block_parser import parse_blocks, plain_parser
 from memlint.parse.claims.absence import says_absent
 from memlint.parse.claims.commands import commands
 from memlint.parse.claims.expiry import expiries
@@ -22,6 +23,7 @@ from memlint.parse.dates import months_before, parse_date, parse_last_day
 from memlint.parse.document import COMMON_FACTS, Document, Span
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import fields
+from memlint.parse.inline import InlineScanner
 from memlint.parse.library import parse
 from memlint.parse.secrets import secrets
 from memlint.parse.suppressions import suppressions
@@ -280,3 +282,41 @@ def test_cron_files_may_be_json5():
     document = Document(b"{jobs: [/* one */ {'name': 'it\\'s \"a\"',},], // end\n}", is_markdown=False)
     assert relaxed_json(document).root.value == {"jobs": [{"name": 'it\'s "a"'}]}
     assert strict_json(document).error.offset == 1
+
+
+_BLOCK_PIECES = [
+    "- ",
+    "* ",
+    "1. ",
+    "> ",
+    "  ",
+    "\t",
+    "# ",
+    "---",
+    "===",
+    "```",
+    "~~~",
+    "|",
+    "|-|",
+    "<!--",
+    "-->",
+    "[a]: b",
+]
+
+
+@given(st.lists(st.sampled_from([*_BLOCK_PIECES, "clay", "\n", "\n", "\n"]), max_size=30).map("".join))
+def test_the_quick_block_parser_agrees_with_the_plain_one(text):
+    parser, expected = plain_parser(), []
+    parser.block.parse(text, parser, {}, expected)
+    found, _ = parse_blocks(text)
+    assert [(t.type, t.level, vars(t).get("map"), vars(t).get("content", "")) for t in found] == [
+        (t.type, t.level, t.map, t.content) for t in expected
+    ]
+
+
+@given(st.text("a `\n*", max_size=20))
+def test_code_spans_of_plain_text_are_those_of_the_full_scan(text):
+    plain, full = InlineScanner({}), InlineScanner({})
+    plain.scan(text, 0)
+    full.scan(f"{text} [", 0)
+    assert plain.code_spans == full.code_spans

@@ -21,6 +21,7 @@ EXTENSIONS = frozenset(_EXTENSIONS.split())
 
 _SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）「」【】！？"
 _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARATORS}])[^{_SEPARATORS}]*+")
+_PATH_MARK = regex(r"[./](?:(?<=/)|(?=\S))[^\n]*+")
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.")
@@ -78,7 +79,8 @@ def mentions(document: Document) -> Iterator[Mention]:
         return
     text = masked(prose(document), (link.span for link in links(document)))
     spans = code_spans(document)
-    whole_spans = [span for span in spans if _is_one_path_with_spaces(text[span.start : span.end].strip("`"))]
+    codes = ((span, text[span.start : span.end]) for span in spans)
+    whole_spans = [span for span, code in codes if " " in code and _is_one_path_with_spaces(code.strip("`"))]
     found = list(find_paths(masked(text, whole_spans), spans))
     for span in whole_spans:
         path = document[span].strip("`")
@@ -88,7 +90,7 @@ def mentions(document: Document) -> Iterator[Mention]:
 
 
 def find_paths(text: str, code: list[Span]) -> Iterator[Mention]:
-    for found in _PATH_LIKE.finditer(text):
+    for found in _path_like(text):
         token = found[0]
         if len(token) > MAX_PATH_LENGTH or "://" in token:
             continue
@@ -97,6 +99,14 @@ def find_paths(text: str, code: list[Span]) -> Iterator[Mention]:
         if has_extension(path) or ("/" in path and path.strip("/.")):
             start = found.start() + token.index(path)
             yield Mention(start, start + len(path), path, is_code)
+
+
+def _path_like(text: str) -> Iterator[re.Match[str]]:
+    """Only the lines that have a slash or an inner dot are searched, since the pattern tries every word."""
+    end = 0
+    while mark := _PATH_MARK.search(text, end):
+        start, end = text.rfind("\n", 0, mark.start()) + 1, mark.end()
+        yield from _PATH_LIKE.finditer(text, start, end)
 
 
 def _trim(token: str, *, is_code: bool) -> str:

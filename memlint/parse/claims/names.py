@@ -1,10 +1,12 @@
 """The names of code that a note gives, and the values that it states for them."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from memlint.parse.claims.mentions import has_extension
-from memlint.parse.document import Document, Span, fact, records, view
+from memlint.parse.document import Document, Span, fact, records
 from memlint.parse.markdown import code_spans
 from memlint.patterns import regex
 
@@ -53,45 +55,60 @@ class Name(NamedTuple):
         return Span(self.code_start, self.code_end)
 
 
+class _Shape(NamedTuple):
+    """What the text of a code span says by itself."""
+
+    words: tuple[re.Match[str], ...] = ()
+    last: re.Match[str] | None = None
+    """The word that a value would belong to."""
+    rest: str | None = None
+    tool: re.Match[str] | None = None
+
+
+def _code(document: Document, span: Span) -> str:
+    return document.text[span.start : span.end].strip("` ")
+
+
+@lru_cache(maxsize=4096)
+def _shape(code: str) -> _Shape:
+    if not MIN_NAME_LENGTH <= len(code) <= MAX_CODE_LENGTH or (has_extension(code) and "(" not in code):
+        return _Shape()
+    tool, qualified = _TOOL.fullmatch(code), _QUALIFIED.fullmatch(code)
+    if not (qualified and code.isascii()):
+        return _Shape(tool=tool)
+    words = tuple(word for word in _WORD.finditer(code, *qualified.span("name")) if len(word[0]) >= MIN_NAME_LENGTH)
+    last = next((word for word in words if word.end() == qualified.end("name")), None)
+    return _Shape(words, last, qualified["rest"], tool) if words else _Shape()
+
+
 @records(Name, is_rare=True)
-def names(document: Document) -> list[Name]:
+def names(document: Document) -> Iterator[Name]:
     """Those of the code spans that are a name, a call or an assignment. `Kiln.vent()` gives two."""
-    return _read(document)
-
-
-@view
-def _read(document: Document) -> list[Name]:
-    return list(_in_code_spans(document))
-
-
-def _in_code_spans(document: Document) -> Iterator[Name]:
     for span in code_spans(document):
-        code = document[span].strip("` ")
-        if not MIN_NAME_LENGTH <= len(code) <= MAX_CODE_LENGTH or (has_extension(code) and "(" not in code):
-            continue
+        code = _code(document, span)
+        words, last, rest, tool = _shape(code)
         start = document.text.index(code, span.start)
-        tool, qualified = _TOOL.fullmatch(code), _QUALIFIED.fullmatch(code)
         may_be_tool = tool is not None and bool(
             code[0] in "/@" or "-" in code or _NAMES_A_TOOL.search(document.text, max(start - 40, 0), span.end + 20)
         )
-        if qualified and code.isascii():
-            for word in _WORD.finditer(code, *qualified.span("name")):
-                if len(word[0]) >= MIN_NAME_LENGTH:
-                    value = _value(document, span, qualified["rest"]) if word.end() == qualified.end("name") else None
-                    yield Name(start + word.start(), start + word.end(), word[0], *span, True, may_be_tool, value)
-        elif tool and may_be_tool:
+        for word in words:
+            value = _value(document, span, rest) if word is last else None
+            yield Name(start + word.start(), start + word.end(), word[0], *span, True, may_be_tool, value)
+        if tool and may_be_tool and not words:
             yield Name(start + tool.start("name"), start + tool.end("name"), tool["name"], *span, False, True, None)
 
 
 @fact
 def words_of_code(document: Document) -> list[str]:
     """The distinct names that source code could declare. Most runs need no more, and it is far smaller to cache."""
-    return sorted({name.text for name in _read(document) if name.is_word})
+    return sorted({word[0] for span in code_spans(document) for word in _shape(_code(document, span)).words})
 
 
 @fact
 def names_with_values(document: Document) -> list[str]:
-    return sorted({name.text for name in _read(document) if name.value is not None})
+    shapes = ((span, _shape(_code(document, span))) for span in code_spans(document))
+    valued = (shape.last for span, shape in shapes if shape.last and _value(document, span, shape.rest) is not None)
+    return sorted({word[0] for word in valued})
 
 
 def _value(document: Document, code: Span, rest: str | None) -> str | None:
