@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import sqlite3
+import sys
 import time
 import zlib
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,8 @@ import platformdirs
 MAX_BYTES = 128 * 2**20
 SECONDS_PER_DAY = 86_400
 KEYS_PER_QUERY = 500
+PARSERS = {"markdown_it": "markdown_it_py-", "yaml": "pyyaml-", "jsonschema": "jsonschema-"}
+"""How the name of each one's `.dist-info` starts. It has the version, which `importlib.metadata` is slow to give."""
 
 
 class Cache:
@@ -100,18 +103,30 @@ class Cache:
 
     @cached_property
     def _build(self) -> str:
-        """Changes whenever memlint or a parser that it uses does. File stamps cost far less than imports."""
-        stamps = []
-        for package in ("memlint", "memlint.schemas", "markdown_it", "yaml", "jsonschema"):
-            spec = find_spec(package)
-            sources = [spec.origin] if spec and spec.origin else []
-            if sources and package.startswith("memlint"):
-                tree = os.walk(os.path.dirname(sources[0]))
-                sources = [
-                    os.path.join(top, n) for top, _, names in tree for n in names if n.endswith((".py", ".json"))
-                ]
-            stamps += [(source, os.stat(source).st_mtime_ns) for source in sorted(sources)]
-        return hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]
+        """Changes whenever memlint, Python or a parser does, and not with where they are installed."""
+        digest = hashlib.sha256(ascii(sys.version_info[:2]).encode())
+        for package in ("memlint", "memlint.schemas"):
+            for source in sorted(_sources(_folder_of(package))):
+                with open(source, "rb") as file:
+                    digest.update(file.read())
+        for folder in dict.fromkeys(os.path.dirname(_folder_of(package)) for package in PARSERS):
+            installed = (name for name in os.listdir(folder) if name.lower().startswith(tuple(PARSERS.values())))
+            digest.update(ascii(sorted(installed)).encode())
+        return digest.hexdigest()[:16]
+
+
+def _folder_of(package: str) -> str:
+    spec = find_spec(package)
+    assert spec
+    return os.path.dirname(str(spec.origin))
+
+
+def _sources(folder: str) -> Iterator[str]:
+    for entry in os.scandir(folder):
+        if entry.name.endswith((".py", ".json")):
+            yield entry.path
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _sources(entry.path)
 
 
 def _create_table(database: sqlite3.Connection, path: str) -> None:

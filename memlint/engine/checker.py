@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memlint.config import Config, load_config
-from memlint.engine.compare import affected_stores, mark_non_blocking, new_findings
+from memlint.engine.compare import mark_non_blocking, new_findings
 from memlint.engine.discovery import Discovery
 from memlint.engine.lint import lint
+from memlint.engine.reach import within_reach
 from memlint.engine.selection import Selection
 from memlint.errors import MemlintError, SkippedError
 from memlint.model.codebase import Codebase
@@ -104,8 +105,7 @@ class Checker:
         """The stores to lint. A comparison leaves out those that the change cannot have affected."""
         stores = self.stores()
         for base in () if self.described else self._base_projects:
-            affected = affected_stores(self.project, base)
-            stores = [store for store in stores if store in affected]
+            stores = within_reach(stores, self.project, base)
         return stores
 
     def findings(self) -> list[Finding]:
@@ -126,8 +126,11 @@ class Checker:
         return [finding for finding in found if self.is_comparable(finding.fault.path)]
 
     def _counterparts(self, base: Project) -> list[Store]:
-        spared = {(store.layout, store.root) for store in self.project.stores if store not in self.checked_stores}
-        return [store for store in base.stores if (store.layout, store.root) not in spared]
+        """The base's stores, left out or narrowed as the present ones are."""
+        checked = {(store.layout, store.root): store.focus for store in self.checked_stores}
+        spared = {(store.layout, store.root) for store in self.project.stores} - checked.keys()
+        kept = ((s, checked.get((s.layout, s.root))) for s in base.stores if (s.layout, s.root) not in spared)
+        return [store if focus is None else store.narrowed(focus) for store, focus in kept]
 
     def is_comparable(self, path: str) -> bool:
         """False for a file of a store that git ignores: no earlier version tells what is new in it."""

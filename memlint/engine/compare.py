@@ -3,17 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Sequence
 
-from memlint.engine.relevance import CONFIG_NAMES, may_matter
 from memlint.model.conventions import NOT_ADOPTED
 from memlint.model.findings import Finding
 from memlint.model.pages import Role
 from memlint.model.project import Project
 from memlint.model.rule import Blocks, Scope
-from memlint.model.store import Store
-from memlint.parse.anchors import fragments, titles
-from memlint.parse.claims.names import words_of_code
-from memlint.parse.document import is_markdown
-from memlint.parse.frontmatter import text_value
 
 
 def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: dict[str, str]) -> list[Finding]:
@@ -77,47 +71,3 @@ def _hid(hider: Finding, finding: Finding, old_path: str) -> bool:
     # Without its index or its data file, a store's other files could not be judged as a part of it.
     is_same_store = (hider.store.layout, hider.store.root) == (finding.store.layout, finding.store.root)
     return finding.rule.scope is Scope.STORE and (is_same_store or finding.store.is_affected_by(hider.fault.path))
-
-
-def affected_stores(project: Project, base: Project) -> list[Store]:
-    """The stores in which a change can have introduced something. An edit to one note spares the others."""
-    tree, before = project.tree, base.tree
-    has_same_shape = (
-        before.files.keys() <= tree.files.keys()
-        and before.closed_folders <= tree.closed_folders
-        and all(
-            path in before.symlinks and tree.link_target(path) == before.link_target(path) for path in tree.symlinks
-        )
-        and len(before.symlinks) == len(tree.symlinks)
-        and [(store.layout, store.root) for store in project.stores] == [(s.layout, s.root) for s in base.stores]
-    )
-    if not has_same_shape or project.config.sync:
-        return project.stores
-    candidates = (
-        path
-        for path, blob_id in tree.files.items()
-        if blob_id != before.files.get(path) and (path in project.store_of or may_matter(path))
-    )
-    changed = [path for path in candidates if tree.blob_id(path) != before.files.get(path) and path not in CONFIG_NAMES]
-    if any(reaches_other_stores(project, base, path) for path in changed):
-        return project.stores
-    at_stake = project.codebase.names_at_stake
-    return [
-        s for s in project.stores if any(map(s.is_affected_by, changed)) or at_stake is None or _names_any(s, at_stake)
-    ]
-
-
-def _names_any(store: Store, wanted: set[str]) -> bool:
-    return bool(wanted) and any(not wanted.isdisjoint(words_of_code(page.document)) for page in store.live)
-
-
-def reaches_other_stores(project: Project, base: Project, path: str) -> bool:
-    if not is_markdown(path):
-        return path not in project.store_of
-    if project.loading.imports.of(path) or base.loading.imports.of(path):
-        return True
-    old, new = base.document(path), project.document(path)
-    if old is None or new is None:
-        return path in base.tree.files
-    keeps_anchors = fragments(old) <= fragments(new) and titles(old) <= titles(new)
-    return not keeps_anchors or text_value(old, "name") != text_value(new, "name")

@@ -7,7 +7,7 @@ from memlint.engine.catalogue import find_rule, rules_for
 from memlint.engine.selection import Selection
 from memlint.model.findings import Finding, in_order, number_occurrences
 from memlint.model.project import Project
-from memlint.model.rule import FINDINGS, HISTORY, Related, Rule
+from memlint.model.rule import FINDINGS, HISTORY, SOURCE, TARGETS, Related, Rule
 from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.suppressions import Suppression, covering, suppressions
@@ -20,20 +20,26 @@ def lint(
     project: Project, selection: Selection, stores: Sequence[Store], runs: Callable[[Rule], bool] | None = None
 ) -> list[Finding]:
     """`runs` tells which rules to run, if not those that the selection reports."""
-    project.documents.load(path for store in stores for path in store.members)
+    project.documents.load(path for store in stores if store.focus is None for path in store.members)
     rules = {
         layout: list(filter(runs or selection.reports, rules_for(layout))) for layout in {s.layout for s in stores}
     }
-    tasks = [(rule, store) for store in stores for rule in rules[store.layout]]
+    tasks = [(rule, store) for store in stores for rule in rules[store.layout] if _applies(rule, store)]
     found = list(_run([task for task in tasks if FINDINGS not in task[0].reads], selection))
     used = {(finding.fault.path, s.comment.start, finding.rule.id) for finding in found for s in _silencers(finding)}
     found = _without_replaced(found)
-    if later := [task for task in tasks if FINDINGS in task[0].reads]:
-        idle = set(_judged_suppressions(project, runs or selection.reports, selection, stores)) - used
+    if later := [task for task in tasks if FINDINGS in task[0].reads and task[1].has_suppressions]:
+        judged = _judged_suppressions(project, runs or selection.reports, selection, {store for _, store in later})
+        idle = set(judged) - used
         found += _run(later, selection, SuppressionUse(lambda id: find_rule(id) is not None, idle))
     findings = in_order(finding for finding in found if not _silencers(finding))
     number_occurrences(findings)
     return findings
+
+
+def _applies(rule: Rule, store: Store) -> bool:
+    """The notes of a narrowed store are as they were, so only the code and the files around them count."""
+    return store.focus is None or TARGETS in rule.reads or SOURCE in rule.reads
 
 
 def _run(tasks: Sequence[tuple[Rule, Store]], selection: Selection, *verdicts: SuppressionUse) -> Iterator[Finding]:
@@ -50,7 +56,7 @@ def _silencers(finding: Finding) -> list[Suppression]:
 
 
 def _judged_suppressions(
-    project: Project, runs: Callable[[Rule], bool], selection: Selection, stores: Sequence[Store]
+    project: Project, runs: Callable[[Rule], bool], selection: Selection, stores: Iterable[Store]
 ) -> Iterator[tuple[str, int, str]]:
     """A rule that saw only part of the history may have missed what a suppression is for."""
     git = project.tree.git

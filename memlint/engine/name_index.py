@@ -22,6 +22,7 @@ def notes_naming(git: Git, names: Collection[str], *, use_cache: bool) -> list[s
     known: dict[str, str] = cache.get(key) or {}
     blobs = {path: blob for _, _, blob, path in index_entries(git) if is_markdown(path)}
     try:
+        git.read_ahead([blob for blob in blobs.values() if blob not in known], MAX_FILE_BYTES)
         index = {blob: known[blob] if blob in known else _entry(git, blob) for blob in blobs.values()}
     except UnreadableError:
         return list(blobs)

@@ -1,11 +1,14 @@
 """The files of a store."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from memlint.errors import UnreadableError
+from memlint.parse.claims.names import words_of_code
 from memlint.parse.document import Document
+from memlint.parse.suppressions import suppressions
 from memlint.tree import paths
 
 if TYPE_CHECKING:
@@ -78,13 +81,13 @@ class Pages:
     @cached_property
     def pages(self) -> dict[str, Page]:
         """The readable files, sorted by path."""
-        return {
-            path: Page(path, self.members[path], self.role(self.members[path]), loaded)
-            for path, loaded in sorted(self._loaded.items())
-            if isinstance(loaded, Document)
-        }
+        return {page.path: page for page in self._readable(self._loaded)}
 
-    @property
+    def _readable(self, loaded: Mapping[str, Document | UnreadableError]) -> list[Page]:
+        documents = ((path, one) for path, one in sorted(loaded.items()) if isinstance(one, Document))
+        return [Page(path, self.members[path], self.role(self.members[path]), one) for path, one in documents]
+
+    @cached_property
     def unreadable(self) -> dict[str, UnreadableError]:
         return {path: loaded for path, loaded in self._loaded.items() if isinstance(loaded, UnreadableError)}
 
@@ -104,6 +107,15 @@ class Pages:
     def live(self) -> list[Page]:
         return [page for page in self.markdown if page.role is Role.LIVE]
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return sum(page.document.tokens for page in self.pages.values())
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The names of code in the live notes."""
+        return {name for page in self.live for name in words_of_code(page.document)}
+
+    @cached_property
+    def has_suppressions(self) -> bool:
+        return any(suppressions(page.document) for page in self.markdown)

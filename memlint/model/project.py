@@ -12,7 +12,6 @@ from memlint.model.listing import Listing
 from memlint.model.loading.loads import Loading
 from memlint.model.loading.terms import Client
 from memlint.model.request import Request, Root
-from memlint.parse.claims.names import words_of_code
 from memlint.parse.document import Document
 from memlint.parse.library import Documents
 from memlint.tree import paths
@@ -91,8 +90,7 @@ class Project:
     @cached_property
     def names(self) -> set[str]:
         """The names of code in all live notes."""
-        pages = (page for store in self.stores for page in store.live)
-        return {name for page in pages for name in words_of_code(page.document)}
+        return {name for store in self.stores for name in store.names}
 
     def is_excluded(self, path: str) -> bool:
         """Whether the config excludes a path. Naming a path overrides the patterns that exclude all of it."""

@@ -37,6 +37,8 @@ class Evidence(Flag):
     INDEX = auto()
     LISTING = auto()
     """Which files there are, and the text of those that notes refer to."""
+    TARGETS = auto()
+    """Whether files other than memory exist. After such a file is deleted, only these rules run again."""
     MANIFESTS = auto()
     SOURCE = auto()
     RENAMES = auto()
@@ -48,7 +50,7 @@ class Evidence(Flag):
     """Those of the other rules, which the engine passes as a second argument."""
 
 
-FRONTMATTER, DATA, INDEXED, LISTING, MANIFESTS, SOURCE, RENAMES, HISTORY, CLOCK, FINDINGS = Evidence
+FRONTMATTER, DATA, INDEXED, LISTING, TARGETS, MANIFESTS, SOURCE, RENAMES, HISTORY, CLOCK, FINDINGS = Evidence
 
 
 class Scope(Enum):

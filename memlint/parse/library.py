@@ -39,6 +39,7 @@ class Library:
         keys: dict[str, str] = {}
         loaded: dict[str, Loaded] = {}
         new: dict[str, tuple[str, bytes]] = {}
+        tree.read_ahead(wanted)
         for path in wanted:
             try:
                 content = tree.read(path)

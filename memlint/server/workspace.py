@@ -8,9 +8,9 @@ from pathlib import PurePath
 
 from memlint.cache import Cache
 from memlint.engine.checker import Checker
-from memlint.engine.compare import reaches_other_stores
 from memlint.engine.discovery import Discovery
 from memlint.engine.lint import lint
+from memlint.engine.reach import reaches_other_stores
 from memlint.engine.session import Session
 from memlint.model.findings import Finding
 from memlint.model.pages import Page
@@ -18,6 +18,7 @@ from memlint.model.request import Request
 from memlint.model.rule import SOURCE
 from memlint.model.store import Store
 from memlint.parse.library import Library
+from memlint.rules.agreement.sync import declares_sync
 from memlint.tree.pending import PendingTree
 
 
@@ -63,7 +64,7 @@ class Checked:
         is_same = [(s.layout, s.root, s.members) for s in before.stores] == [
             (s.layout, s.root, s.members) for s in self.project.stores
         ]
-        if is_same and not self.project.config.sync and not reaches_other_stores(self.project, before, path):
+        if is_same and not declares_sync(self.project) and not reaches_other_stores(self.project, before, path):
             stores = [store for store in stores if store.is_affected_by(path)]
         else:
             self._findings.clear()

@@ -72,6 +72,9 @@ class Tree(ABC):
     @abstractmethod
     def link_target(self, path: str) -> str: ...
 
+    def read_ahead(self, wanted: Iterable[str]) -> None:  # noqa: B027 (only git gains from it)
+        """A hint that these files are about to be read."""
+
     def read(self, path: str) -> bytes:
         if path in self.elsewhere:
             raise SkippedError("is not checked out")

@@ -27,6 +27,9 @@ class GitTree(Tree):
             raise SkippedError("is not tracked")
         return self.git.read_blob(self.files[path], MAX_FILE_BYTES + 1)
 
+    def read_ahead(self, wanted: Iterable[str]) -> None:
+        self.git.read_ahead([blob for path in wanted if (blob := self.files.get(path))], MAX_FILE_BYTES + 1)
+
     def link_target(self, path: str) -> str:
         if path not in self._link_targets:
             try:
@@ -44,8 +47,8 @@ def commit_tree(git: Git, commit: str) -> Tree:
 
 
 def index_entries(git: Git) -> Iterator[tuple[str, str, str, str]]:
-    """The status tag, mode, blob ID and path of each entry."""
-    for row in git.run("ls-files", "-z", "--stage", "-t").split("\0")[:-1]:
+    """The status tag, mode, blob ID and path of each entry. A tag in lower case means "assume unchanged"."""
+    for row in git.run("ls-files", "-z", "--stage", "-v").split("\0")[:-1]:
         details, path = row.split("\t", 1)
         tag, mode, blob_id, _ = details.split(" ")
         yield tag, mode, blob_id, path

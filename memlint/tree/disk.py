@@ -11,7 +11,7 @@ from memlint.tree.base import MAX_FILE_BYTES, Tree
 from memlint.tree.committed import index_entries
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 
-SPARSE_TAG = "S"
+SPARSE_TAGS, WATCHED_TAG = "Ss", "H"
 
 
 def read_file(location: str) -> bytes:
@@ -44,7 +44,8 @@ class DiskTree(Tree):
         self._leads_to_private = paths.folders_of(private)
         self._leads_to_named = paths.folders_of(self._named)
         entries = list(index_entries(git)) if git else []
-        self._index = {path: blob_id for _, _, blob_id, path in entries}
+        self._index = {path: blob_id for tag, _, blob_id, path in entries if tag == WATCHED_TAG}
+        """Of the other entries, git would not notice an edit."""
         self._tracked = {path for _, mode, _, path in entries if mode != SUBMODULE_MODE}
         self._tracked |= paths.folders_of(path for *_, path in entries)
         self.closed_folders = {path for _, mode, _, path in entries if mode == SUBMODULE_MODE}
@@ -53,8 +54,8 @@ class DiskTree(Tree):
         while pending:
             pending += (folder for folder in self._list(pending.pop()) if folder not in skipped)
         for tag, mode, blob_id, path in entries:
-            if tag == SPARSE_TAG and path not in self.files:
-                self.files[path] = blob_id
+            if tag in SPARSE_TAGS and path not in self.files:
+                self.files[path] = self._index[path] = blob_id
                 (self.elsewhere if mode == SYMLINK_MODE else self.outside_cone).add(path)
 
     @cached_property

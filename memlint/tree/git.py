@@ -36,6 +36,8 @@ SETTINGS = (
 )
 VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
 COMMAND = ("git", *(word for setting in SETTINGS for word in ("-c", setting)))
+BLOBS_PER_REQUEST = 60
+"""Their IDs fit into the smallest pipe, so asking never blocks."""
 SYMLINK_MODE, SUBMODULE_MODE = "120000", "160000"
 
 
@@ -79,6 +81,7 @@ class Git:
         self.hash_name = answers[2]
         self.git_dir = os.path.realpath(answers[3])
         self.root = self.git_dir if self.is_bare else os.path.realpath(os.path.join(folder, answers[4]))
+        self._read_ahead: dict[str, bytes] = {}
         self._environment = {**_without_repository(environment), "GIT_DIR": self.git_dir}
         if not self.is_bare:
             self._environment["GIT_WORK_TREE"] = self.root
@@ -177,20 +180,39 @@ class Git:
 
     def read_blob(self, object_id: str, limit: int) -> bytes:
         """At most `limit` bytes of a blob."""
-        reader = self._blob_reader
-        assert reader.stdin
-        assert reader.stdout
-        reader.stdin.write(os.fsencode(object_id) + b"\n")
-        reader.stdin.flush()
-        header = reader.stdout.readline().split()
+        if object_id in self._read_ahead:
+            return self._read_ahead[object_id][:limit]
+        self._ask_for([object_id])
+        return self._next_blob(limit)
+
+    def read_ahead(self, object_ids: list[str], limit: int) -> None:
+        """Keeps blobs for `read_blob`. Waiting for each by itself takes five times as long."""
+        wanted = [object_id for object_id in object_ids if object_id not in self._read_ahead]
+        try:
+            for first in range(0, len(wanted), BLOBS_PER_REQUEST):
+                self._ask_for(batch := wanted[first : first + BLOBS_PER_REQUEST])
+                self._read_ahead |= {object_id: self._next_blob(limit) for object_id in batch}
+        except SkippedError:
+            self.close()  # Answers may be left in the pipe.
+
+    def _ask_for(self, object_ids: list[str]) -> None:
+        requests = self._blob_reader.stdin
+        assert requests
+        requests.write(os.fsencode("\n".join(object_ids)) + b"\n")
+        requests.flush()
+
+    def _next_blob(self, limit: int) -> bytes:
+        answers = self._blob_reader.stdout
+        assert answers
+        header = answers.readline().split()
         if len(header) != 3 or not header[2].isdigit():
             if not header:  # In a partial clone git exits here.
                 self.close()
             raise SkippedError("is not in this clone")
         size = int(header[2])
-        content = reader.stdout.read(min(size, limit))
+        content = answers.read(min(size, limit))
         unread = size - len(content) + 1
-        while unread and (chunk := reader.stdout.read(min(unread, limit))):
+        while unread and (chunk := answers.read(min(unread, limit))):
             unread -= len(chunk)
         return content
 

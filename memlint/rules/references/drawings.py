@@ -6,7 +6,7 @@ from functools import singledispatch
 from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.drawn import drawn_places
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, WARNING, Fault, Step, advice, example, rule
+from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, TARGETS, WARNING, Fault, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.claims.absence import is_sketch, remark_says_absent
 from memlint.parse.claims.mentions import has_extension
@@ -24,7 +24,14 @@ def redraw(store: Store, page: Page, drawing: Drawing, missing: Sequence[Entry])
     return None
 
 
-@rule("stale-tree", WARNING, fixes=(HOUSEKEEPING,), step=Step.REDRAW, reads=LISTING | HISTORY | CLOCK, hooks=(redraw,))
+@rule(
+    "stale-tree",
+    WARNING,
+    fixes=(HOUSEKEEPING,),
+    step=Step.REDRAW,
+    reads=LISTING | TARGETS | HISTORY | CLOCK,
+    hooks=(redraw,),
+)
 @advice("Remove the entry from the drawing, or correct it.")
 @example(
     bad={"CLAUDE.md": _DRAWING.format("oven.py"), **dict.fromkeys(("src/clay.py", "src/glaze.py", "src/kiln.py"), "")},

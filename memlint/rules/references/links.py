@@ -7,7 +7,20 @@ from memlint.model.changes import SAFE, Fix
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
-from memlint.model.rule import ERROR, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Related, advice, example, rule
+from memlint.model.rule import (
+    ERROR,
+    LISTING,
+    NOTICE,
+    RENAMES,
+    TARGETS,
+    WARNING,
+    Blocks,
+    Fault,
+    Related,
+    advice,
+    example,
+    rule,
+)
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
@@ -23,7 +36,14 @@ _NOUNS = {"image": "image", "import": "import"}
 _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
 
 
-@rule("dead-link", ERROR, fixes=(SAFE,), reads=LISTING | RENAMES, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead")
+@rule(
+    "dead-link",
+    ERROR,
+    fixes=(SAFE,),
+    reads=LISTING | TARGETS | RENAMES,
+    blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
+    drawn_as="dead",
+)
 @advice("Point the link at the file's present name, or remove it.")
 @example(
     bad={"CLAUDE.md": "Read [the guide](docs/Guide.md).\n", "docs/guide.md": "Fire slowly.\n"},
@@ -85,7 +105,7 @@ def _dead_link(store: Store, page: Page, link: Link, place: Place) -> Fault:
     )
 
 
-@rule("dead-anchor", WARNING, reads=LISTING | RENAMES, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL)
+@rule("dead-anchor", WARNING, reads=LISTING | TARGETS | RENAMES, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL)
 @advice("Name a heading that the target has, or drop the fragment.")
 @example(
     bad={"CLAUDE.md": "See [set-up](guide.md#install).\n", "guide.md": "# Set-up\n"},
@@ -121,7 +141,7 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
     "dead-wikilink",
     WARNING,
     fixes=(SAFE,),
-    reads=LISTING | RENAMES,
+    reads=LISTING | TARGETS | RENAMES,
     blocks=Blocks.IF_NOT_IN_OLD_JOURNAL,
     drawn_as="dead",
 )

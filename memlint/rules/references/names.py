@@ -54,9 +54,9 @@ def _holders(store: Store) -> dict[str, list[str]]:
     """The files of code that have each name that is worth a look. Memory's own data files keep no name alive."""
     project, sources = store.project, store.codebase.sources
     assert sources
-    own = {name for page in store.live for name in words_of_code(page.document)}
+    own = store.names
     if store.codebase.names_at_stake is not None:
-        own &= store.codebase.names_at_stake
+        own = own & store.codebase.names_at_stake
     elif own:
         sources.holders(project.names, all_of=project.tree.root)  # One pass over the code serves every store.
     return {name: [p for p in held if p not in project.store_of] for name, held in sources.holders(own).items()}

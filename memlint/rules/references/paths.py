@@ -6,7 +6,7 @@ from functools import singledispatch
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
 from memlint.model.references import tail_of
-from memlint.model.rule import HISTORY, LISTING, NOTICE, WARNING, Fault, Related, advice, example, rule
+from memlint.model.rule import HISTORY, LISTING, NOTICE, TARGETS, WARNING, Fault, Related, advice, example, rule
 from memlint.model.spelling import respell_path
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
@@ -60,7 +60,14 @@ def tense_at(store: Store, page: Page, span: Span) -> Tense:
     return tense(page.name, page.document, span) if describes_codebase(store, page, span.start) else Tense.ABSENT
 
 
-@rule("stale-path", WARNING, fixes=(SAFE,), replaces=("dead-index-entry",), reads=LISTING | HISTORY, drawn_as="dead")
+@rule(
+    "stale-path",
+    WARNING,
+    fixes=(SAFE,),
+    replaces=("dead-index-entry",),
+    reads=LISTING | TARGETS | HISTORY,
+    drawn_as="dead",
+)
 @advice("Name the file's present path, or say that it was removed.")
 @example(
     earlier={"src/oven.py": _CODE},
@@ -154,7 +161,7 @@ def as_a_record(fault: Fault) -> Fault:
     return fault._replace(severity=NOTICE, fix=None, help=help)
 
 
-@rule("unknown-path", NOTICE, reads=LISTING | HISTORY)
+@rule("unknown-path", NOTICE, reads=LISTING | TARGETS | HISTORY)
 @advice("Correct the path, or say that the file is planned or in another repository.")
 @example(
     bad={"CLAUDE.md": "Firing starts in `src/kilm.py`.\n", "src/kiln.py": _CODE},
@@ -214,7 +221,14 @@ def _is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
 _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges |\n"
 
 
-@rule("dead-index-entry", WARNING, replaces=("unknown-path",), reads=LISTING, counts_as="stale-path", drawn_as="dead")
+@rule(
+    "dead-index-entry",
+    WARNING,
+    replaces=("unknown-path",),
+    reads=LISTING | TARGETS,
+    counts_as="stale-path",
+    drawn_as="dead",
+)
 @advice("Correct the row, or remove it.")
 @example(
     bad={"CLAUDE.md": _INDEX + "| `glaze.py` | mixes |\n", "kiln.py": _CODE, "clay.py": _CODE},

@@ -3,7 +3,20 @@
 from collections.abc import Iterable, Iterator
 
 from memlint.model.pages import Page
-from memlint.model.rule import DATA, LISTING, NOTICE, RENAMES, WARNING, Blocks, Fault, Scope, advice, example, rule
+from memlint.model.rule import (
+    DATA,
+    LISTING,
+    NOTICE,
+    RENAMES,
+    TARGETS,
+    WARNING,
+    Blocks,
+    Fault,
+    Scope,
+    advice,
+    example,
+    rule,
+)
 from memlint.parse.claims.mentions import has_extension, is_placeholder
 from memlint.parse.data.json_data import relaxed_json
 from memlint.parse.data.nodes import as_mapping
@@ -25,7 +38,7 @@ _USUAL_FOLDERS = ("memory", "projects", "scripts", "skills", "tools")
 _CHANGES_FOLDER = regex(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
 
 
-@rule("openclaw-cron-path", WARNING, reads=DATA | LISTING | RENAMES, scope=Scope.STORE, drawn_as="dead")
+@rule("openclaw-cron-path", WARNING, reads=DATA | LISTING | TARGETS | RENAMES, scope=Scope.STORE, drawn_as="dead")
 @advice("Correct the path in the job's prompt, or disable the job.")
 @example(
     bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/budget.md", "ok")},
