@@ -22,7 +22,7 @@ OWN_FILE, PYPROJECT = "memlint.toml", "pyproject.toml"
 class Config:
     def __init__(self, table: dict[str, Any], source: str = "") -> None:
         self.source = source
-        self._table = table
+        self.table = table
         self.select: list[str] | None = table.get("select")
         self.ignore: list[str] = table.get("ignore", [])
         self.fail_on: str | None = table.get("fail-on")
@@ -35,18 +35,18 @@ class Config:
 
     @cached_property
     def exclude(self) -> Patterns:
-        return Patterns(self._table.get("exclude", ()))
+        return Patterns(self.table.get("exclude", ()))
 
     def for_notes_elsewhere(self) -> "Config":
         """Without the keys that name the project's own files."""
-        return Config({k: v for k, v in self._table.items() if k not in ("stores", "sync", "exclude")}, self.source)
+        return Config({k: v for k, v in self.table.items() if k not in ("stores", "sync", "exclude")}, self.source)
 
     def severity(self, rule: str) -> str | None:
-        severity: str | None = self._table.get("rules", {}).get(rule, {}).get("severity")
+        severity: str | None = self.table.get("rules", {}).get(rule, {}).get("severity")
         return severity
 
     def options(self, rule: str) -> dict[str, Any]:
-        settings = self._table.get("rules", {}).get(rule, {})
+        settings = self.table.get("rules", {}).get(rule, {})
         return {name.replace("-", "_"): value for name, value in settings.items() if name != "severity"}
 
     def _inside_root(self, path: str) -> str:

@@ -1,21 +1,22 @@
 """A request, applied to the tree of one root."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from memlint.config import Config, load_config
-from memlint.engine.compare import mark_non_blocking, new_findings
+from memlint.engine.compare import bears_on, mark_non_blocking, new_findings
 from memlint.engine.discovery import Discovery
 from memlint.engine.lint import lint
 from memlint.engine.reach import within_reach
+from memlint.engine.recall import Recall
 from memlint.engine.selection import Selection
 from memlint.errors import MemlintError, SkippedError
 from memlint.model.codebase import Codebase
 from memlint.model.findings import Finding
 from memlint.model.project import Project
 from memlint.model.request import Request, Root
-from memlint.model.rule import Blocks
+from memlint.model.rule import Blocks, Rule
 from memlint.model.store import Store
 from memlint.parse.library import Documents, Library
 from memlint.parse.quoting import quote
@@ -24,6 +25,7 @@ from memlint.tree.ages import Ages
 from memlint.tree.base import Presence, Tree
 from memlint.tree.disk import DiskTree
 from memlint.tree.history import Log
+from memlint.tree.pending import PendingTree
 
 
 class Checker:
@@ -92,13 +94,25 @@ class Checker:
     @cached_property
     def all_findings(self) -> list[Finding]:
         """Every finding in the tree, also those that the base of a comparison has."""
-        return [finding for finding in lint(self.project, self.selection, self.stores()) if self.is_reported(finding)]
+        found = lint(self.project, self.selection, self.stores(), recall=self._recall())
+        return [finding for finding in found if self.is_reported(finding)]
+
+    def _recall(self) -> Recall | None:
+        """None where the rules have evidence that git does not cover."""
+        if self.described or self.request.compares or self.request.options or isinstance(self.tree, PendingTree):
+            return None
+        is_wanted = self.log and self.library.cache.enabled and not self.log.git.is_shallow and self.project.stores
+        return Recall(self.project, self.log) if self.log and is_wanted else None
 
     @cached_property
     def _base_projects(self) -> list[Project]:
         if self.described:  # The notes stay as they are, and the code around them changes.
             return [self.project_of(self.tree, is_base=True, described=base) for base in self.described._base_projects]
-        return [self.project_of(base, is_base=True) for base in self.bases]
+        projects = [self.project_of(base, is_base=True) for base in self.bases]
+        for base in projects:
+            if base.listing.is_like(self.project.listing):  # What was worked out from the names serves both.
+                base.listing = self.project.listing
+        return projects
 
     @cached_property
     def checked_stores(self) -> list[Store]:
@@ -120,10 +134,16 @@ class Checker:
             if not found:
                 break
             renames = self.log.renames_since(base.tree, self.tree) if self.log and not self.described else {}
-            old = lint(base, self.selection, self._counterparts(base))
+            old = self._findings_in(base, {finding.rule.id: finding.rule for finding in found}.values())
             found = new_findings(found, old, renames)
             mark_non_blocking(found, base, old, renames)
         return [finding for finding in found if self.is_comparable(finding.fault.path)]
+
+    def _findings_in(self, base: Project, found: Collection[Rule]) -> list[Finding]:
+        def runs(rule: Rule) -> bool:
+            return self.selection.reports(rule) and bears_on(found, rule)
+
+        return lint(base, self.selection, self._counterparts(base), runs)
 
     def _counterparts(self, base: Project) -> list[Store]:
         """The base's stores, left out or narrowed as the present ones are."""

@@ -1,13 +1,14 @@
 """Which findings a change introduces."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 
 from memlint.model.conventions import NOT_ADOPTED
 from memlint.model.findings import Finding
 from memlint.model.pages import Role
 from memlint.model.project import Project
-from memlint.model.rule import Blocks, Scope
+from memlint.model.rule import FINDINGS, Blocks, Rule, Scope
+from memlint.parse.document import Document
 
 
 def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: dict[str, str]) -> list[Finding]:
@@ -47,6 +48,13 @@ def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: d
     return [finding for finding in findings if finding in kept]
 
 
+def bears_on(found: Collection[Rule], rule: Rule) -> bool:
+    """Whether a rule has to run on the base, to tell if the findings of these rules are new and block."""
+    ids = {id for other in found for id in (other.id, other.counts_as)} - {""}
+    is_related = not ids.isdisjoint((rule.id, rule.counts_as, *rule.replaces))
+    return is_related or rule.hides is not None or any(FINDINGS in other.reads for other in found)
+
+
 def mark_non_blocking(new: Sequence[Finding], base: Project, old: Sequence[Finding], renames: dict[str, str]) -> None:
     """Let the findings through that a change only brought to light."""
     old_paths = {new_path: path for path, new_path in renames.items()}
@@ -54,20 +62,24 @@ def mark_non_blocking(new: Sequence[Finding], base: Project, old: Sequence[Findi
     summed_up = {(f.rule.id, f.store.root) for f in old if f.fault.subject == NOT_ADOPTED}
     for finding in new:
         path = old_paths.get(finding.fault.path, finding.fault.path)
-        before = base.document(path)
-        is_untouched = bool(before and finding.document and before.text == finding.document.text)
-        page, blocks = finding.store.pages.get(finding.fault.path), finding.rule.blocks
-        is_old_journal = blocks is Blocks.IF_NOT_IN_OLD_JOURNAL and is_untouched and page and page.role is Role.JOURNAL
+        is_untouched = _is_same(base.document(path), finding.document)
+        name, blocks = finding.store.members.get(finding.fault.path), finding.rule.blocks
+        is_journal = name is not None and finding.store.role(name) is Role.JOURNAL
+        is_old_journal = blocks is Blocks.IF_NOT_IN_OLD_JOURNAL and is_untouched and is_journal
         was_hidden = blocks is not Blocks.ALWAYS and any(_hid(hider, finding, path) for hider in hiders)
         if is_old_journal or was_hidden or (finding.rule.id, finding.store.root) in summed_up:
             finding.is_caused = False
 
 
+def _is_same(before: Document | None, now: Document | None) -> bool:
+    return bool(before and now and before.text == now.text)
+
+
 def _hid(hider: Finding, finding: Finding, old_path: str) -> bool:
     if hider.rule.hides is None or hider.rule.hides not in finding.rule.reads:
         return False
-    if hider.fault.path == old_path:
-        return True
+    if hider.fault.path == old_path:  # A fault of a file that nobody touched hides what it hid before.
+        return hider.fault.span is None or not _is_same(hider.document, finding.document)
     # Without its index or its data file, a store's other files could not be judged as a part of it.
     is_same_store = (hider.store.layout, hider.store.root) == (finding.store.layout, finding.store.root)
     return finding.rule.scope is Scope.STORE and (is_same_store or finding.store.is_affected_by(hider.fault.path))

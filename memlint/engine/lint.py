@@ -2,8 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from itertools import count
 
 from memlint.engine.catalogue import find_rule, rules_for
+from memlint.engine.recall import Found, Recall
 from memlint.engine.selection import Selection
 from memlint.model.findings import Finding, in_order, number_occurrences
 from memlint.model.project import Project
@@ -17,21 +20,27 @@ _WHOLE_FILE = Span(0, 2**31)
 
 
 def lint(
-    project: Project, selection: Selection, stores: Sequence[Store], runs: Callable[[Rule], bool] | None = None
+    project: Project,
+    selection: Selection,
+    stores: Sequence[Store],
+    runs: Callable[[Rule], bool] | None = None,
+    recall: Recall | None = None,
 ) -> list[Finding]:
     """`runs` tells which rules to run, if not those that the selection reports."""
-    project.documents.load(path for store in stores if store.focus is None for path in store.members)
-    rules = {
-        layout: list(filter(runs or selection.reports, rules_for(layout))) for layout in {s.layout for s in stores}
-    }
-    tasks = [(rule, store) for store in stores for rule in rules[store.layout] if _applies(rule, store)]
-    found = list(_run([task for task in tasks if FINDINGS not in task[0].reads], selection))
+    runs = runs or selection.reports
+    by_layout = {layout: list(filter(runs, rules_for(layout))) for layout in {store.layout for store in stores}}
+    rules = {store: [rule for rule in by_layout[store.layout] if _applies(rule, store)] for store in stores}
+    first = {store: [rule for rule in own if FINDINGS not in rule.reads] for store, own in rules.items()}
+    found = [
+        finding for store, faults in _faults(project, first, recall) for finding in _findings(store, faults, selection)
+    ]
     used = {(finding.fault.path, s.comment.start, finding.rule.id) for finding in found for s in _silencers(finding)}
     found = _without_replaced(found)
-    if later := [task for task in tasks if FINDINGS in task[0].reads and task[1].has_suppressions]:
-        judged = _judged_suppressions(project, runs or selection.reports, selection, {store for _, store in later})
-        idle = set(judged) - used
-        found += _run(later, selection, SuppressionUse(lambda id: find_rule(id) is not None, idle))
+    suppressing = [store for store in stores if rules[store] != first[store] and store.has_suppressions]
+    idle = set(_judged_suppressions(project, runs, selection, suppressing)) - used
+    for store in suppressing:
+        later = [rule for rule in rules[store] if FINDINGS in rule.reads]
+        found += _findings(store, _run(store, later, SuppressionUse(lambda id: bool(find_rule(id)), idle)), selection)
     findings = in_order(finding for finding in found if not _silencers(finding))
     number_occurrences(findings)
     return findings
@@ -42,12 +51,31 @@ def _applies(rule: Rule, store: Store) -> bool:
     return store.focus is None or TARGETS in rule.reads or SOURCE in rule.reads
 
 
-def _run(tasks: Sequence[tuple[Rule, Store]], selection: Selection, *verdicts: SuppressionUse) -> Iterator[Finding]:
-    for done, (rule, store) in enumerate(tasks, 1):
-        for fault in rule.run(store, *verdicts):
-            if not selection.is_off(rule.id, fault.path) and not store.project.is_excluded(fault.path):
-                yield Finding.of(rule, store, fault)
-        store.project.documents.progress("Checking", done, len(tasks))
+def _faults(project: Project, rules: dict[Store, list[Rule]], recall: Recall | None) -> list[tuple[Store, Found]]:
+    known = {store: recall.recall(store, own) if recall else None for store, own in rules.items()}
+    unknown = [store for store, faults in known.items() if faults is None]
+    project.documents.load(path for store in unknown if store.focus is None for path in store.members)
+    done, total = count(1), sum(len(rules[store]) for store in unknown)
+    for store in unknown:
+        found: Found = []
+        with recall.watching(store, rules[store], found) if recall else nullcontext():
+            for rule in rules[store]:
+                found += _run(store, [rule])
+                project.documents.progress("Checking", next(done), total)
+        known[store] = found
+    if recall:
+        recall.save()
+    return [(store, faults or []) for store, faults in known.items()]
+
+
+def _run(store: Store, rules: Sequence[Rule], *verdicts: SuppressionUse) -> Found:
+    return [(rule, fault) for rule in rules for fault in rule.run(store, *verdicts)]
+
+
+def _findings(store: Store, faults: Found, selection: Selection) -> Iterator[Finding]:
+    for rule, fault in faults:
+        if not selection.is_off(rule.id, fault.path) and not store.project.is_excluded(fault.path):
+            yield Finding.of(rule, store, fault)
 
 
 def _silencers(finding: Finding) -> list[Suppression]:

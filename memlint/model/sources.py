@@ -33,6 +33,13 @@ class Edit(NamedTuple):
     new: bytes
 
 
+class Uncommitted(NamedTuple):
+    path: str
+    digest: str
+    words: set[bytes]
+    """Those that it has, and those that it had in the last commit."""
+
+
 class Removal(NamedTuple):
     commit: str
     successor: str | None
@@ -56,7 +63,7 @@ class Sources:
 
     def read(self, path: str) -> bytes:
         try:
-            return self._tree.read(path) if path in self._tree.files else b""
+            return self._tree.peek(path) if path in self._tree.files else b""
         except UnreadableError:
             self._unread.add(path)
             return b""
@@ -107,6 +114,18 @@ class Sources:
         """The blobs that a commit had and this tree has not, by path."""
         then = self._log.files_at(commit)
         return {path: blob for path, blob in then.items() if self._tree.versions.get(path) != blob}
+
+    @cached_property
+    def uncommitted(self) -> list[Uncommitted]:
+        """The files of code that differ from the last commit's, or may."""
+        tip = self._log.tip_of(self._tree)
+        then = self._log.files_at(tip) if tip else {}
+        changed = {path for path, _ in then.items() ^ self._tree.versions.items() if is_code(path)}
+        contents = ((path, self._blob(then.get(path, "")), self.read(path)) for path in sorted(changed))
+        return [
+            Uncommitted(path, hashlib.sha256(new).hexdigest(), words_in(old) | words_in(new))
+            for path, old, new in contents
+        ]
 
     def edits_since(self, commit: str) -> Iterator[Edit]:
         """The files of code that were changed or removed after a commit."""

@@ -107,9 +107,12 @@ class Documents:
         self._tree = tree
         self._library = library
         self._loaded: dict[str, Loaded] = {}
+        self.asked: set[str] = set()
+        """The paths that were asked for, since someone last emptied this."""
 
     def load(self, wanted: Iterable[str]) -> dict[str, Loaded]:
         wanted = list(wanted)
+        self.asked.update(wanted)
         if new := [path for path in wanted if path not in self._loaded]:
             self._loaded |= self._library.load(self._tree, new)
         return {path: self._loaded[path] for path in wanted}
@@ -136,6 +139,7 @@ class Documents:
         self._loaded[path] = loaded
 
     def get(self, path: str) -> Document | None:
+        self.asked.add(path)
         loaded = self._loaded.get(path) or (self.load([path])[path] if path in self._tree.files else None)
         return loaded if isinstance(loaded, Document) else None
 

@@ -41,10 +41,12 @@ _PRIVATE_KEY = (
 )
 _URL_PASSWORD = r"://([^\s/:@\"'`]{0,100}+):([^\s/@\"`]{1,200}+)@([\w.-]{1,200}+)"
 _ESCAPE = r"(?:\\[nrtbf]|\\u[0-9a-fA-F]{4}|%[0-9A-F]{2})\Z"
-_LABELS = ("password", "passwd", "passphrase", "secret", "token", "key", "bearer")
+_LABELS = ("password", "passwd", "passphrase", "secret", "token", "key")
+_AFTER_A_LABEL = r"[*_`\"'\\ ]{0,4}+(?:[:=|]| is )"
 _LABELLED = (
     r"(?:(?:password|passwd|passphrase|secret|token|(?:api|access|secret|private)[ _-]?key)"
-    r"[*_`\"'\\ ]{0,4}+(?:[:=|]| is )|bearer )(?:[*`\"' \t]|\\[nt\"]){0,8}+([\w+/=.!@#$%^&~-]{8,2000}+)"
+    + _AFTER_A_LABEL
+    + r"|bearer )(?:[*`\"' \t]|\\[nt\"]){0,8}+([\w+/=.!@#$%^&~-]{8,2000}+)"
 )
 _PLACEHOLDER = r"(?i)x{4}|\*{3}|\.{3}|…|example|sample|your|placeholder|redacted|dummy|fake|change.?me|[<{\[]|^[$%]"
 _PLAIN_PASSWORD = r"(?i)pass|pwd|secret|token|key|test|dev|demo|local|admin|root|guest|^(?:pw|p|bar|postgres|mysql)$"
@@ -94,7 +96,7 @@ def _certain(text: str) -> Iterator[Secret]:
 
 def _labelled(text: str) -> Iterator[Secret]:
     lowered = text.encode("ascii", "replace").lower().decode()  # Unlike `str.lower`, this keeps every offset.
-    if any(label in lowered for label in _LABELS):
+    if "bearer " in lowered or any(re.search(label + _AFTER_A_LABEL, lowered) for label in _LABELS):  # Far quicker
         for found in re.finditer(_LABELLED, lowered):
             value = text[found.start(1) : found.end(1)].rstrip(".")
             if _looks_random(value) and not _is_placeholder(value):

@@ -62,6 +62,8 @@ class Tree(ABC):
         """Files that a sparse checkout leaves out. They are read from git, and cannot be written."""
         self.empty_folders: set[str] = set()
         self.read_though_ignored: set[str] = set()
+        self.opened: dict[str, bytes | None] = {}
+        """Each file as it was first read, or None if it could not be."""
         self._ignore_rules = IgnoreRules(self._gitignore)
         self._places: dict[str, Place] = {}
 
@@ -76,6 +78,14 @@ class Tree(ABC):
         """A hint that these files are about to be read."""
 
     def read(self, path: str) -> bytes:
+        """The content, which `opened` keeps."""
+        self.opened.setdefault(path, None)
+        content = self.peek(path)
+        self.opened[path] = self.opened[path] or content
+        return content
+
+    def peek(self, path: str) -> bytes:
+        """For a scan of all the code, which is too much to keep."""
         if path in self.elsewhere:
             raise SkippedError("is not checked out")
         if path in self.symlinks:
@@ -104,6 +114,22 @@ class Tree(ABC):
             except UnreadableError:
                 return ""
         return self.files[path]
+
+    def blobs_as_read(self, wanted: Iterable[str]) -> dict[str, str]:
+        """Git's ID for each file as it was when it was read, or the empty string if it could not be."""
+        return {path: self._id_of(self.opened[path]) for path in wanted if path in self.opened}
+
+    def has_blobs(self, blobs: dict[str, str]) -> bool:
+        """Whether files are still as `blobs_as_read` gave them. Those that git vouches for are not opened."""
+
+        def present(path: str) -> str:
+            self.read_or_empty(path)
+            return self._id_of(self.opened.get(path))
+
+        return all((blob and self.versions.get(path) == blob) or present(path) == blob for path, blob in blobs.items())
+
+    def _id_of(self, content: bytes | None) -> str:
+        return self.git.object_id("blob", content) if self.git and content is not None else ""
 
     @cached_property
     def versions(self) -> dict[str, str]:

@@ -3,7 +3,7 @@
 import os
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,25 +21,28 @@ def essence(line: str) -> str:
 def added_lines(
     log: Log, tip: str, wanted: Sequence[str], essence: Callable[[str], str], header: str
 ) -> Iterator[tuple[str, str, str]]:
-    """The path, essence and commit `header` of each line that a commit added, the newest first.
+    """The path, essence and commit `header` of each line that a commit added, the newest first."""
+    for path, hunks, label in _patches(log, tip, wanted, header):
+        yield from ((path, line, label) for line in _gained(hunks, essence))
 
-    A commit that only moves a line, or changes it without changing its essence, does not add it.
-    """
+
+def _patches(log: Log, tip: str, wanted: Sequence[str], header: str) -> Iterator[tuple[str, str, str]]:
+    """The path, hunks and commit `header` of each change to a file, the newest first."""
     options = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--text")
     for first in range(0, len(wanted), PATHS_PER_CALL):
         output = log.ask("log", *options, f"--format=/{header}", tip, "--", *wanted[first : first + PATHS_PER_CALL])
         for commit in f"\n{output}".split("\n/")[1:]:
-            label, *diff = commit.split("\n")
-            gain: Counter[tuple[str, str]] = Counter()
-            path, is_in_hunk = "", False
-            for line in diff:
-                if line.startswith(("diff ", "@@")):
-                    is_in_hunk = line.startswith("@@")
-                elif not is_in_hunk and line.startswith("+++ "):
-                    path = line[4:].rstrip("\t")
-                elif is_in_hunk and line.startswith(("+", "-")):
-                    gain[path, essence(line[1:])] += 1 if line[0] == "+" else -1
-            yield from ((*added, label) for added in +gain)
+            label, *files = commit.split("\ndiff ")
+            for file in files:
+                names, _, hunks = file.partition("\n@@")
+                yield names.rpartition("\n+++ ")[2].rstrip("\t"), hunks, label.partition("\n")[0]
+
+
+def _gained(hunks: str, essence: Callable[[str], str]) -> Iterable[str]:
+    """A change that only moves a line, or leaves its essence as it was, does not add it."""
+    lines = hunks.split("\n")[1:]
+    added, removed = (Counter(essence(line[1:]) for line in lines if line[:1] == sign) for sign in "+-")
+    return added - removed
 
 
 class Passage(NamedTuple):
@@ -91,19 +94,24 @@ class GitBlame(Blame):
 
     def candidates(self, notes: Collection[str]) -> dict[str, Collection[str]]:
         def compute(missing: list[str]) -> dict[str, list[str]]:
-            last: dict[tuple[str, str], str] = {}
-            for path, line, family in added_lines(self._log, self._tip, missing, essence, "%H %P"):
-                if "`" in line and line in (self._text(self._tip, path) or ""):
-                    last.setdefault((path, line), family)
-            commits: dict[str, set[str]] = {path: set() for path in missing}
-            for (path, _), family in last.items():
-                commit, *parents = family.split()
-                commits.get(path, set()).update([commit, f"{commit}^"] if parents else [commit])
-            return {path: sorted(found) for path, found in commits.items()}
+            changes: dict[str, list[tuple[str, str]]] = {path: [] for path in missing}
+            for path, hunks, family in _patches(self._log, self._tip, missing, "%H %P"):
+                changes.get(path, []).append((hunks, family))
+            return {path: sorted(set(self._authors(path, own))) for path, own in changes.items()}
 
         is_enough = not self._tip or self._tip in self._bases
         older = {} if is_enough else self._log.remembered(f"authors {self._tip}", notes, compute)
         return {path: [*self._bases, *older.get(path, ())] for path in notes}
+
+    def _authors(self, path: str, changes: list[tuple[str, str]]) -> Iterator[str]:
+        """The commits that last added a line with a code span, and their parents. Most notes have only one."""
+        seen: set[str] = set()
+        for hunks, family in changes:
+            lines = {line for line in _gained(hunks, essence) if "`" in line} - seen if changes[1:] else set()
+            seen |= lines
+            if not changes[1:] or any(line in (self._text(self._tip, path) or "") for line in lines):
+                commit, *parents = family.split()
+                yield from [commit, f"{commit}^"] if parents else [commit]
 
     def _search(self, keys: list[str], asked: dict[str, Passage]) -> dict[str, str]:
         added: dict[tuple[str, str], str] = {}

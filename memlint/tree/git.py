@@ -22,6 +22,8 @@ REPOSITORY_VARIABLES = (
 # No helper program, no fetch from a partial clone, no lock, and output that a user's settings cannot reshape.
 SETTINGS = (
     "core.fsmonitor=false",
+    "core.trustctime=true",
+    "core.checkStat=default",
     "core.quotePath=false",
     "protocol.allow=never",
     "log.showSignature=false",

@@ -252,11 +252,11 @@ class History:
                 return path if path in self._tree.files else None
             assert self._log
             commit = self.removed_files[path]
-            path = (self._log.renames_in(commit) if commit else self._uncommitted_renames).get(path, "")
+            path = (self._log.renames_in(commit) if commit else self.uncommitted_renames).get(path, "")
         return None
 
     @cached_property
-    def _uncommitted_renames(self) -> dict[str, str]:
+    def uncommitted_renames(self) -> dict[str, str]:
         assert self._log
         renames: dict[str, str] = {}
         for base in (*self._bases, *map(self._log.tree, self._tips)):

@@ -125,7 +125,7 @@ def test_a_closed_pipe_ends_quietly(repo):
 
 def test_ctrl_c_ends_quietly(repo, monkeypatch):
     repo.write({"CLAUDE.md": DEAD})
-    monkeypatch.setattr("memlint.engine.checker.lint", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr("memlint.engine.checker.lint", lambda *_, **__: signal.raise_signal(signal.SIGINT))
     done = repo.run("check")
     assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
 

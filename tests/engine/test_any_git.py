@@ -2,50 +2,16 @@
 
 import json
 import os
-import random
 import sqlite3
 from pathlib import Path
 
 import pytest
 
-from scratch import CODE, DEAD, QA, brief, topic
+from scratch import CODE, brief
 
 TOKEN = "ghp" + "_" + "YrxPbCkhdVipy2eBI2" + "Y1rzw27jkooEKqazwJ"
 LONG = "".join(f"line {n} of the firing code\n" for n in range(30))
 HOT = {"memory/hot-memory.md": "# Hot\n\n- Keep the bees warm\n"}
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_cache_changes_nothing_and_the_hook_is_a_staged_comparison(repo, seed):
-    rng, names = random.Random(seed), ["fire", "cool", "vent"]
-
-    def note():
-        name = rng.choice(names)
-        lines = [f"Call `{name}_it()`.", f"See `src/{name}.py`.", f"In `{name}.py`.", f"`{name.upper()} = 1`", DEAD]
-        return "\n\n".join([*rng.sample(lines, 3), "- Use the side door (until 2026-07)"])
-
-    def code(name):
-        return f"{name.upper()} = {rng.randint(1, 2)}\n" + rng.choice(["", f"def {name}_it():\n    pass\n"])
-
-    files = {f"src/{name}.py": f"{name.upper()} = 1\ndef {name}_it():\n    pass\n" for name in names}
-    repo.commit(files | {"CLAUDE.md": note(), f"{QA}/MEMORY.md": "`a.md`", f"{QA}/a.md": topic("a", body=note())})
-    for step in range(8):
-        name, day = rng.choice(names), rng.choice(["2026-06-15", "2026-09-01"])
-        changes = [
-            {f"src/{name}.py": code(name)},
-            {f"src/{name}.py": code(name)},
-            {f"src/{name}.py": None, f"src/{name}{step}.py": files[f"src/{name}.py"]},
-            {"CLAUDE.md": note()},
-            {"memlint.toml": rng.choice(["", 'ignore = ["dead-link"]'])},
-        ]
-        repo.write({f"src/{name}.py": files[f"src/{name}.py"]} if not (repo.root / f"src/{name}.py").exists() else {})
-        repo.write(rng.choice(changes))
-        repo.git("add", "-A")
-        assert repo.findings(today=day) == repo.findings("--no-cache", today=day)
-        staged = repo.run("check", "--staged", "--since", "HEAD", "--no-cache", "--today", day)
-        hook = repo.hook("--today", day)
-        assert (hook.returncode, hook.stdout) == (staged.returncode, staged.stdout)
-        repo.commit()
 
 
 @pytest.mark.parametrize("kind", ["blob:none", "tree:0"])

@@ -60,7 +60,7 @@ def violations(name: str, root: Node) -> list[Violation]:
     return list(found.values())
 
 
-def frontmatter_violations(name: str, *, is_rare: bool = True) -> Callable[[Document], list[Violation]]:
+def frontmatter_violations(name: str) -> Callable[[Document], list[Violation]]:
     """A cached check of a document's frontmatter, which passes one that has none."""
 
     def check(document: Document) -> list[Violation]:
@@ -72,7 +72,7 @@ def frontmatter_violations(name: str, *, is_rare: bool = True) -> Callable[[Docu
         return violations(name, root)
 
     check.__name__ = name
-    return records(Violation, is_rare=is_rare)(check)
+    return records(Violation, is_rare=True)(check)
 
 
 def explain(error: "ValidationError") -> str:

@@ -31,16 +31,14 @@ _TIP = "- Order spare elements before the busy season starts\n"
 
 @fact
 def _passages(document: Document) -> tuple[list[int], list[int]]:
-    """For each paragraph, a hash of its text and its length in words."""
+    """For each paragraph, a hash of its text and the most words that it can have."""
     texts = [visible(document, paragraph.span).casefold() for paragraph in paragraphs(document)]
     hashes = [int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) for text in texts]
-    return hashes, [_length_in_words(text) for text in texts]
+    return hashes, [text.count(" ") + 1 if text.isascii() else _length_in_words(text) for text in texts]
 
 
 def _length_in_words(text: str) -> int:
     """Numbers and symbols are not words, and two ideographs make about one."""
-    if text.isascii():
-        return text.count(" ") + 1 - len(_NO_WORD.findall(f" {text} "))
     rest, ideographs = _IDEOGRAPH.subn(" ", text)
     return len(rest.split()) - len(_NO_WORD.findall(f" {rest} ")) + ideographs // 2
 
@@ -115,6 +113,8 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
                 earlier += [(page, number)] if len(earlier) < MAX_CANDIDATES else []
                 continue
             copy = Copy(page, number)
+            if _length_in_words(visible(page.document, copy.span)) < min_words:
+                continue
             if not any(store.is_generated_at(at.page, at.span.start) for at in (copy, first)):
                 if not runs or not _runs_on(runs[-1][-1], (copy, first)):
                     runs.append([])

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from memlint.model.pages import Page, Role
 from memlint.model.references import References
 from memlint.model.store import Store
 from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import is_markdown
-from memlint.parse.frontmatter import text_value
+from memlint.parse.frontmatter import text_value, values
 from memlint.patterns import regex
 from memlint.rules.integrity.structured import schema_violations
 from memlint.systems import INSTRUCTION_FILES
@@ -20,7 +21,7 @@ TOPIC_TYPES = ("user", "feedback", "project", "reference")
 AGENT_FOLDERS = ("agent-memory", "agent-memory-local")
 SHARED_FOLDER = "engineering-leaders"
 _TYPE_PREFIX = regex(rf"^(?:{'|'.join(TOPIC_TYPES)})-")
-_topic_violations = frontmatter_violations("claude-topic", is_rare=False)
+_topic_violations = frontmatter_violations("claude-topic")
 
 
 def topic_key(name: str) -> str:
@@ -39,8 +40,14 @@ class ClaudeReferences(References):
         return super().resolve_wikilink(page, name)
 
     def _in_any_store(self, name: str) -> Iterator[str]:
-        stores = (store for store in self.store.project.stores if isinstance(store, ClaudeStore))
-        return (path for store in stores if (path := store.find_topic(name)))
+        return (path for store in self._all_stores if (path := store.find_topic(name)))
+
+    @cached_property
+    def _all_stores(self) -> list["ClaudeStore"]:
+        """Asking for their files makes them a part of this store's evidence."""
+        stores = [store for store in self.store.project.stores if isinstance(store, ClaudeStore)]
+        self.store.project.documents.load(path for store in stores for path in store.members)
+        return stores
 
     def former_wikilink_targets(self, page: Page, name: str) -> list[str]:
         return [path for path in super().former_wikilink_targets(page, name) if paths.is_within(path, self.store.root)]
@@ -102,4 +109,13 @@ class ClaudeStore(Store):
 def _topic_schema(store: ClaudeStore, page: Page) -> Iterable[Violation]:
     """There is one for the frontmatter of Claude's topics."""
     is_topic = page.role is Role.LIVE and paths.basename(page.name) != INDEX
-    return _topic_violations(page.document) if is_topic and store.name != SHARED_FOLDER else ()
+    is_judged = is_topic and store.name != SHARED_FOLDER and not is_usual_topic(values(page.document))
+    return _topic_violations(page.document) if is_judged else ()
+
+
+def is_usual_topic(fields: dict[str, Any]) -> bool:
+    """Frontmatter that surely fits the schema. Loading the validator would take a quarter of a commit's time."""
+    texts, holders = (fields.get("name"), fields.get("description")), (fields, fields.get("metadata", {}))
+    return all(isinstance(text, str) and text.strip() for text in texts) and all(
+        isinstance(holder, dict) and holder.get("type", "user") in TOPIC_TYPES for holder in holders
+    )
