@@ -21,6 +21,8 @@ SEEDS = range(int(os.environ.get("MEMLINT_SEEDS", 6)))
 DEV = f"{AGENTS}/dev"
 NAMES = ("fire", "cool", "vent")
 EXAMPLES = [rule.example for rule in all_rules().values() if not rule.id.endswith("secret")]
+BY_AGE = "cog-hot-stale,cog-*-action,openclaw-cold-file,vault-stale-draft"
+"""The hook reads no ages, so that time alone blocks no commit."""
 NOTES = ("CLAUDE.md", "docs/guide.md", f"{QA}/a.md", f"{DEV}/b.md", f"{DEV}/MEMORY.md", "memory-bank/c.md")
 
 
@@ -77,18 +79,18 @@ def test_no_shortcut_changes_a_result_through_random_changes(repo, seed, monkeyp
         whole = ("check", "--format", rng.choice(["json", "full"]), *day)
         assert vars(repo.run(*whole)) | {"args": ()} == vars(repo.run(*whole, "--no-cache")) | {"args": ()}
         repo.git("add", "-A")
-        hook = repo.hook(*day, "--fail-on", "warning")
+        hook = repo.hook(*day, "--ignore", BY_AGE)
         with monkeypatch.context() as patch:
             patch.setattr(checker, "within_reach", lambda stores, *_: stores)
             patch.setattr(checker, "bears_on", lambda *_: True)
-            staged = repo.run("check", "--staged", "--since", "HEAD", "--no-cache", *day)
+            staged = repo.run("check", "--staged", "--since", "HEAD", "--no-cache", *day, "--ignore", BY_AGE)
         assert (hook.returncode, told(hook)) == (staged.returncode, told(staged))
         if rng.random() < 0.4:
             repo.commit()
 
 
 def told(run):
-    """The hook leaves out what only time brought, and all notices but the first ten."""
+    """The hook shows only the first ten notices."""
     lines = run.stdout.splitlines()
     return [line for line in lines if ": notice: " not in line], [line for line in lines if ": notice: " in line][:10]
 
