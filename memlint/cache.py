@@ -125,7 +125,7 @@ def _sources(folder: str) -> Iterator[str]:
     for entry in os.scandir(folder):
         if entry.name.endswith((".py", ".json")):
             yield entry.path
-        elif entry.is_dir() and entry.name != "__pycache__":
+        elif entry.is_dir() and entry.name not in ("__pycache__", "schemas"):
             yield from _sources(entry.path)
 
 

@@ -180,6 +180,7 @@ class Checker:
             yield f"skipped {quote(shown(folder) or '.')}, which cannot be listed"
         if self.checked_stores and (sources := self.project.codebase.sources) and not sources.is_complete:
             yield "a part of the code is not in this clone, so the names in notes were not checked"
+        yield from sorted(self.project.gaps)
         for folder, _ in self.config.stores:
             if (place := self.tree.locate(folder)).is_missing:
                 hint = f"; the folder is spelled {quote(place.path)}" if place.presence is Presence.OTHER_CASE else ""

@@ -53,7 +53,8 @@ def safe_edits(finding: Finding) -> dict[str, list[Edit]] | None:
         edits = text_edits(project, fix.changes)
     except DeclinedError:
         return None
-    return edits if edits and all(map(project.document, edits)) else None
+    is_clean = all(finding.redacted(text) == text for own in edits.values() for _, text in own)
+    return edits if edits and is_clean and all(map(project.document, edits)) else None
 
 
 def readable(project: Project, path: str) -> Document:

@@ -47,9 +47,9 @@ class Recall:
         self._fresh.append((store, rules, found, set(asked)))
 
     def save(self) -> None:
-        """A run that met a secret saves nothing, since the next has to read it again to mask it."""
+        """A run that met a secret or a gap saves nothing, since the next has to mask it or tell of it."""
         tree = self._project.tree
-        if not self._fresh or self._log.failures or self._project.documents.known_secrets():
+        if not self._fresh or self._log.failures or self._project.gaps or self._project.documents.known_secrets():
             return
         for store, rules, found, asked in self._fresh:
             files = tree.blobs_as_read({*store.members, *asked, *self._read_for_all})

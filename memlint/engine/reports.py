@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from memlint.engine.catalogue import rules_for
 from memlint.engine.selection import Selection
 from memlint.model.findings import Finding
 from memlint.model.rule import Severity
 from memlint.model.store import Store
+from memlint.parse.secrets import redact
 from memlint.report.audit import Attempt, Audit, Report
 from memlint.report.general import list_files_and_findings
 from memlint.systems import SYSTEMS
@@ -22,4 +24,15 @@ def report_on(
     write = SYSTEMS[store.layout].layout.report or list_files_and_findings
     report: Report = write(store, Audit(store, own, ran, attempts))
     counts = Counter(finding.severity for finding in own)
-    return report._replace(figures={f"{severity}s": counts[severity] for severity in Severity} | report.figures)
+    figures = {f"{severity}s": counts[severity] for severity in Severity} | report.figures
+    secrets = store.project.documents.known_secrets()
+    return Report(_masked(report.markdown, secrets), _masked(figures, secrets))
+
+
+def _masked(value: Any, secrets: Sequence[str]) -> Any:
+    """A value that one file labels as a secret may stand in any text that a report repeats."""
+    if isinstance(value, dict):
+        return {_masked(key, secrets): _masked(item, secrets) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(item, secrets) for item in value]
+    return redact(value, secrets) if secrets and isinstance(value, str) else value

@@ -47,6 +47,11 @@ class Project:
     """None at a commit, which time alone must not block."""
     finder: Finder
 
+    @cached_property
+    def gaps(self) -> set[str]:
+        """What the rules could not check, as sentences for the user."""
+        return set()
+
     @property
     def today(self) -> date:
         return self.request.today

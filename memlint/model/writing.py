@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from memlint.model.changes import HOUSEKEEPING, SAFE, Fix, Insert, Move, Rewrite
 from memlint.model.pages import Page
 from memlint.parse.document import Span
-from memlint.parse.markdown import Table
+from memlint.parse.markdown import Table, plain_label
 from memlint.parse.outline import trail
 from memlint.parse.quoting import printable, shorten
 from memlint.parse.secrets import redact, secret_values
@@ -57,7 +57,7 @@ def escaped_cell(text: str) -> str:
 
 def table_row(table: Table, cells: dict[str, str]) -> str:
     """A row with each value under the column of that heading."""
-    return row_of(cells.get(column, "") for column in table.columns)
+    return row_of(cells.get(column) or cells.get(plain_label(column), "") for column in table.columns)
 
 
 def row_of(cells: Iterable[str]) -> str:

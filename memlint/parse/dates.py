@@ -12,9 +12,15 @@ MONTH_NAME = (
 DAY_OF_MONTH = r"[0-9]{1,2}(?:st|nd|rd|th)?"
 DATE = (
     r"(?<![0-9])(?:[0-9]{4}[-/.–‑][0-9]{1,2}[-/.–‑][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{4}"
-    rf"|\b{MONTH_NAME} {DAY_OF_MONTH},? [0-9]{{4}}|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -][0-9]{{4}})(?![0-9])"
+    rf"|\b{MONTH_NAME} {DAY_OF_MONTH},? [0-9]{{4}}|{DAY_OF_MONTH}\.?[ -](?:of )?{MONTH_NAME},?[ -][0-9]{{4}}"
+    rf"|[0-9]{{4}}[ -]{MONTH_NAME}[ -][0-9]{{1,2}}|[0-9]{{4}}[年년] ?[0-9]{{1,2}}[月월] ?[0-9]{{1,2}}[日일])(?![0-9])"
 )
-MONTH = rf"(?<![0-9])(?:[0-9]{{4}}[-/][0-9]{{1,2}}|\b{MONTH_NAME} [0-9]{{4}})(?![0-9])"
+UNCERTAIN_DATE = (
+    rf"(?:\d\d?[-/.]\d\d?[-/.]|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -]'?|{MONTH_NAME} {DAY_OF_MONTH}, '?|20\d{{4}})"
+    r"\d\d(?![\d:]|\.\d)"
+)
+"""With two digits for the year, or no separators. None is read. It is known so that it can be named."""
+MONTH = rf"(?<![0-9])(?:[0-9]{{4}}[-/][0-9]{{1,2}}|[0-9]{{2}}/[0-9]{{4}}|\b{MONTH_NAME} [0-9]{{4}})(?![0-9])"
 # With a capital, or "may 2 people come" would be a date.
 DAY_WITHOUT_YEAR = (
     rf"\b(?:(?=[A-Z]){MONTH_NAME} {DAY_OF_MONTH}(?:[-–]{DAY_OF_MONTH})?(?![\w%]|[.:,][0-9])"
@@ -35,7 +41,7 @@ def parse_date(text: str) -> date | None:
         return None
     numbers = re.findall(r"[0-9]+", found[0])
     if month := month_number(found[0]):
-        day, year = map(int, numbers)
+        day, year = map(int, sorted(numbers, key=len))
     elif len(numbers) < 3:
         return None
     elif len(numbers[0]) == 4:
@@ -59,7 +65,7 @@ def parse_last_day(text: str) -> date | None:
     """A date, or the last day of a month."""
     if re.search(DATE, text) or not (found := re.search(MONTH, text)):
         return parse_date(text)
-    year, *rest = map(int, re.findall(r"[0-9]+", found[0]))
+    year, *rest = map(int, sorted(re.findall(r"[0-9]+", found[0]), key=len, reverse=True))
     first = make_date(year, rest[0] if rest else month_number(found[0]) or 0, 1)
     return first and first.replace(day=calendar.monthrange(first.year, first.month)[1])
 

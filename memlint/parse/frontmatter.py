@@ -71,9 +71,15 @@ def values(document: Document) -> dict[str, Any]:
     return as_mapping(found.root.value) if found else {}
 
 
+def written_key(document: Document, key: str) -> str:
+    """A key in the letter case that the frontmatter gives it. People, models and Obsidian take any."""
+    present = values(document)
+    return key if key in present else next((other for other in present if other.lower() == key.lower()), key)
+
+
 def text_value(document: Document, key: str) -> str:
     """A scalar of the frontmatter on one line, or the empty string."""
-    value = values(document).get(key)
+    value = values(document).get(written_key(document, key))
     return "" if value is None or isinstance(value, list | dict) else " ".join(str(value).split())
 
 

@@ -4,6 +4,7 @@ import json
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,6 +16,7 @@ from memlint.patterns import regex
 
 MAX_MARKS = 200_000
 """Each mark may start a block, a link or a path, and 4 MiB can hold millions of them."""
+MAX_TITLE_ROWS = 4
 _COSTLY_MARKS = {"\n[<`|": "line breaks, brackets, backticks and pipes", "./(": "dots, slashes and parentheses"}
 _AFTER_A_STRIKE = regex(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
 _EXPORT_END = regex(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
@@ -95,7 +97,8 @@ class Table(NamedTuple):
     span: Span
 
     def column(self, *names: str) -> int | None:
-        return next((self.columns.index(name) for name in names if name in self.columns), None)
+        labels = list(map(plain_label, self.columns))
+        return next((labels.index(name) for name in names if name in labels), None)
 
 
 class CodeBlock(NamedTuple):
@@ -170,9 +173,20 @@ def tables(document: Document) -> list[Table]:
     for _, group in groupby(_structure(document).get("table_rows", ()), key=lambda row: row[2]):
         header, *rows = (Row(Span(start, end), split_cells(document.text, Span(start, end))) for start, end, _ in group)
         end = rows[-1].span.end if rows else document.line_at(header.span.end + 1).end
-        columns = [unmarked(document[cell]).lower() for cell in header.cells]
-        found.append(Table(header, rows, columns, Span(header.span.start, end)))
+        found.append(Table(header, rows, _labels(document, header), Span(header.span.start, end)))
     return found
+
+
+def _labels(document: Document, row: Row) -> list[str]:
+    return [unmarked(document[cell]).lower() for cell in row.cells]
+
+
+def below_its_title(document: Document, table: Table, *headings: str) -> Table:
+    """The table as it is meant, where a title or remarks stand above the row that has one of these headings."""
+    for number, row in enumerate((table.header, *table.rows[:MAX_TITLE_ROWS])):
+        if any(plain_label(document[cell]) in headings for cell in row.cells):
+            return table._replace(header=row, rows=table.rows[number:], columns=_labels(document, row))
+    return table
 
 
 @view
@@ -205,6 +219,12 @@ def visible(document: Document, span: Span) -> str:
 def unmarked(text: str) -> str:
     """A short label without the emphasis or backticks around it."""
     return text.strip("*_` \t")
+
+
+@lru_cache(maxsize=256)
+def plain_label(text: str) -> str:
+    """The words of a heading in lower case, without marks, numbers or a remark in parentheses."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub(r"\([^()]*+\)", "", text))).casefold()
 
 
 def enclosing(spans: Sequence[Spanned], offset: int) -> Spanned | None:
@@ -243,7 +263,7 @@ def exported_section(document: Document, title: str) -> Span | None:
 
 
 def find_heading(document: Document, text: str) -> Heading | None:
-    return next((found for found in headings(document) if unmarked(found.text).casefold() == text.casefold()), None)
+    return next((found for found in headings(document) if plain_label(found.text) == plain_label(text)), None)
 
 
 def is_struck(document: Document, span: Span) -> bool:

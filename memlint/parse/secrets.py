@@ -12,6 +12,7 @@ from memlint.parse.document import Document, records, view
 
 REDACTED = "[redacted]"
 RECOGNISABLE_PREFIX = 8
+TELLING_PART = 12
 LONGEST_MATCH = 4096
 
 # Each pattern starts with a literal, which lets the search skip ahead.
@@ -132,6 +133,14 @@ def redact(text: str, known_values: Sequence[str] = ()) -> str:
             pieces += (text[done:start], REDACTED)
         done = max(done, end)
     return "".join(pieces) + text[done:]
+
+
+def spells_any(name: str, known_values: Sequence[str]) -> bool:
+    """Whether a name has a long part of a value, in any letter case and with any separators, as a slug would."""
+    letters, *values = (re.sub(r"[\W_]", "", text).casefold() for text in (name, *known_values))
+    parts = {letters[start : start + TELLING_PART] for start in range(len(letters) - TELLING_PART + 1)}
+    long_values = (value for value in values if len(value) >= RECOGNISABLE_PREFIX)
+    return any(value in letters or any(part in value for part in parts) for value in long_values)
 
 
 def _known_length(text: str, known_values: Sequence[str]) -> int:

@@ -7,6 +7,7 @@ from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.quoting import quote
 from memlint.parse.residue import conflicts
+from memlint.parse.secrets import spells_any
 from memlint.repair.access import Access
 from memlint.repair.batch import Job
 from memlint.repair.conservation import check_claim
@@ -45,6 +46,8 @@ class Guards:
         """Refuse a destination outside the store. Its name comes from memory text, and cannot be trusted."""
         tree = self._project.tree
         place = tree.locate(path)
+        if path not in tree.files and spells_any(path, self._project.documents.known_secrets()):
+            raise DeclinedError("the new file's name would hold a secret")
         if place.presence is Presence.UNKNOWN:
             raise DeclinedError(f"{quote(path)} is ignored by git or outside the root")
         is_in_store = path in store.members or paths.is_within(path, store.root) or store.is_affected_by(path)

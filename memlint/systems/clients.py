@@ -56,8 +56,9 @@ def _openclaw_settings(read: Read, home: str) -> Settings:
         if paths.basename(str(as_mapping(agent).get("workspace", default)).rstrip("/")) == paths.basename(home):
             chosen = chosen | as_mapping(agent)
     names = {"max_start_up_units": "bootstrapMaxChars", "max_total_units": "bootstrapTotalMaxChars"}
-    limits = {limit: chosen[key] for limit, key in names.items() if isinstance(chosen.get(key), int)}
-    return Settings({"max_total_units": max(limits.get("max_start_up_units", 0), 60_000)} | limits)
+    limits = {limit: chosen[key] for limit, key in names.items() if key in chosen}
+    each = limits.get("max_start_up_units")
+    return Settings({"max_total_units": max(each if isinstance(each, int | float) else 0, 60_000)} | limits)
 
 
 def _by_key(key: str, **modes: When) -> Callable[[Mapping[str, Any]], When | None]:

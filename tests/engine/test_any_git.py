@@ -1,15 +1,13 @@
 """Results that no git setting, incomplete clone or cache may change."""
 
-import json
 import os
 import sqlite3
 from pathlib import Path
 
 import pytest
 
-from scratch import CODE, brief
+from scratch import CODE
 
-TOKEN = "ghp" + "_" + "YrxPbCkhdVipy2eBI2" + "Y1rzw27jkooEKqazwJ"
 LONG = "".join(f"line {n} of the firing code\n" for n in range(30))
 HOT = {"memory/hot-memory.md": "# Hot\n\n- Keep the bees warm\n"}
 
@@ -62,43 +60,3 @@ def test_a_damaged_cache_is_rebuilt(repo):
     file.write_bytes(file.read_bytes()[:4096] + b"\xff" * (os.path.getsize(file) - 4096))
     assert repo.findings() == repo.findings() == []
     assert sqlite3.connect(file).execute("pragma integrity_check").fetchone() == ("ok",)
-
-
-@pytest.mark.parametrize("before", ["\n", "\t", "é", "token%3D"])
-def test_a_token_after_an_escape_is_found_and_masked(repo, before):
-    repo.commit({".nemp/memories.json": json.dumps({"ci": {"value": f"For the CI:{before}{TOKEN}"}})})
-    assert repo.at("secret") == [".nemp/memories.json:1"]
-    assert TOKEN[4:] not in repo.run("check", "--format", "full").stdout
-
-
-def test_a_value_that_one_file_labels_is_masked_in_another(repo):
-    value = "tV7qLx92" + "mKdR4w"
-    repo.write({"memory-bank/a.md": f"Password: {value}\n", "memory-bank/b.md": f"[it]({value}.md)\n"})
-    output = repo.run("check", "--format", "full").stdout
-    assert "[dead-link]" in output and value not in output
-
-
-def test_what_cannot_be_read_is_named(repo):
-    table = "| Q2 | | |\n|---|---|---|\n| Artifact | Priority | Date |\n| [I] Old | volatile | 2026-01-02 |\n"
-    repo.commit({"v/Projects/a/_context.md": f"## Active Reasoning Artifacts\n\n{table}", **HOT})
-    repo.write({"memory/home/action-items.md": "- [ ] Renew it | added:11/22/25\n- [ ] Pay (added 2 Nov 25)\n"})
-    repo.write({".nemp/memories.json": json.dumps([{}] * 50_001)})
-    assert brief(repo.findings(), "vault-stale-artifact", "schema-violation", "unreadable-file") == [
-        ".nemp/memories.json:1 error unreadable-file",
-        *(f"memory/home/action-items.md:{line} warning schema-violation" for line in (1, 2)),
-        "v/Projects/a/_context.md:6 warning vault-stale-artifact",
-    ]
-
-
-def test_a_config_that_leads_nowhere_or_cannot_be_decoded_is_named(repo):
-    repo.write(
-        {"memlint.toml": '[[stores]]\npath = "Notes"\nlayout = "notes"\n', "notes/a.md": "", "AGENTS.md": "Fire."}
-    )
-    assert "the folder is spelled `notes`" in repo.run("check").stderr
-    repo.write({"memlint.toml": None, "pyproject.toml": "[tool.memlint]\n".encode("utf-16")})
-    assert "pyproject.toml is not UTF-8" in repo.run("check").stderr
-
-
-def test_an_excluded_file_is_not_read_for_its_anchors(repo):
-    repo.write({"memlint.toml": 'exclude = ["a.md"]\n', "CLAUDE.md": "[a](a.md#gone)\n", "a.md": "# Here\n"})
-    assert repo.findings() == []

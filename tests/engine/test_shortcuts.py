@@ -197,6 +197,6 @@ _VALUES = st.sampled_from(
 )
 
 
-@given(st.dictionaries(st.sampled_from(["name", "description", "type", "metadata"]), _VALUES | st.just("user")))
+@given(st.dictionaries(st.sampled_from(["name", "description", "type", "Type", "metadata"]), _VALUES | st.just("user")))
 def test_frontmatter_that_is_spared_the_validator_is_valid(fields):
-    assert not is_usual_topic(fields) or validator("claude-topic").is_valid(fields)
+    assert not is_usual_topic(fields) or validator("claude-topic", names_case=True).is_valid(fields)

@@ -1,6 +1,11 @@
 """The cache changes how long a run takes, and nothing else."""
 
+import os
+import shutil
+import signal
 import sqlite3
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,7 +14,7 @@ from memlint import cache
 from memlint.parse import blocks, library
 
 from corpus import generate
-from scratch import CODE, DEAD, QA, topic
+from scratch import CHECKOUT, CODE, DEAD, QA, topic
 from stores import noise
 
 
@@ -93,3 +98,32 @@ def test_the_cache_is_bounded(repo, monkeypatch):
     database = sqlite3.connect(database_of(repo))
     assert 0 < database.execute("select count(*) from entries").fetchone()[0] < 60
     database.close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_workers_end_with_a_parent_that_is_terminated(repo):
+    generate(repo.root / "many", stores=6, notes=100)
+    command = [sys.executable, "-m", "memlint", "check", "--no-cache", "many"]
+    with subprocess.Popen(command, cwd=repo.root, env=repo.env, stdout=subprocess.PIPE) as parent:
+        children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children")
+        while len(children.read_text().split()) < min(os.cpu_count(), 2) or not _has_threads(parent.pid):
+            assert parent.poll() is None
+        parent.terminate()
+        # The workers hold the pipe too, so it closes only when the last has ended.
+        assert parent.communicate(timeout=10) == (b"", None)
+    assert parent.returncode == -signal.SIGTERM
+
+
+def _has_threads(pid):
+    """The pool starts one, and git does not."""
+    return len(os.listdir(f"/proc/{pid}/task")) > 1
+
+
+def test_the_key_of_the_cache_is_the_same_wherever_memlint_is_installed(tmp_path):
+    shutil.copytree(CHECKOUT / "memlint", tmp_path / "memlint", copy_function=shutil.copy)
+    shutil.copytree(CHECKOUT / "schemas", tmp_path / "memlint/schemas")
+    probe = [sys.executable, "-c", "from memlint import cache; print(cache.__file__, cache.Cache(enabled=True)._build)"]
+    here = cache.Cache(enabled=True)._build
+    assert subprocess.check_output(probe, cwd=tmp_path, text=True).split() == [str(tmp_path / "memlint/cache.py"), here]
+    (tmp_path / "memlint/errors.py").write_text("")
+    assert subprocess.check_output(probe, cwd=tmp_path, text=True).split()[1] != here

@@ -13,7 +13,7 @@ from memlint.model.loading.scopes import globs_in
 from memlint.model.loading.terms import Client, Flaw, Limits, Load, Settings, When
 from memlint.parse.data.json_data import relaxed_json
 from memlint.parse.data.nodes import as_mapping
-from memlint.parse.document import is_markdown
+from memlint.parse.document import Document, is_markdown
 from memlint.parse.frontmatter import frontmatter, text_value, values
 from memlint.parse.globs import matches
 from memlint.parse.quoting import quote, quote_all
@@ -103,19 +103,35 @@ class Loading:
 
     def _data(self, path: str) -> Mapping[str, Any]:
         """Empty for a file that is missing or broken, which leaves a client's defaults too."""
-        document = self.project.document(self.project.tree.look_up(path).path)
-        if document is None or not path.endswith(".toml"):
-            root = document and relaxed_json(document).root
-            return as_mapping(root and root.value)
-        try:
-            return tomllib.loads(document.text)
-        except (tomllib.TOMLDecodeError, RecursionError):
-            return {}
+        path = self.project.tree.look_up(path).path
+        loaded = self.project.documents.load([path])[path] if path in self.project.tree.files else None
+        if isinstance(loaded, Document) and path.endswith(".toml"):
+            try:
+                return tomllib.loads(loaded.text)
+            except (tomllib.TOMLDecodeError, RecursionError) as error:
+                self._note(path, f"is not valid TOML ({error})")
+        elif isinstance(loaded, Document):
+            root, problem = relaxed_json(loaded)
+            if problem is None:
+                return as_mapping(root and root.value)
+            self._note(path, f"is not valid JSON (line {loaded.position(problem.offset)[0]}: {problem})")
+        elif loaded:
+            self._note(path, str(loaded))
+        return {}
+
+    def _note(self, path: str, problem: str) -> None:
+        if not self.project.is_excluded(path):
+            self.project.gaps.add(f"{quote(self.project.shown(path))} {problem}, so the defaults were assumed")
 
     def limits(self, client: Client | None = None, home: str = "") -> Limits:
         """memlint's config comes before the client's, and that before its defaults."""
         own = self.settings(client, home).limits if client else {}
-        valid = {name: value for name, value in own.items() if type(value) is int and value > 0}
+        valid = {name: int(value) for name, value in own.items() if type(value) in (int, float) and 0 < value < 2**53}
+        for value in own.values():
+            if client and isinstance(value, str):
+                self.project.gaps.add(
+                    f"{client.title}'s settings have the text {quote(value)} for a limit; its default was assumed"
+                )
         return LIMITS | valid | self.project.config.options("truncated-memory")
 
     def _judge(self, client: Client, match: Match) -> Load:
@@ -166,8 +182,10 @@ class Loading:
         if (target := document.text.strip()) and self._is_a_path_alone(load.path, target):
             remedy = "restore the symlink" + (f", or write {quote('@' + target)}" if kind.imports else "")
             return f"it holds only the name {quote(target)}, as a flattened symlink does", Flaw("flattened", remedy)
-        if missing := [key for key in kind.required if not text_value(document, key)]:
-            flaw = Flaw("fields", "add that to its frontmatter", frontmatter(document) is not None)
+        if missing := [key for key in kind.required if key not in values(document) or not text_value(document, key)]:
+            is_case = all(text_value(document, key) for key in missing)
+            remedy = "write that in lower case" if is_case else "add that to its frontmatter"
+            flaw = Flaw("fields", remedy, frontmatter(document) is not None)
             return f"it has no {quote_all(missing)}", flaw
         return None
 

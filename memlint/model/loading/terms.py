@@ -83,7 +83,7 @@ class Kind(NamedTuple):
 class Settings(NamedTuple):
     """What a client's own config file changes."""
 
-    limits: Limits = {}  # noqa: RUF012
+    limits: Mapping[str, Any] = {}
     kinds: tuple[Kind, ...] = ()
     excluded: tuple[str, ...] = ()
 

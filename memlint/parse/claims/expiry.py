@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.parse.dates import DATE, MONTH, parse_last_day
+from memlint.parse.dates import DATE, MONTH, UNCERTAIN_DATE, parse_last_day
 from memlint.parse.document import MASK, Document, Span, records
 from memlint.parse.markdown import code_blocks, code_spans, comments, enclosing, paragraphs, struck, words
 from memlint.parse.units import continues
 from memlint.patterns import regex
 
+_WHEN = f"{DATE}|{MONTH}|{UNCERTAIN_DATE}"
 _MARKER = (
-    rf"(?i)\bexpires[*_]{{0,2}}:[*_\"' \t]{{0,8}}(?P<expires>{DATE}|{MONTH})"
-    rf"|\(until:? (?P<until>{DATE}|{MONTH})\)"
-    rf"|<!--\s{{0,8}}(?:from: ?\S{{1,12}} )?until: ?(?P<comment>{DATE}|{MONTH})"
+    rf"(?i)\bexpires[*_]{{0,2}}:[*_\"' \t]{{0,8}}(?P<expires>{_WHEN})"
+    rf"|\(until:? (?P<until>{_WHEN})\)"
+    rf"|<!--\s{{0,8}}(?:from: ?\S{{1,12}} )?until: ?(?P<comment>{_WHEN})"
     r"(?:[ ,]{1,8}grace: ?(?P<grace>[0-9]{1,5}))?[^>\n]{0,80}>?"
 )
 

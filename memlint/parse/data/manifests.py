@@ -37,7 +37,8 @@ def runner_of(name: str) -> str | None:
     return "npm" if name == "package.json" else None
 
 
-def read_manifest(runner: str, text: str) -> Manifest:
+def read_manifest(runner: str, text: str) -> Manifest | None:
+    """None for one that does not parse."""
     if runner == "npm":
         return _package(text)
     if runner == "just":
@@ -49,11 +50,11 @@ def read_manifest(runner: str, text: str) -> Manifest:
     return Manifest(set(targets), patterns + [ANYTHING] * (".DEFAULT" in targets), includes)
 
 
-def _package(text: str) -> Manifest:
+def _package(text: str) -> Manifest | None:
     try:
         package = as_mapping(json.loads(text))
     except (ValueError, RecursionError):
-        return Manifest(set(), [ANYTHING], [])
+        return None
     installed = [name for key in ("dependencies", "devDependencies", "bin") for name in as_mapping(package.get(key))]
     programs = frozenset({"tsc", *(part for name in installed for part in name.lstrip("@").split("/"))})
     return Manifest(set(as_mapping(package.get("scripts"))), [], [], programs)

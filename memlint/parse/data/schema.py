@@ -1,7 +1,7 @@
 """Checking a value against one of the JSON Schemas in `schemas/`, with the violations in plain words."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,8 +12,10 @@ from memlint.parse.frontmatter import fields, frontmatter
 from memlint.parse.quoting import count, quote, quote_all
 
 if TYPE_CHECKING:
-    from jsonschema import Draft202012Validator, ValidationError
+    from jsonschema import ValidationError
+    from jsonschema.protocols import Validator
 
+LETTER_CASE = "case"
 _TYPE_NAMES = {
     "string": "text",
     "object": "a mapping",
@@ -41,26 +43,40 @@ def load_schema(name: str) -> dict[str, Any]:
 
 
 @cache
-def validator(name: str) -> "Draft202012Validator":
-    from jsonschema import Draft202012Validator
+def validator(name: str, *, names_case: bool = False) -> "Validator":
+    """With `names_case`, a known key in another letter case is an error, since a program would pass it over."""
+    from jsonschema import Draft202012Validator, ValidationError, validators
 
-    return Draft202012Validator(load_schema(name))
+    def properties(checker: Any, known: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
+        yield from Draft202012Validator.VALIDATORS["properties"](checker, known, instance, schema)
+        for key in known if isinstance(instance, dict) else ():
+            if key not in schema.get("required", ()) and (written := _in_other_case(key, instance)):
+                yield ValidationError("", validator=LETTER_CASE, validator_value=key, path=[written])
+
+    extend: Callable[..., type[Validator]] = validators.extend
+    return extend(Draft202012Validator, {"properties": properties} if names_case else {})(load_schema(name))
 
 
-def violations(name: str, root: Node) -> list[Violation]:
+def _in_other_case(key: str, mapping: Mapping[str, object]) -> str | None:
+    return None if key in mapping else next((other for other in mapping if other.lower() == key.lower()), None)
+
+
+def violations(name: str, root: Node, *, names_case: bool = True) -> list[Violation]:
     """One violation for each offending value. Values that hold a `{{template}}` slot are skipped."""
     found: dict[tuple[int, str], Violation] = {}
-    for error in validator(name).iter_errors(root.value):
+    for error in validator(name, names_case=names_case).iter_errors(root.value):
         node = root.at(error.absolute_path)
         if isinstance(node.value, dict) and len(node.value) == 1 and next(iter(node.value)).startswith("{"):
             continue
         field = ".".join(step for step in error.absolute_path if isinstance(step, str))
-        start, end = node.key_span if node.key_span and node.value is None else node.span
+        start, end = (
+            node.key_span if node.key_span and (node.value is None or error.validator == LETTER_CASE) else node.span
+        )
         found.setdefault((start, field), Violation(start, end, explain(error), f"{field} {error.validator}"))
     return list(found.values())
 
 
-def frontmatter_violations(name: str) -> Callable[[Document], list[Violation]]:
+def frontmatter_violations(name: str, *, names_case: bool = True) -> Callable[[Document], list[Violation]]:
     """A cached check of a document's frontmatter, which passes one that has none."""
 
     def check(document: Document) -> list[Violation]:
@@ -69,7 +85,7 @@ def frontmatter_violations(name: str) -> Callable[[Document], list[Violation]]:
             return []
         # The mapping starts on the second line, but a missing key is a fault of the block.
         root = replace(found.root, start=block.opening.start, end=block.opening.end)
-        return violations(name, root)
+        return violations(name, root, names_case=names_case)
 
     check.__name__ = name
     return records(Violation, is_rare=True)(check)
@@ -84,7 +100,11 @@ def explain(error: "ValidationError") -> str:
     value: Any = error.instance
     if error.validator == "required":
         missing = [key for key in rule if key not in value]
-        return f"{quote_all(missing)} {'is' if len(missing) == 1 else 'are'} missing"
+        others = [other for key in missing if (other := _in_other_case(key, value))]
+        hint = f"; {quote_all(others)} is in the wrong letter case" if others else ""
+        return f"{quote_all(missing)} {'is' if len(missing) == 1 else 'are'} missing{hint}"
+    if error.validator == LETTER_CASE:
+        return f"{name} is not read; the key is spelled {quote(rule)}"
     if error.validator == "type":
         kinds = [_TYPE_NAMES[kind] for kind in ([rule] if isinstance(rule, str) else rule) if kind != "null"]
         is_quoted = isinstance(value, str) and bool(value.strip())

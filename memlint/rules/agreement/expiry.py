@@ -34,7 +34,7 @@ def expired_entry(store: Store) -> Iterator[Fault]:
     """An entry is past the last day that it gave itself.
 
     The forms are `expires: DATE`, `(until YYYY-MM)` and `<!-- until:DATE grace:N -->`. Struck text is not judged. A
-    date that is impossible, or leaves day and month in doubt, is a notice.
+    date that is impossible, has two digits for its year, or leaves day and month in doubt, is a notice.
     """
     for page in store.live:
         for expiry in expiries(page.document):

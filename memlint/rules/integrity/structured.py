@@ -162,7 +162,8 @@ def invalid_json(store: Store) -> Iterator[Fault]:
 def schema_violation(store: Store) -> Iterator[Fault]:
     """A value breaks its JSON Schema.
 
-    Unknown keys pass, and so does a file without frontmatter.
+    Unknown keys pass, and so does a file without frontmatter. Outside a vault, a known key in another letter case does
+    not.
     """
     for page in store.pages.values():
         for violation in schema_violations(store, page):

@@ -46,7 +46,7 @@ def stale_command(store: Store) -> Iterator[Fault]:
 def _was_defined(store: Store, page: Page, runner: str, command: Command) -> bool:
     (commits,) = store.codebase.blame.commits([passage_at(page, command.span)])
     manifests = {commit: store.codebase.at(commit).manifests(runner).values() for commit in commits}
-    answers = {c: any(one and one.defines(command.name) for one in every) for c, every in manifests.items()}
+    answers = {c: any(one is None or one.defines(command.name) for one in every) for c, every in manifests.items()}
     return store.codebase.blame.witness(answers) is not None
 
 
@@ -57,6 +57,8 @@ def _is_undefined(store: Store, runner: str, command: Command) -> bool:
     if has_extension(command.name) or all(path.endswith((".mk", ".just")) for path in manifests):
         return False
     for path, manifest in manifests.items():
+        if manifest is None:
+            store.project.gaps.add(f"{quote(path)} cannot be read, so commands that it may define were not checked")
         if manifest is None or manifest.defines(command.name):
             return False
         if command.tool in ("yarn", "bun") and command.name in manifest.programs:

@@ -116,6 +116,8 @@ def _topic_schema(store: ClaudeStore, page: Page) -> Iterable[Violation]:
 def is_usual_topic(fields: dict[str, Any]) -> bool:
     """Frontmatter that surely fits the schema. Loading the validator would take a quarter of a commit's time."""
     texts, holders = (fields.get("name"), fields.get("description")), (fields, fields.get("metadata", {}))
-    return all(isinstance(text, str) and text.strip() for text in texts) and all(
-        isinstance(holder, dict) and holder.get("type", "user") in TOPIC_TYPES for holder in holders
+    return (
+        all(isinstance(text, str) and text.strip() for text in texts)
+        and all(isinstance(holder, dict) and holder.get("type", "user") in TOPIC_TYPES for holder in holders)
+        and all(key.islower() for holder in holders for key in holder if key.lower() in ("type", "metadata"))
     )

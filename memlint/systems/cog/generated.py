@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memlint.parse.document import Document, Span, view
 from memlint.parse.frontmatter import frontmatter, key_lines
-from memlint.parse.markdown import Heading, Table, comments, headings, section, starting_in, tables
+from memlint.parse.markdown import Heading, Table, below_its_title, comments, headings, section, starting_in, tables
 from memlint.patterns import regex
 from memlint.systems.cog.syntax import top_level_items
 from memlint.tree import paths
@@ -45,7 +45,8 @@ def says_it_is_generated(document: Document) -> bool:
 
 @view
 def index_tables(document: Document) -> list[Table]:
-    return [table for table in tables(document) if table.column("target", "file") is not None]
+    every = (below_its_title(document, table, "target", "file") for table in tables(document))
+    return [table for table in every if table.column("target", "file") is not None]
 
 
 def index_entries(document: Document, *, is_of_links: bool) -> list[IndexEntry]:

@@ -12,9 +12,9 @@ from memlint.parse.claims.lasting import why_unfinished
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import frontmatter, key_lines, text_value
-from memlint.parse.markdown import headings, section, starting_in
+from memlint.parse.markdown import headings, plain_label, section, starting_in
 from memlint.parse.quoting import count
-from memlint.parse.secrets import redact, secret_values
+from memlint.parse.secrets import redact
 from memlint.parse.units import obstacle
 from memlint.rules.samples import numbered
 from memlint.systems.cog.generated import glacier_counts
@@ -77,14 +77,14 @@ def _update_frontmatter(path: str, document: Document, wanted: dict[str, str], h
         yield Insert(path, 0, header)
         return
     yield from (Regenerate(path, span, wanted[key]) for key, span in glacier_counts(document).items())
-    present = {line.key for line in key_lines(document, block.inner) if not line.indent}
+    present = {line.key.lower() for line in key_lines(document, block.inner) if not line.indent}
     if added := "".join(f"{key}: {value}\n" for key, value in wanted.items() if key not in present):
         yield Insert(path, block.inner.end, added)
 
 
-def _primary_tag(page: Page, observation: Observation, domain: Domain) -> str:
+def _primary_tag(store: CogStore, observation: Observation, domain: Domain) -> str:
     """The tag that names an observation's glacier file. In a work domain, `work` is skipped: every entry has it."""
-    tags = [redact(tag, secret_values(page.document)) for tag in observation.tags]
+    tags = [redact(tag, store.project.documents.known_secrets()) for tag in observation.tags]
     is_work = domain.is_work or paths.is_within(domain.folder, "work")
     return slug("".join((tags[1:] if is_work and tags[:1] == ["work"] and tags[1:] else tags)[:1])) or "untagged"
 
@@ -113,7 +113,7 @@ def observation_overflow(store: CogStore, *, max_entries: int = 50) -> Iterator[
         domain = store.domain_of(page)
         by_tag: dict[str, list[tuple[Span, date | None]]] = {}
         for day, observation in oldest:
-            by_tag.setdefault(_primary_tag(page, observation, domain), []).append((observation.span, day))
+            by_tag.setdefault(_primary_tag(store, observation, domain), []).append((observation.span, day))
         changes = [
             c for tag, entries in by_tag.items() for c in to_glacier(store, page, "observations", entries, suffix=tag)
         ]
@@ -141,7 +141,7 @@ def done_overflow(store: CogStore, *, max_entries: int = 10) -> Iterator[Fault]:
             done = [(a.item.span, a.day("done") or a.day("added")) for a in actions(document) if not a.is_open]
         else:
             kind, suffix = "improvements-done", str(store.project.today.year)
-            heading = next((h for h in headings(document) if h.text.lower().startswith("implemented")), None)
+            heading = next((h for h in headings(document) if plain_label(h.text).startswith("implemented")), None)
             listed = starting_in(top_level_items(document), section(document, heading)) if heading else ()
             done = [(item.span, parse_date(document[item.span])) for item in listed]
         if len(done) > max_entries:

@@ -10,7 +10,7 @@ from memlint.model.references import split_target
 from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, table_row
 from memlint.parse.document import Span
-from memlint.parse.frontmatter import text_value, values
+from memlint.parse.frontmatter import text_value, values, written_key
 from memlint.parse.markdown import headings
 from memlint.parse.outline import title
 from memlint.parse.quoting import count, quote, quote_all
@@ -71,7 +71,7 @@ def _glacier_index(store: CogStore) -> _Index:
     entries = {}
     for page in store.markdown:
         if is_glacier_file(page):
-            tags = values(page.document).get("tags")
+            tags = values(page.document).get(written_key(page.document, "tags"))
             cells = {c.lower(): text_value(page.document, c.lower().replace(" ", "_")) for c in GLACIER_COLUMNS}
             cells["file"] = paths.below(page.name, GLACIER)
             cells["tags"] = ", ".join(map(str, tags)) if isinstance(tags, list) else cells["tags"]

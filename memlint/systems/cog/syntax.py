@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from memlint.parse.dates import DATE, DATE_PLACEHOLDER, DAY_OF_MONTH, MONTH, MONTH_NAME, parse_date, parse_last_day
+from memlint.parse.dates import DATE, DATE_PLACEHOLDER, MONTH, UNCERTAIN_DATE, parse_date, parse_last_day
 from memlint.parse.document import MASK, Document, Span, view
 from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import (
@@ -17,6 +17,7 @@ from memlint.parse.markdown import (
     is_finished,
     is_open_task,
     items,
+    plain_label,
     prose,
     starting_in,
     unmarked,
@@ -26,12 +27,7 @@ from memlint.patterns import regex
 
 _L0 = regex(r"<!--\s*+L0:(.*)-->", re.DOTALL)
 _TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
-_SHORT_YEAR = (
-    rf"(?:\d\d?[-/.]\d\d?[-/.]|{DAY_OF_MONTH}[ -]{MONTH_NAME},?[ -]'?"
-    rf"|{MONTH_NAME} {DAY_OF_MONTH}, '?)\d\d(?![\d:]|\.\d)"
-)
-"""No such date is read, since its order is in doubt. It is known so that it can be named."""
-_TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE}|{_SHORT_YEAR})")
+_TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE}|{UNCERTAIN_DATE})")
 _TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
 _DETAIL_LINK = regex(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
 PRUNED_TAG = "pruned"
@@ -68,7 +64,7 @@ def observations(document: Document) -> list[Observation]:
         text = without_trailing_links(visible(document, item.text_span)).lstrip("*_[")
         if text.startswith(DATE_PLACEHOLDER):
             continue
-        written = re.match(DATE, text)
+        written = re.match(f"{DATE}|{UNCERTAIN_DATE}", text)
         rest = text[written.end() :].lstrip("*_]: ") if written else text
         # On a wrapped entry, the tags may close any of its lines.
         lines = (without_trailing_links(visible(document, line)).rstrip(".") for line in document.lines(item.text_span))
@@ -148,7 +144,7 @@ class Entity(NamedTuple):
 
 
 def _is_historical(heading: Heading) -> bool:
-    return unmarked(heading.text).lower().rstrip(":") == "historical"
+    return plain_label(heading.text) == "historical"
 
 
 @view
@@ -185,6 +181,6 @@ def unreadable_dates(document: Document, file_name: str) -> Iterator[tuple[Span,
             yield from ((action.item.span, text) for name, text in action.dates.items() if action.day(name) is None)
     elif file_name == "entities.md":
         for entity in entities(document):
-            written = re.search(f"{DATE}|{_SHORT_YEAR}|{MONTH}", entity.field("last") or "")
+            written = re.search(f"{DATE}|{UNCERTAIN_DATE}|{MONTH}", entity.field("last") or "")
             if written and entity.last_seen is None:
                 yield next((line for line in entity.lines if written[0] in document[line]), entity.span), written[0]

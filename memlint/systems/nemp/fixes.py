@@ -11,7 +11,7 @@ from memlint.parse.data.nodes import string_or_empty
 from memlint.parse.document import Span
 from memlint.parse.markdown import headings, starting_in, tables
 from memlint.parse.quoting import quote, shorten
-from memlint.parse.secrets import redact, secret_values
+from memlint.parse.secrets import redact
 from memlint.systems.nemp.store import CLAUDE_MD, INDEX, NempStore
 from memlint.systems.nemp.syntax import (
     SECTION_TITLE,
@@ -25,6 +25,7 @@ from memlint.systems.nemp.syntax import (
     listed_key,
     read_stamp,
 )
+from memlint.tree import paths
 
 WIDEST_ZONE = timedelta(hours=14)
 PREVIEW_LENGTH = 80
@@ -42,8 +43,7 @@ def _stamp_text(store: NempStore) -> str:
 
 def _value(store: NempStore, memory: Memory) -> str:
     """A secret is not copied into a second file."""
-    source = store.pages[store.anchor].document
-    return redact(memory.text, secret_values(source))
+    return redact(memory.text, store.project.documents.known_secrets())
 
 
 def _section_row(store: NempStore, memory: Memory) -> str:
@@ -65,7 +65,7 @@ def _may_have_changed_since(store: NempStore, memory: Memory, stamp: Stamp | Non
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]++(?:\.\d++)*+", text.casefold())
+    return re.findall(r"[^\W_]++(?:\.\d++)*+", paths.folded(text))
 
 
 def _holds(words: list[str], part: list[str]) -> bool:

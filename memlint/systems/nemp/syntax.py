@@ -10,7 +10,17 @@ from memlint.parse.cells import split_cells
 from memlint.parse.data.nodes import Node, as_mapping, string_or_empty
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.document import Document, Span, view
-from memlint.parse.markdown import Row, Table, comments, exported_section, heading_above, prose, starting_in, tables
+from memlint.parse.markdown import (
+    Row,
+    Table,
+    below_its_title,
+    comments,
+    exported_section,
+    heading_above,
+    prose,
+    starting_in,
+    tables,
+)
 from memlint.patterns import regex
 from memlint.systems import SYSTEMS
 
@@ -145,15 +155,19 @@ def listed_key(text: str) -> str:
     return " ".join(text.replace("\\", "").replace("`", "").replace("*", "").split())
 
 
+def _index_tables(document: Document) -> Iterator[Table]:
+    every = (below_its_title(document, table, "key") for table in tables(document))
+    return (table for table in every if table.column("key") is not None)
+
+
 def index_table(document: Document) -> Table | None:
-    return next((table for table in tables(document) if "key" in table.columns), None)
+    return next(_index_tables(document), None)
 
 
 def index_rows(document: Document) -> dict[str, Row]:
     keyed = (
         (listed_key(document[row.cell(table.column("key"))]), row)
-        for table in tables(document)
-        if "key" in table.columns
+        for table in _index_tables(document)
         for row in table.rows
     )
     return {key: row for key, row in keyed if key}

@@ -15,7 +15,7 @@ from memlint.parse.document import Span
 from memlint.parse.markdown import Heading, headings, is_finished, items, section, visible
 from memlint.parse.outline import title
 from memlint.parse.quoting import count, quote, quote_all
-from memlint.parse.secrets import redact, secret_values
+from memlint.parse.secrets import redact
 from memlint.parse.suppressions import covering
 from memlint.parse.units import conversation_start
 from memlint.rules.samples import WORKSPACE
@@ -147,7 +147,7 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
 
 def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
     first = sections[0]
-    topic = redact(first.heading.text, secret_values(first.page.document))
+    topic = redact(first.heading.text, store.project.documents.known_secrets())
     name = f"memory/{slug(topic)}.md"
     destination, there = paths.join(store.root, name), store.page(name)
     is_ours = there and [loose_title(heading.text) for heading in headings(there.document)[:1]] == [loose_title(topic)]

@@ -25,8 +25,8 @@ PACKAGE_MANIFESTS = frozenset(
 _NEVER_READ = frozenset({"skills", "node_modules"})
 _MANAGED = ("DREAMS.md", "memory/heartbeat-state.json", "memory/.dreams/", "memory/dreaming/", "memory/imports/")
 _DAILY_NOTE = regex(
-    r"memory/(?:archive/)?(?P<date>(?P<year>(?:19|20)\d\d)(?:([-_. ])\d\d?\3\d\d?|\d{4})|\d\d?([-_.])\d\d?\4\d{4})"
-    r"(?P<rest>(?!\d)[^/]*\.md)"
+    r"memory/(?:archive/)?(?P<date>(?P<year>(?:19|20)\d\d)(?:([-_. ])\d\d?\3\d\d?|\d{4})"
+    r"|\d\d?([-_.])\d\d?\4(?:\d\d){1,2})(?P<rest>(?!\d)[^/]*\.md)"
 )
 _DATED = regex(r"(?<!\d)20\d\d(?:[-_](?:[01]\d|W\d\d)|[01]\d[0-3]\d)(?!\d)")
 _DREAMING = regex(r"<!-- openclaw:dreaming:\w++:(start|end) -->")

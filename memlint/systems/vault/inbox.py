@@ -10,8 +10,8 @@ from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of,
 from memlint.parse.claims.vocabulary import is_common_word
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Span
-from memlint.parse.frontmatter import fields, frontmatter, text_value, values
-from memlint.parse.markdown import find_heading, headings, prose, section, tables
+from memlint.parse.frontmatter import fields, frontmatter, text_value, values, written_key
+from memlint.parse.markdown import below_its_title, find_heading, headings, prose, section, tables
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.systems.vault.samples import vault_context
@@ -108,7 +108,10 @@ def _complete_frontmatter(store: VaultStore, page: Page, kind: str, project: str
         "status": "draft",
         "confidence": "low",
     }
-    lines = "".join(f"{key}: {value}\n" for key, value in wanted.items() if key not in values(page.document))
+    present = values(page.document)
+    lines = "".join(
+        f"{key}: {value}\n" for key, value in wanted.items() if written_key(page.document, key) not in present
+    )
     if (block := frontmatter(page.document)) is None:
         yield Insert(page.path, 0, f"---\n{lines}---\n")
     elif lines:
@@ -125,6 +128,7 @@ def _list(store: VaultStore, context: Page, page: Page, destination: str) -> Cha
     heading = find_heading(context.document, _DOCUMENT_INDEX)
     body = section(context.document, heading) if heading else Span(0, 0)
     if table := next((table for table in tables(context.document) if body.holds(table.span.start)), None):
+        table = below_its_title(context.document, table, "document", "file", "summary", "status")
         location = escaped_cell(paths.relative(paths.parent(destination), paths.parent(context.path)) + "/")
         cells = {
             "location": location,

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, WARNING, Fault, advice, example, rule
-from memlint.parse.dates import DATE_PLACEHOLDER, parse_date
+from memlint.parse.dates import DATE_PLACEHOLDER, UNCERTAIN_DATE, parse_date
 from memlint.parse.document import Span
-from memlint.parse.frontmatter import fields, text_value
+from memlint.parse.frontmatter import fields, text_value, written_key
 from memlint.parse.markdown import prose
 from memlint.parse.quoting import count, quote
 from memlint.patterns import regex
@@ -26,7 +26,7 @@ def _first_value(page: Page, *keys: str) -> tuple[Span, str] | None:
         if (text := text_value(page.document, key)) and DATE_PLACEHOLDER not in text:
             found = fields(page.document)
             assert found
-            return found.root.at([key]).span, text
+            return found.root.at([written_key(page.document, key)]).span, text
     return None
 
 
@@ -106,10 +106,8 @@ def expired_experiment(store: VaultStore) -> Iterator[Fault]:
     """
     for page in store.live:
         document = page.document
-        if text_value(document, "type") != "experiment-context" or text_value(document, "status") in (
-            "archived",
-            "superseded",
-        ):
+        kind, status = (text_value(document, key).lower() for key in ("type", "status"))
+        if kind != "experiment-context" or status in ("archived", "superseded"):
             continue
         line = _TEARDOWN_LINE.search(prose(document))
         span, text = _first_value(page, "teardown", "teardown_date", "teardown-date") or (
@@ -118,6 +116,6 @@ def expired_experiment(store: VaultStore) -> Iterator[Fault]:
         if day := parse_date(text):
             if (age := store.project.days_since(day)) > 0:
                 yield Fault(page.path, span, f"the experiment was due for teardown on {day}, {count(age, 'day')} ago")
-        elif re.search(r"\d{4}", text):
+        elif re.search(rf"\d{{4}}|{UNCERTAIN_DATE}", text):
             message = f"the teardown date {quote(text)} names no certain day; write it as YYYY-MM-DD"
             yield Fault(page.path, span, message, severity=NOTICE)

@@ -27,7 +27,7 @@ EVICTED = "Evicted artifacts.md"
 PLACEHOLDER_HUB = "MOC — relevant hub"
 _BESIDE_A_LONE_CONTEXT = regex(r"(?i)_context\.md|next\.md|(?:decisions|sessions|notes|research|experiments)/.*")
 _PROPERTY_LINK = regex(r"\[\[([^\[\]|#\n]++)")
-_note_violations = frontmatter_violations("vault-note")
+_note_violations = frontmatter_violations("vault-note", names_case=False)
 
 
 class VaultReferences(References):

@@ -3,13 +3,26 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 from memlint.parse.cells import split_cells
 from memlint.parse.claims.expiry import expiries
 from memlint.parse.dates import DATE, DATE_PLACEHOLDER, parse_date
 from memlint.parse.document import Document, Span, view
-from memlint.parse.markdown import Heading, Row, Table, headings, prose, section, starting_in, tables, unmarked
+from memlint.parse.markdown import (
+    Heading,
+    Row,
+    Table,
+    below_its_title,
+    headings,
+    plain_label,
+    prose,
+    section,
+    starting_in,
+    tables,
+    unmarked,
+)
 from memlint.patterns import regex
 
 TITLE = "Active Reasoning Artifacts"
@@ -17,6 +30,8 @@ AGEING = ("critical", "volatile", "settled")
 DEAD = ("noise", "superseded", "resolved")
 PRIORITIES = (*AGEING, *DEAD, "embedded")
 _BRACKETED_PRIORITY = regex(rf"(?i)\[({'|'.join(PRIORITIES)})\]")
+_OTHER_TITLE = regex(r"(?:(?:active|current) (?:reasoning )?|reasoning )art[ie]facts?")
+_DATE_HEADINGS = ("date", "date added", "added", "created", "dated", "logged", "recorded")
 _ROW = regex(r"^\|(?![ :|-]*+$)[^\n]++", re.MULTILINE)
 
 
@@ -34,7 +49,9 @@ class Artifact(NamedTuple):
 
 @view
 def artifacts_heading(document: Document) -> Heading | None:
-    return next((heading for heading in headings(document) if TITLE.lower() in heading.text.lower()), None)
+    labels = [(heading, plain_label(heading.text)) for heading in headings(document)]
+    exact = (heading for heading, label in labels if TITLE.lower() in label)
+    return next(chain(exact, (heading for heading, label in labels if _OTHER_TITLE.fullmatch(label))), None)
 
 
 def _body(document: Document) -> Span:
@@ -44,15 +61,17 @@ def _body(document: Document) -> Span:
 
 def artifact_tables(document: Document) -> list[Table]:
     body = _body(document)
-    return [_below_its_title(document, table) for table in tables(document) if body.holds(table.span.start)]
+    return [_as_meant(document, table) for table in tables(document) if body.holds(table.span.start)]
 
 
-def _below_its_title(document: Document, table: Table) -> Table:
-    """The table as it is meant, where a title stands in the header's place and the headings in the first row."""
-    columns = [unmarked(document[cell]).lower() for cell in table.rows[0].cells] if table.rows else []
-    if "priority" in table.columns or "priority" not in columns:
-        return table
-    return table._replace(header=table.rows[0], rows=table.rows[1:], columns=columns)
+def _as_meant(document: Document, table: Table) -> Table:
+    """Without a title above its headings, and with the usual name for a column of priorities."""
+    table = below_its_title(document, table, "priority", "artifact")
+    for number in range(len(table.columns)) if table.column("priority") is None else ():
+        words = [plain_label(document[row.cell(number)]) for row in table.rows]
+        if 2 * sum(word in PRIORITIES for word in words) > len(words) and {"volatile", "settled"} & set(words):
+            return table._replace(columns=[*table.columns[:number], "priority", *table.columns[number + 1 :]])
+    return table
 
 
 @view
@@ -75,16 +94,25 @@ def _rows(document: Document, table: Table, end: int) -> Iterator[Row]:
         yield Row(Span(*found.span()), split_cells(document.text, Span(*found.span())))
 
 
+def _is_a_label(document: Document, table: Table, row: Row) -> bool:
+    """The headings again, a rule, or one bold cell that heads a group of rows."""
+    filled = [text for cell in row.cells if (text := document[cell]).strip("-=: ")]
+    is_heading = len(filled) == 1 and filled[0].startswith("**") and not re.search(r"\[\w\]", filled[0])
+    return is_heading or filled == [text for cell in table.header.cells if (text := document[cell])]
+
+
 def _artifact(document: Document, table: Table, row: Row) -> Artifact | None:
     def cell(*names: str) -> str:
         return unmarked(document[row.cell(table.column(*names))])
 
     line = document[row.span]
-    text = cell("artifact", "conclusion", "entry") or max((document[span] for span in row.cells), key=len, default="")
+    text = cell("artifact", "artefact", "conclusion", "entry") or max(
+        (document[span] for span in row.cells), key=len, default=""
+    )
     bracketed_date, bracketed_priority = re.search(rf"\[({DATE}|YYYY-MM-DD)\]", line), _BRACKETED_PRIORITY.search(line)
-    written_date = cell("date") or (bracketed_date[1] if bracketed_date else "")
+    written_date = cell(*_DATE_HEADINGS) or (bracketed_date[1] if bracketed_date else "")
     is_prompt = re.fullmatch(r"[-–—…. \d]*|[*_]?\(.*\)[*_]?", text) and not written_date.strip("-–— ")
-    if DATE_PLACEHOLDER in written_date or is_prompt:
+    if DATE_PLACEHOLDER in written_date or is_prompt or _is_a_label(document, table, row):
         return None
     priority = cell("priority").strip("[]") or (bracketed_priority[1] if bracketed_priority else "")
     known = next((word for word in re.findall(r"[a-z]+", priority.lower())[:1] if word in PRIORITIES), None)
@@ -93,7 +121,7 @@ def _artifact(document: Document, table: Table, row: Row) -> Artifact | None:
         table,
         text,
         text.upper().startswith("[S]") or cell("type", "kind").strip("[]").upper() == "S",
-        known or priority.lower() if "priority" in table.columns else None,
+        known or priority.lower() if table.column("priority") is not None else None,
         written_date,
         parse_date(written_date),
         bool(starting_in(expiries(document), row.span)),
