@@ -9,6 +9,7 @@ from memlint.model.loading.loads import tokens_of
 from memlint.model.loading.scopes import applies_to
 from memlint.model.loading.terms import Client, Load, When
 from memlint.parse.quoting import quote
+from memlint.parse.secrets import redact
 from memlint.systems import agent_clients
 from memlint.tree import paths
 
@@ -71,6 +72,7 @@ def _files(checker: Checker, client: Client, opened: list[str]) -> list[LoadedFi
     for load in checker.project.loading.every:
         if load.client.name == client.name and is_wanted(load):
             via, lost = shown(load.via.name) if load.via else None, load.cut.lines if load.cut else 0
-            file = LoadedFile(shown(load.name), load.when, load.why, via, tokens_of(load), lost, load.depth)
+            why = redact(load.why, checker.library.known_secrets())
+            file = LoadedFile(shown(load.name), load.when, why, via, tokens_of(load), lost, load.depth)
             files.setdefault(load.name, file)
     return list(files.values())

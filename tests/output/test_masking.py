@@ -48,7 +48,7 @@ def stores_with(value):
 @pytest.mark.parametrize("system", stores_with(""))
 @pytest.mark.parametrize("value", [TOKEN, VALUE], ids=["token", "labelled elsewhere"])
 def test_no_command_prints_a_secret_or_makes_it_a_file_name(repo, system, value):
-    repo.commit(stores_with(value)[system] | {"memory-bank/keys.md": f"Password: {value}\n", "src/a.py": ""})
+    repo.commit(stores_with(value)[system] | {"AGENTS.md": f"Password: {value}\n", "src/a.py": ""})
     for command in COMMANDS:
         done = repo.run(*command, "--today", TODAY)
         assert done.returncode < 2, done.stderr
