@@ -28,6 +28,8 @@ TARGETS = (
     ("hook, one note edited", "rumdl", 0.5),
     ("hook, a file deleted that every store names", "rumdl", 1),
     ("check, warm cache", "rumdl", 0.5),
+    ("check, one note edited", "rumdl", None),
+    ("check, after a commit", "rumdl", None),
     ("check, no cache", "markdown-it-py", 0.8),
     ("ten times the stores", "check, no cache", 12),
     ("ten times the notes in one store", "check, no cache", 12),
@@ -60,6 +62,11 @@ def stage_deletion(root: Path) -> None:
     git(root, "rm", "-q", "src/module_7.py")
 
 
+def commit_edit(root: Path) -> None:
+    stage_edit(root, "src/module_8.py")
+    git(root, "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Edit")
+
+
 def cases(scratch: Path, programs: Path, *, with_scale: bool) -> dict[str, Case]:
     root = generate(scratch / "base", stores=20, notes=100)
     python, memlint = str(programs / "python"), str(programs / "memlint")
@@ -69,10 +76,12 @@ def cases(scratch: Path, programs: Path, *, with_scale: bool) -> dict[str, Case]
         "hook, no memory touched": Case(root, [memlint, "hook"], lambda: stage_edit(root, "src/module_7.py")),
         "rumdl": Case(root, [str(programs / "rumdl"), "check", "--no-cache", "."]),
         "check, warm cache": Case(root, [memlint, "check"]),
+        "check, one note edited": Case(root, [memlint, "check"], lambda: stage_edit(root, note)),
         "hook, one note edited": Case(root, [memlint, "hook"], lambda: stage_edit(root, note)),
         "hook, a file deleted that every store names": Case(root, [memlint, "hook"], lambda: stage_deletion(root)),
         "markdown-it-py": Case(root, [python, "-c", PLAIN_PARSE], lambda: git(root, "reset", "-q", "--hard")),
         "check, no cache": Case(root, [memlint, "check", "--no-cache"]),
+        "check, after a commit": Case(root, [memlint, "check"], lambda: commit_edit(root)),
     }
     if with_scale:
         for name, shape in (("ten times the stores", (200, 100)), ("ten times the notes in one store", (1, 20_000))):
@@ -116,7 +125,8 @@ def main() -> None:
     for name, yardstick, target in TARGETS:
         if name in seconds:
             ours, theirs, peak = seconds[name], seconds[yardstick], max(run[1] for run in runs[name])
-            print(f"| {name} | {ours:.3f} | {yardstick} | {theirs:.3f} | {ours / theirs:.2f} | {target} | {peak:.0f} |")
+            cells = (name, f"{ours:.3f}", yardstick, f"{theirs:.3f}", f"{ours / theirs:.2f}", target or "", round(peak))
+            print(f"| {' | '.join(map(str, cells))} |")
 
 
 if __name__ == "__main__":
