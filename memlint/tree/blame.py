@@ -88,7 +88,8 @@ class GitBlame(Blame):
         found = {passage: tuple(base for base in self._bases if self._has(base, passage)) for passage in passages}
         if self._tip and self._tip not in self._bases:
             asked = {repr(passage): passage for passage in passages if not found[passage]}
-            written = self._log.remembered(f"written {self._tip}", asked, lambda keys: self._search(keys, asked))
+            files = {key: passage.path for key, passage in asked.items()}
+            written = self._log.remembered_of_files("written", self._tip, files, lambda keys: self._search(keys, asked))
             found |= {asked[key]: (commit,) for key, commit in written.items() if commit}
         return [found[passage] for passage in passages]
 
@@ -100,7 +101,7 @@ class GitBlame(Blame):
             return {path: sorted(set(self._authors(path, own))) for path, own in changes.items()}
 
         is_enough = not self._tip or self._tip in self._bases
-        older = {} if is_enough else self._log.remembered(f"authors {self._tip}", notes, compute)
+        older = {} if is_enough else self._log.remembered_of_files("authors", self._tip, {n: n for n in notes}, compute)
         return {path: [*self._bases, *older.get(path, ())] for path in notes}
 
     def _authors(self, path: str, changes: list[tuple[str, str]]) -> Iterator[str]:

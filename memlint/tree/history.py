@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,7 @@ class Log:
         self._trees: dict[str, Tree] = {}
         self._answers: dict[tuple[str, ...], str | None] = {}
         self._renames: dict[str, dict[str, str]] = {}
+        self._steps: dict[tuple[str, str], tuple[str, set[str]]] = {}
         self.failures = 0
         """How often git could not answer. What was worked out meanwhile is not cached."""
         self.repository = _digest(git.git_dir)
@@ -57,16 +58,46 @@ class Log:
         """An answer for each subject. `question` names every commit that the answers depend on."""
         if self.git.is_shallow:  # Its answers are not those of a full clone, and change when it is deepened.
             return dict(compute(sorted(subjects)))
-        keys = {subject: f"history {_digest(f'{question} {subject}')}" for subject in subjects}
-        cached = self.cache.get_many(keys.values())
-        found = {subject: cached[key] for subject, key in keys.items() if key in cached}
-        if missing := sorted(keys.keys() - found.keys()):
+        found = self._cached(question, subjects)
+        if missing := sorted({*subjects} - found.keys()):
             failures = self.failures
             found |= compute(missing)
             if self.failures == failures:
                 for subject in missing:
-                    self.cache.put(keys[subject], found[subject])
+                    self.cache.put(_key(question, subject), found[subject])
         return found
+
+    def _cached(self, question: str, subjects: Iterable[str]) -> dict[str, Any]:
+        keys = {subject: _key(question, subject) for subject in subjects}
+        cached = self.cache.get_many(keys.values())
+        return {subject: cached[key] for subject, key in keys.items() if key in cached}
+
+    def remembered_of_files(
+        self, question: str, tip: str, files: Mapping[str, str], compute: Callable[[list[str]], Mapping[str, Any]]
+    ) -> dict[str, Any]:
+        """`files` has the path that each subject is about. An answer outlives the commits that leave its file alone."""
+
+        def carry_over(missing: list[str]) -> dict[str, Any]:
+            earlier, touched = self._since_last_asked(question, tip)
+            known = self._cached(f"{question} {earlier}", (s for s in missing if earlier and files[s] not in touched))
+            # An answer may name the tip for want of a better commit.
+            known = {subject: answer for subject, answer in known.items() if earlier not in str(answer)}
+            return known | dict(compute([subject for subject in missing if subject not in known]))
+
+        return self.remembered(f"{question} {tip}", files, carry_over)
+
+    def _since_last_asked(self, question: str, tip: str) -> tuple[str, set[str]]:
+        """The tip of an earlier run and the paths changed since, if one line of commits leads from there to here."""
+        if (question, tip) not in self._steps:
+            key = f"last {question} {self.repository}"
+            earlier = "" if self.git.is_shallow else self.cache.get(key) or ""
+            self.cache.put(key, tip)
+            options = ("--no-renames", "--name-only", "-z", "--format=/%P", f"{earlier}..{tip}", "--")
+            output = (earlier and self.git.attempt("log", *options)) or ""
+            parents = [field[1:] for field in output.replace("\0\n", "\0").split("\0") if field.startswith("/")]
+            is_a_line = parents[-1:] == [earlier] and " " not in "".join(parents)
+            self._steps[question, tip] = earlier * is_a_line, {path for _, path in split_log(output)}
+        return self._steps[question, tip]
 
     def tip_of(self, tree: Tree) -> str | None:
         """The commit that a tree is, or else builds on. None before the first."""
@@ -154,6 +185,10 @@ class Log:
                     new_paths.setdefault(blob, []).append(path)
         new_paths.pop(self.git.object_id("blob", b""), None)
         return {path: found[0] for path in gone if len(found := new_paths.get(base.files[path], [])) == 1}
+
+
+def _key(question: str, subject: str) -> str:
+    return f"history {_digest(f'{question} {subject}')}"
 
 
 def _digest(text: str) -> str:

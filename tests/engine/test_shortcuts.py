@@ -13,6 +13,7 @@ from memlint.model.rule import EXAMPLE_DAY
 from memlint.parse.data.schema import validator
 from memlint.parse.library import Library
 from memlint.systems.claude.store import is_usual_topic
+from memlint.tree import blame
 
 from scratch import CODE, DEAD, QA, topic
 from stores import AGENTS, noise, store
@@ -200,3 +201,18 @@ _VALUES = st.sampled_from(
 @given(st.dictionaries(st.sampled_from(["name", "description", "type", "Type", "metadata"]), _VALUES | st.just("user")))
 def test_frontmatter_that_is_spared_the_validator_is_valid(fields):
     assert not is_usual_topic(fields) or validator("claude-topic", names_case=True).is_valid(fields)
+
+
+@pytest.mark.parametrize(("step", "asks"), [("other file", False), ("the note", True), ("rewritten", True)])
+def test_the_history_of_a_note_is_read_again_only_if_it_may_have_changed(repo, monkeypatch, step, asks):
+    repo.commit({"CLAUDE.md": "Call `fire_it()`.\n", "src/fire.py": source("fire")})
+    repo.commit({"src/fire.py": CODE})
+    assert repo.at("stale-symbol") == ["CLAUDE.md:1"]
+    if step == "rewritten":
+        repo.git("checkout", "-q", "--orphan", "anew")
+    repo.commit({"CLAUDE.md": "Now call `fire_it()` twice.\n"} if step == "the note" else {"a.txt": ""})
+    wanted, patches = [], blame._patches
+    monkeypatch.setattr(blame, "_patches", lambda *args: wanted.extend(args[2]) or patches(*args))
+    found = repo.findings()
+    assert bool(wanted) == asks
+    assert found == repo.findings("--no-cache")
