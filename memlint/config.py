@@ -12,8 +12,7 @@ from memlint.parse.document import Document, rare_fact
 from memlint.parse.library import Library
 from memlint.parse.quoting import quote
 from memlint.tree import paths
-from memlint.tree.base import Tree
-from memlint.tree.disk import read_file
+from memlint.tree.base import Tree, read_file
 from memlint.tree.ignore import Patterns
 
 OWN_FILE, PYPROJECT = "memlint.toml", "pyproject.toml"

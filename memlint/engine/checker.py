@@ -111,7 +111,7 @@ class Checker:
         projects = [self.project_of(base, is_base=True) for base in self.bases]
         for base in projects:
             if base.listing.is_like(self.project.listing):  # What was worked out from the names serves both.
-                base.listing = self.project.listing
+                base.listing, base.finder = self.project.listing, Discovery.for_files_of(self.project)
         return projects
 
     @cached_property

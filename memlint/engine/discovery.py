@@ -22,8 +22,11 @@ class Discovery:
         self._awake = awake
         self._owned: set[str] = set()
 
-    def for_same_files(self) -> "Discovery":
-        return Discovery(self._awake)
+    @classmethod
+    def for_files_of(cls, project: Project) -> "Discovery":
+        """For another project with the same file names, which wake the same systems."""
+        assert isinstance(project.finder, cls)
+        return cls(project.finder._layouts(project))
 
     def _layouts(self, project: Project) -> list[Layout]:
         if self._awake is None:

@@ -91,9 +91,9 @@ def _notes_with(store: Store, traces: Collection[str]) -> Iterator[str]:
 def reaches_other_stores(project: Project, base: Project, path: str) -> bool:
     if not is_markdown(path):
         return path not in project.store_of
-    if project.loading.imports.of(path) or base.loading.imports.of(path):
-        return True
     old, new = base.document(path), project.document(path)
+    if any(text and "@" in text.text and side.loading.imports.of(path) for side, text in ((project, new), (base, old))):
+        return True
     if old is None or new is None:
         return path in base.tree.files
     keeps_anchors = fragments(old) <= fragments(new) and titles(old) <= titles(new)

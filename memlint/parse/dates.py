@@ -1,6 +1,5 @@
 """Dates as people write them. A spelling that leaves day and month in doubt is never read."""
 
-import calendar
 import re
 from datetime import UTC, date, datetime
 
@@ -67,7 +66,11 @@ def parse_last_day(text: str) -> date | None:
         return parse_date(text)
     year, *rest = map(int, sorted(re.findall(r"[0-9]+", found[0]), key=len, reverse=True))
     first = make_date(year, rest[0] if rest else month_number(found[0]) or 0, 1)
-    return first and first.replace(day=calendar.monthrange(first.year, first.month)[1])
+    return first and first.replace(day=_days_in(first.year, first.month))
+
+
+def _days_in(year: int, month: int) -> int:
+    return next(day for day in (31, 30, 29, 28) if make_date(year, month, day))
 
 
 def next_occurrence(text: str, earliest: date) -> date | None:
@@ -81,7 +84,7 @@ def months_before(day: date, months: int) -> date:
     year, month = divmod(day.year * 12 + day.month - 1 - months, 12)
     if year < date.min.year:
         return date.min
-    return date(year, month + 1, min(day.day, calendar.monthrange(year, month + 1)[1]))
+    return date(year, month + 1, min(day.day, _days_in(year, month + 1)))
 
 
 def parse_timestamp(value: object) -> datetime | None:

@@ -53,11 +53,10 @@ class Checked:
         """Check again what the new text of one file can affect."""
         before, tree = self.project, self.project.tree
         assert isinstance(tree, PendingTree)
-        assert isinstance(before.finder, Discovery)
         old = before.documents.load([path])[path]
         tree.edit(path, content)
         self.project = self.checker.project = replace(
-            before, documents=before.documents.without(path), finder=before.finder.for_same_files()
+            before, documents=before.documents.without(path), finder=Discovery.for_files_of(before)
         )
         self.project.listing = before.listing
         stores = self.checker.stores()

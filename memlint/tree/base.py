@@ -1,5 +1,7 @@
 """The view of files that every later stage works on."""
 
+import os
+import stat
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from enum import Enum, auto
@@ -40,6 +42,18 @@ class Place(NamedTuple):
 
 
 UNKNOWN = Place(Presence.UNKNOWN)
+
+
+def read_file(location: str) -> bytes:
+    """A regular file's content, cut off one byte past the size limit."""
+    try:
+        status = os.stat(location)
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableError("is not a regular file")
+        with open(location, "rb") as file:
+            return file.read() if status.st_size <= MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot be opened: {error.strerror}") from error
 
 
 class Tree(ABC):

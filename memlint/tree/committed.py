@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
-from memlint.errors import SkippedError
-from memlint.tree.base import MAX_FILE_BYTES, Tree
+from memlint.errors import SkippedError, UnreadableError
+from memlint.tree.base import MAX_FILE_BYTES, Tree, read_file
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 
 
@@ -28,7 +29,14 @@ class GitTree(Tree):
         return self.git.read_blob(self.files[path], MAX_FILE_BYTES + 1)
 
     def read_ahead(self, wanted: Iterable[str]) -> None:
-        self.git.read_ahead([blob for path in wanted if (blob := self.files.get(path))], MAX_FILE_BYTES + 1)
+        """From the work tree where a file has the very same content, which is three times as quick as from git."""
+        blobs = {blob: path for path in wanted if (blob := self.files.get(path)) and blob not in self.git.blobs}
+        for path in set(blobs.values()) - self.symlinks:
+            with suppress(UnreadableError):
+                content = read_file(os.path.join(self.root, path))
+                if self.git.object_id("blob", content) == self.files[path]:
+                    self.git.blobs[self.files[path]] = content
+        self.git.read_ahead(list(blobs), MAX_FILE_BYTES + 1)
 
     def link_target(self, path: str) -> str:
         if path not in self._link_targets:

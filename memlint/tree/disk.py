@@ -1,29 +1,15 @@
 """The files on disk."""
 
 import os
-import stat
 from collections.abc import Sequence
 from functools import cached_property
 
-from memlint.errors import UnreadableError
 from memlint.tree import paths
-from memlint.tree.base import MAX_FILE_BYTES, Tree
+from memlint.tree.base import MAX_FILE_BYTES, Tree, read_file
 from memlint.tree.committed import index_entries
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
 
 SPARSE_TAGS, WATCHED_TAG = "Ss", "H"
-
-
-def read_file(location: str) -> bytes:
-    """A regular file's content, cut off one byte past the size limit."""
-    try:
-        status = os.stat(location)
-        if not stat.S_ISREG(status.st_mode):
-            raise UnreadableError("is not a regular file")
-        with open(location, "rb") as file:
-            return file.read() if status.st_size <= MAX_FILE_BYTES else file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UnreadableError(f"cannot be opened: {error.strerror}") from error
 
 
 class DiskTree(Tree):

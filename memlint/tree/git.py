@@ -83,7 +83,8 @@ class Git:
         self.hash_name = answers[2]
         self.git_dir = os.path.realpath(answers[3])
         self.root = self.git_dir if self.is_bare else os.path.realpath(os.path.join(folder, answers[4]))
-        self._read_ahead: dict[str, bytes] = {}
+        self.blobs: dict[str, bytes] = {}
+        """Those that were read ahead, by ID."""
         self._environment = {**_without_repository(environment), "GIT_DIR": self.git_dir}
         if not self.is_bare:
             self._environment["GIT_WORK_TREE"] = self.root
@@ -94,7 +95,8 @@ class Git:
         found = cls._open(folder, _without_repository(dict(os.environ)))
         if "GIT_DIR" not in os.environ and "GIT_INDEX_FILE" not in os.environ:
             return found
-        caller = cls._open(os.getcwd(), dict(os.environ))
+        is_plain = found and folder == os.getcwd() and os.environ.keys().isdisjoint(("GIT_DIR", "GIT_WORK_TREE"))
+        caller = found if is_plain else cls._open(os.getcwd(), dict(os.environ))
         if caller is None:
             return found
         is_in_caller = os.path.join(folder, "").startswith(os.path.join(caller.root, ""))
@@ -182,18 +184,18 @@ class Git:
 
     def read_blob(self, object_id: str, limit: int) -> bytes:
         """At most `limit` bytes of a blob."""
-        if object_id in self._read_ahead:
-            return self._read_ahead[object_id][:limit]
+        if object_id in self.blobs:
+            return self.blobs[object_id][:limit]
         self._ask_for([object_id])
         return self._next_blob(limit)
 
     def read_ahead(self, object_ids: list[str], limit: int) -> None:
-        """Keeps blobs for `read_blob`. Waiting for each by itself takes five times as long."""
-        wanted = [object_id for object_id in object_ids if object_id not in self._read_ahead]
+        """Keeps blobs for `read_blob`. Waiting for each by itself is slow."""
+        wanted = [object_id for object_id in object_ids if object_id not in self.blobs]
         try:
             for first in range(0, len(wanted), BLOBS_PER_REQUEST):
                 self._ask_for(batch := wanted[first : first + BLOBS_PER_REQUEST])
-                self._read_ahead |= {object_id: self._next_blob(limit) for object_id in batch}
+                self.blobs |= {object_id: self._next_blob(limit) for object_id in batch}
         except SkippedError:
             self.close()  # Answers may be left in the pipe.
 

@@ -1,6 +1,5 @@
 """What each client makes of the files of one tree."""
 
-import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -106,6 +105,8 @@ class Loading:
         path = self.project.tree.look_up(path).path
         loaded = self.project.documents.load([path])[path] if path in self.project.tree.files else None
         if isinstance(loaded, Document) and path.endswith(".toml"):
+            import tomllib
+
             try:
                 return tomllib.loads(loaded.text)
             except (tomllib.TOMLDecodeError, RecursionError) as error:

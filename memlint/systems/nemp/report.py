@@ -17,7 +17,7 @@ from memlint.systems.nemp.entries import bad_timestamp, duplicate_key, empty_val
 from memlint.systems.nemp.files import index_drift, missing_section, section_drift, stale_section
 from memlint.systems.nemp.store import CLAUDE_MD, CONFIG, FOLDER, INDEX, LOG, MEMORIES, OPTIONAL_FILES, NempStore
 from memlint.systems.nemp.syntax import log_lines, read_memories
-from memlint.tree.disk import read_file
+from memlint.tree.base import read_file
 
 BANDS = ((72, "🟢", "HEALTHY"), (56, "🟡", "NEEDS ATTENTION"), (40, "🟠", "DEGRADED"), (0, "🔴", "CRITICAL"))
 _STATES = ("thriving", "active", "fading", "dormant", "extinct")

@@ -12,7 +12,7 @@ from memlint.parse.library import parse
 from memlint.systems.openclaw.cron_database import is_database, jobs_as_json
 from memlint.systems.openclaw.jobs import JOBS, STATE, Job, read_jobs
 from memlint.tree import paths
-from memlint.tree.disk import read_file
+from memlint.tree.base import read_file
 
 if TYPE_CHECKING:
     from memlint.systems.openclaw.store import OpenClawStore
