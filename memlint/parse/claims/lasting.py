@@ -12,7 +12,8 @@ from memlint.patterns import regex
 
 LOOKS_BACK = timedelta(days=90)
 """A date without a year lies at most this long before the day on which it was written. Otherwise it lies ahead."""
-ANY_DATE = regex(rf"(?P<dated>{DATE})|(?P<undated>{DAY_WITHOUT_YEAR})|(?P<month>{MONTH})")
+_MAY_START_A_DATE = r"(?=[0-9]|\b\w{3,9}+\.? [0-9])"  # Spares trying every month's name at every letter.
+ANY_DATE = regex(rf"{_MAY_START_A_DATE}(?:(?P<dated>{DATE})|(?P<undated>{DAY_WITHOUT_YEAR})|(?P<month>{MONTH}))")
 _RULE = regex(
     r"(?im)(?:^|[.:;!—–]|\s-\s)[^\w\n]{0,12}+(?:\d++[.)] \W{0,4}+)?"
     r"(?:never|always|do not|don['’]t|avoid|prefers?|only ever|remember to|make sure|rule|policy"
