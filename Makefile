@@ -15,6 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/memlint check --fail-on warning
+	$(BIN)/memlint check --fail-on warning --select dead-link,dead-anchor --layout notes docs README.md CHANGELOG.md
 
 install: .venv/installed-dev
 

@@ -185,7 +185,8 @@ class Checker:
             if (place := self.tree.locate(folder)).is_missing:
                 hint = f"; the folder is spelled {quote(place.path)}" if place.presence is Presence.OTHER_CASE else ""
                 yield f"{self.config.source} names the store {quote(folder)}, which does not exist{hint}"
-        if self.log and self.log.failures and self.log.git.is_partial:
-            yield "this clone is partial, so the rules that read history see less"
+        if self.log and self.log.failures and not self.log.git.is_shallow:
+            lack = "this clone is partial" if self.log.git.is_partial else "git cannot read all of this clone"
+            yield f"{lack}, so the rules that read history see less"
         if self.root.git and self.root.git.is_shallow and self.checked_stores:
             yield "this clone is shallow, so the rules that read history see less"

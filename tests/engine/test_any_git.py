@@ -60,3 +60,11 @@ def test_a_damaged_cache_is_rebuilt(repo):
     file.write_bytes(file.read_bytes()[:4096] + b"\xff" * (os.path.getsize(file) - 4096))
     assert repo.findings() == repo.findings() == []
     assert sqlite3.connect(file).execute("pragma integrity_check").fetchone() == ("ok",)
+
+
+def test_a_clone_that_lost_an_object_says_so(repo):
+    repo.commit({"CLAUDE.md": "Call `fire()`.\n", "kiln.py": CODE})
+    blob = repo.git("rev-parse", "HEAD:kiln.py").stdout.strip()
+    repo.commit({"kiln.py": LONG})
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert "git cannot read all of this clone" in repo.run("check").stderr
