@@ -229,3 +229,9 @@ def test_a_link_to_a_name_that_could_be_a_sample_is_still_dead(repo):
 def test_a_topic_is_reached_through_the_index_of_a_subfolder(repo):
     repo.write(store({"kiln/MEMORY.md": "- [Lid](lid.md)\n"}) | {f"{QA}/kiln/lid.md": topic("lid")})
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("root", "severity"), [("@docs/a.md\n@docs/b.md\n", "notice"), ("@docs/a.md\n", "error")])
+def test_an_import_written_from_the_root_is_an_error_unless_its_file_loads_anyway(repo, root, severity):
+    repo.write({"CLAUDE.md": root, "docs/a.md": "Read @docs/b.md\n", "docs/b.md": "Fire.\n"})
+    assert brief(repo.findings()) == [f"docs/a.md:1 {severity} dead-link"]

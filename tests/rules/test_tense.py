@@ -161,3 +161,24 @@ def test_a_folder_that_may_be_made_at_run_time_is_a_notice(repo):
 def test_an_empty_topic_is_no_orphan(repo):
     repo.write({f"{QA}/MEMORY.md": "- Fire\n", f"{QA}/inbox.md": b"\n"})
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("name", "severity"), [("lid_repair_approved", "notice"), ("approved_suppliers", "warning")])
+def test_a_note_that_is_named_for_an_outcome_is_a_record(repo, name, severity):
+    repo.commit({f"memory-bank/{name}.md": "The order is in `src/lid.py`.\n", "src/lid.py": CODE})
+    repo.commit({"src/lid.py": None})
+    assert [finding["severity"] for finding in repo.findings()] == [severity]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Each pot has its `src/pot-N.py`.",
+        "It seems that `src/pot.py` could never have existed.",
+        "```text\nsrc/\n├── kiln.py\n├── clay.py\n└── 2026-02-04.md\n```",
+        "Why: see L10-20, L30-44, L50-61, L70-72 and L80-99.",
+    ],
+)
+def test_a_sample_or_a_range_of_lines_is_no_claim(repo, text):
+    repo.commit({f"{QA}/MEMORY.md": f"{text}\n", "src/kiln.py": CODE, "src/clay.py": CODE})
+    assert repo.findings() == []

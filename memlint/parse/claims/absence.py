@@ -21,8 +21,9 @@ _PLANNED = (
     r"|todo|future"
 )
 _NEVER = (
-    r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never|cannot|none of (?:which|them)) exist(?:s|ed)?|non-?existent"
-    r"|not (?:present|found|created|committed|tracked)|(?:is|are|was|were) (?:missing|absent)"
+    r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never(?: ha(?:s|ve|d))?|cannot|none of (?:which|them))"
+    r" exist(?:s|ed)?|non-?existent|not (?:present|found|created|committed|tracked)"
+    r"|(?:is|are|was|were) (?:missing|absent)"
     r"|if (?:it |one )?exists|if present|(?:git)?ignore[ds]|untracked"
     r"|(?:that|other|another|upstream|their|separate) repo(?:sitory)?|on (?:another|other|(?:a )?feature) branch(?:es)?"
 )

@@ -24,7 +24,7 @@ _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARA
 _PATH_MARK = regex(r"[./](?:(?<=/)|(?=\S))[^\n]*+")
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
-_MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.")
+_MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./])")
 _SAMPLE_TARGET = regex(
     r"(?i:(?:^|/)(?:xxx|your|insert|relative)[-_./ ]|(?:^|/)(?:link|url|path)[-_]to[-_]|[-_](?:link|url|here)$"
     r"|(?:^|/)(?:file|page|note|topic|doc|image)[-_]?name\.)|^[A-Z]++(?:_[A-Z]++)*_(?:URL|LINK|PATH)$"

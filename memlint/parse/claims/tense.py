@@ -58,6 +58,7 @@ _LOG_LABEL = regex(
 _LOG_FILE = regex(
     r"(?i)(?:^|[-_./])(?:change_?log|history|post-?mortem|retro(?:spective)?|incident|completed|done|session"
     r"s?[-_](?:\d|summary|log|notes))(?:[-_]|\.md$|/)|(?:[-_]log|Log)\.md$"
+    r"|[-_](?:approved|rejected|closed|resolved|fixed|merged|shipped|landed|reverted)\.md$"
 )
 _TOLD_AS_DONE = regex(
     r"[\W\d]{0,8}+(?:(?:Added|Created|Fixed|Implemented|Updated|Refactored|Modified|Wrote|Built|Changed|Completed)\b"

@@ -9,8 +9,9 @@ from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, TARGETS, WARNING, Fault, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.claims.absence import is_sketch, remark_says_absent
-from memlint.parse.claims.mentions import has_extension
+from memlint.parse.claims.mentions import has_extension, may_be_made_up
 from memlint.parse.claims.tense import Tense, tense
+from memlint.parse.dates import parse_date
 from memlint.parse.drawings import Drawing, Entry, drawings
 from memlint.parse.quoting import quote
 from memlint.rules.references.paths import as_a_record
@@ -41,8 +42,8 @@ def stale_tree(store: Store) -> Iterator[Fault]:
     """A directory tree drawn in a code block has an entry that does not exist.
 
     Only a drawing of which most exists is judged, since any other is a sketch, and in a file named as a plan or a
-    template only entries that once existed. A missing folder is one finding, whatever it holds, and a notice if it may
-    just be empty.
+    template only entries that once existed. The same goes for a name with a date, which is usually a sample. A missing
+    folder is one finding, whatever it holds, and a notice if it may just be empty.
     """
     for page in store.live:
         for drawing in drawings(page.document):
@@ -75,9 +76,8 @@ def _missing_entries(store: Store, page: Page, drawing: Drawing) -> dict[Entry, 
         if not place.is_missing or set(name) & set(" ,([") or is_inside_missing or store.references.is_transient(name):
             continue
         has_history = store.codebase.history.spelling(place.path) is not None
-        is_a_claim = has_history or (
-            (has_extension(name) or name.endswith("/")) and not is_sketch(page.name) and not store.gives_examples(page)
-        )
+        is_a_sample = may_be_made_up(name) or parse_date(name) or is_sketch(page.name) or store.gives_examples(page)
+        is_a_claim = has_history or ((has_extension(name) or name.endswith("/")) and not is_a_sample)
         if is_a_claim and not remark_says_absent(document.text[entry.name.end : entry.line.end]):
             may_be_empty = not has_history and name.endswith("/") and entry.path not in holders
             missing[entry] = paths.join(top, entry.path), may_be_empty

@@ -56,7 +56,8 @@ def dead_link(store: Store) -> Iterator[Fault]:
     letter case counts, because it fails on Linux. URLs, absolute targets, placeholders and paths that git ignores are
     not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
     if it resolves, starts with `./` or `../`, or ends in a file extension. In a skill, a subagent or a command, a link
-    may start at the project, and one that never worked is a notice. The fix corrects the case or follows a git rename.
+    may start at the project, and one that never worked is a notice. So is an import, written from the root, of a file
+    that loads anyway. The fix corrects the case or follows a git rename.
     """
     for page in (*store.current, *store.surroundings.indexes):
         for link, place in store.references.links(page):
@@ -65,7 +66,14 @@ def dead_link(store: Store) -> Iterator[Fault]:
                 fault = _tempered(page, link, _dead_link(store, page, link, place), was_right)
                 is_proven = was_right or place.presence is Presence.OTHER_CASE
                 if is_proven or not (link.kind == "import" and _may_be_no_import(store, page, link)):
-                    yield fault if is_proven or not store.gives_examples(page) else fault._replace(severity=NOTICE)
+                    is_harmless = store.gives_examples(page) or _is_loaded_anyway(store, link)
+                    yield fault._replace(severity=NOTICE) if is_harmless and not is_proven else fault
+
+
+def _is_loaded_anyway(store: Store, link: Link) -> bool:
+    """An import that is written from the root, of a file that every session has."""
+    loads = store.project.loading.of(paths.join("", link.target)) if link.kind == "import" else ()
+    return any(load.when is When.START for load in loads)
 
 
 def _may_be_no_import(store: Store, page: Page, link: Link) -> bool:

@@ -40,7 +40,7 @@ _WHY_LABEL = regex(r"(?:#++ |(?:[-*>] )?[*_]{2}+)why\b|[^\n]{0,200}\bwhy[*_]{0,2
 _LINE_OPENING = regex(r"[\s>|]*+(?:[-*+]\s|\d++[.)]\s)?(?:\[[ xX]\] )?[\s*_`]*+")
 _LABEL_ENDS = regex(r"[*_`]*+ ?[:|(—–-]")
 _NUMBER_SUFFIX = regex(r"-\d{1,6}+(?![\w/-]|\.\w)")
-_TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
+_TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?!L\d)(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
 _NOT_TRACKERS = """
     adr rfc utf ucs sha md aes rsa des crc hmac iso iec ieee ansi ecma es pep cve cwe cip bip eip erc jsr jep nist fips
     sp tls ssl http ipv wcag soc pci gpl lgpl agpl bsd mit apache cc gpt gemini claude llama opus sonnet haiku python
