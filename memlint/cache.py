@@ -18,7 +18,7 @@ import platformdirs
 MAX_BYTES = 128 * 2**20
 SECONDS_PER_DAY = 86_400
 KEYS_PER_QUERY = 500
-PARSERS = {"markdown_it": "markdown_it_py-", "yaml": "pyyaml-", "jsonschema": "jsonschema-"}
+PARSERS = {"markdown_it": "markdown_it_py-", "yaml": "pyyaml-", "jsonschema": "jsonschema-", "pathspec": "pathspec-"}
 """How the name of each one's `.dist-info` starts. It has the version, which `importlib.metadata` is slow to give."""
 
 

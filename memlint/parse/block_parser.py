@@ -13,7 +13,12 @@ from memlint.patterns import regex
 BlockRule = Callable[[StateBlock, int, int, bool], bool]
 
 _OPAQUE_HTML = regex(r"(?i)<!--|<(?:pre|script|style)(?:[\s>]|$)")
-_MAY_UNDERLINE = regex(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)")
+_NEEDS = {
+    "table": regex(r"\|"),
+    "lheading": regex(r"\n[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)"),
+    "hr": regex(r"([-*_])[ \t]*+\1[ \t]*+\1"),
+}
+"""A rule is off for a text that has no match."""
 
 
 def _opaque_html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -55,7 +60,7 @@ class _State(StateBlock):
 
 def parse_blocks(source: str) -> tuple[list[Token], dict[str, Any]]:
     """The block tokens, and the link definitions by label."""
-    parser = _quick_parser(has_tables="|" in source, has_underlines=bool(_MAY_UNDERLINE.search(source)))
+    parser = _quick_parser(tuple(name for name, needed in _NEEDS.items() if not needed.search(source)))
     state = _State(source, parser, {}, [])
     parser.block.tokenize(state, 0, state.lineMax)
     return state.tokens, state.env.get("references", {})
@@ -69,8 +74,8 @@ def plain_parser() -> MarkdownIt:
 
 
 @cache
-def _quick_parser(*, has_tables: bool, has_underlines: bool) -> MarkdownIt:
-    parser = plain_parser().disable(["table"] * (not has_tables) + ["lheading"] * (not has_underlines))
+def _quick_parser(without: tuple[str, ...]) -> MarkdownIt:
+    parser = plain_parser().disable(without)
     ruler = parser.block.ruler
     chains = {name: [_as_one(ruler.getRules(name))] for name in ("", "paragraph", "reference", "blockquote", "list")}
     ruler.getRules = chains.__getitem__  # type: ignore[assignment,method-assign]

@@ -23,7 +23,7 @@ _OMISSION = regex(
     r"|(?:existing|previous) (?:content|sections?|text|entries)(?: here)?"
     r"|(?:\d++ |content |sections? )?(?:lines? )?(?:unchanged|omitted|truncated)(?: for brevity)?"
 )
-_OMISSION_LINE = regex(rf"^[ \t*_]*+(?:\[|\(? ?{_ELLIPSIS}|\(rest)[^\n]{{5,120}}$", re.MULTILINE)
+_OMISSION_LINE = regex(rf"\n([ \t*_]*+(?:\[|\(? ?{_ELLIPSIS}|\(rest)[^\n]{{5,120}})$", re.MULTILINE)
 # A flag is a black flag, a region code in tag letters and digits, and the cancel tag.
 _HIDDEN = regex(
     "(\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f)|[\U000e0000-\U000e007f]+|[\u202d\u202e]+"
@@ -63,8 +63,9 @@ def merge_conflict(store: Store) -> Iterator[Fault]:
 
 @fact
 def _omissions(document: Document) -> list[tuple[int, int]]:
-    lines = _OMISSION_LINE.finditer(words(document))
-    return [line.span() for line in lines if _OMISSION.fullmatch(line[0].strip(" \t*_[]().…").lower())]
+    lines = _OMISSION_LINE.finditer(f"\n{words(document)}")  # A search for `^` is far slower.
+    omissions = (line for line in lines if _OMISSION.fullmatch(line[1].strip(" \t*_[]().…").lower()))
+    return [(line.start(), line.end() - 1) for line in omissions]
 
 
 @rule("write-residue", WARNING, fixes=(SAFE,))
