@@ -113,7 +113,7 @@ def is_an_example(document: Document, name: Span) -> bool:
     before = words(document)[max(line.start, name.start - 2 * NEARBY) : name.start]
     after = words(document)[name.end : min(line.end, name.end + 2 * NEARBY)]
     is_quoted = before.count('"') % 2 == 1 and '"' in after and " " in before.rpartition('"')[2]
-    is_about_names = _ABOUT_NAMES.search(f"{heading.text if heading else ''} {before[-NEARBY:]} {after[:40]}")
+    is_about_names = _ABOUT_NAMES.search(f"{heading.text[-NEARBY:] if heading else ''} {before[-NEARBY:]} {after[:40]}")
     return bool(is_quoted or is_about_names)
 
 
