@@ -33,7 +33,7 @@ class Recall:
         if entry["setting"] != [self._setting, *by_id] or not self._project.tree.has_blobs(entry["files"]):
             return None
         found = [(by_id[id], unpack(fault)) for id, fault in entry["found"]]
-        if entry["code"] != self._code(entry["names"], rules, found):
+        if entry["code"] is None or entry["code"] != self._code(entry["names"], rules, found):
             return None
         store.names, store.tokens, store.has_suppressions = set(entry["names"]), entry["tokens"], entry["suppresses"]
         store.unreadable = {}
@@ -72,11 +72,13 @@ class Recall:
         loaded = {load.path for load in project.loading.every} | project.loading.imports.by_file.keys()
         return self._read_by_discovery | loaded | (project.tree.opened.keys() - project.store_of.keys())
 
-    def _code(self, names: Collection[str], rules: Sequence[Rule], found: Found) -> str:
+    def _code(self, names: Collection[str], rules: Sequence[Rule], found: Found) -> str | None:
         """The uncommitted code that has or had one of the names. A finding may also tell of a name's successor."""
         sources = self._project.codebase.sources
         if not (sources and names and any(SOURCE in rule.reads for rule in rules)):
             return ""
+        if sources.uncommitted is None:
+            return None
         is_all_wanted, words = any(SOURCE in rule.reads for rule, _ in found), {name.encode() for name in names}
         return _digest([file[:2] for file in sources.uncommitted if is_all_wanted or not words.isdisjoint(file.words)])
 

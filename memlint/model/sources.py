@@ -15,6 +15,7 @@ from memlint.tree.base import MAX_FILE_BYTES, Tree
 from memlint.tree.history import UNCOMMITTED, Log
 
 MAX_MOVES = 10
+MAX_UNCOMMITTED = 500
 MIN_RENAMED_LINES = 2
 MAX_COMPARED_LINES = 50
 
@@ -116,11 +117,13 @@ class Sources:
         return {path: blob for path, blob in then.items() if self._tree.versions.get(path) != blob}
 
     @cached_property
-    def uncommitted(self) -> list[Uncommitted]:
-        """The files of code that differ from the last commit's, or may."""
+    def uncommitted(self) -> list[Uncommitted] | None:
+        """The files of code that differ from the last commit's, or may. None if they are too many to hold."""
         tip = self._log.tip_of(self._tree)
         then = self._log.files_at(tip) if tip else {}
         changed = {path for path, _ in then.items() ^ self._tree.versions.items() if is_code(path)}
+        if len(changed) > MAX_UNCOMMITTED:
+            return None
         contents = ((path, self._blob(then.get(path, "")), self.read(path)) for path in sorted(changed))
         return [
             Uncommitted(path, hashlib.sha256(new).hexdigest(), words_in(old) | words_in(new))

@@ -19,7 +19,7 @@ UNCERTAIN_DATE = (
     r"\d\d(?![\d:]|\.\d)"
 )
 """With two digits for the year, or no separators. None is read. It is known so that it can be named."""
-MONTH = rf"(?<![0-9])(?:[0-9]{{4}}[-/][0-9]{{1,2}}|[0-9]{{2}}/[0-9]{{4}}|\b{MONTH_NAME} [0-9]{{4}})(?![0-9])"
+MONTH = rf"(?<![0-9])(?:[0-9]{{4}}[-/][0-9]{{1,2}}|[01][0-9]/20[0-9]{{2}}|\b{MONTH_NAME} [0-9]{{4}})(?![0-9])"
 # With a capital, or "may 2 people come" would be a date.
 DAY_WITHOUT_YEAR = (
     rf"\b(?:(?=[A-Z]){MONTH_NAME} {DAY_OF_MONTH}(?:[-–]{DAY_OF_MONTH})?(?![\w%]|[.:,][0-9])"

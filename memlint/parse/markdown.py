@@ -184,8 +184,11 @@ def _labels(document: Document, row: Row) -> list[str]:
 def below_its_title(document: Document, table: Table, *headings: str) -> Table:
     """The table as it is meant, where a title or remarks stand above the row that has one of these headings."""
     for number, row in enumerate((table.header, *table.rows[:MAX_TITLE_ROWS])):
-        if any(plain_label(document[cell]) in headings for cell in row.cells):
-            return table._replace(header=row, rows=table.rows[number:], columns=_labels(document, row))
+        labels = _labels(document, row)
+        if any(plain_label(label) in headings for label in labels):
+            return table._replace(header=row, rows=table.rows[number:], columns=labels)
+        if all(labels) and len(set(labels)) == len(table.columns):  # A full row is no title.
+            break
     return table
 
 

@@ -216,3 +216,11 @@ def test_the_history_of_a_note_is_read_again_only_if_it_may_have_changed(repo, m
     found = repo.findings()
     assert bool(wanted) == asks
     assert found == repo.findings("--no-cache")
+
+
+def test_with_too_much_uncommitted_code_a_store_with_names_is_linted_each_time(repo, two_stores, linted, monkeypatch):
+    monkeypatch.setattr("memlint.model.sources.MAX_UNCOMMITTED", 0)
+    repo.write({"src/cool.py": CODE})
+    for _ in range(2):
+        linted.clear()
+        assert repo.findings() == [] and linted == {QA}

@@ -6,6 +6,8 @@ from datetime import date
 import pytest
 
 from memlint.parse.dates import parse_last_day
+from memlint.parse.document import Document
+from memlint.parse.markdown import below_its_title, tables
 
 from scratch import QA, brief
 
@@ -151,3 +153,9 @@ def test_a_config_that_leads_nowhere_or_cannot_be_decoded_is_named(repo):
 def test_an_excluded_file_is_not_read_for_its_anchors(repo):
     repo.write({"memlint.toml": 'exclude = ["a.md"]\n', "CLAUDE.md": "[a](a.md#gone)\n", "a.md": "# Here\n"})
     assert repo.findings() == []
+
+
+def test_a_row_below_full_headings_is_not_taken_for_the_headings():
+    document = Document(b"| Word | Means |\n|---|---|\n| Key | Opens the shed |\n")
+    (table,) = tables(document)
+    assert below_its_title(document, table, "key") == table
