@@ -107,7 +107,7 @@ class ClaudeStore(Store):
 
 @schema_violations.register
 def _topic_schema(store: ClaudeStore, page: Page) -> Iterable[Violation]:
-    """There is one for the frontmatter of Claude's topics."""
+    """Claude has a schema for the frontmatter of its topics."""
     is_topic = page.role is Role.LIVE and paths.basename(page.name) != INDEX
     is_judged = is_topic and store.name != SHARED_FOLDER and not is_usual_topic(values(page.document))
     return _topic_violations(page.document) if is_judged else ()
