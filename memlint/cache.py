@@ -105,20 +105,19 @@ class Cache:
     def _build(self) -> str:
         """Changes whenever memlint, Python or a parser does, and not with where they are installed."""
         digest = hashlib.sha256(ascii(sys.version_info[:2]).encode())
-        for package in ("memlint", "memlint.schemas"):
-            for source in sorted(_sources(_folder_of(package))):
+        for folder in _folders_of("memlint", "memlint.schemas"):
+            for source in sorted(_sources(folder)):
                 with open(source, "rb") as file:
                     digest.update(file.read())
-        for folder in dict.fromkeys(os.path.dirname(_folder_of(package)) for package in PARSERS):
+        for folder in dict.fromkeys(map(os.path.dirname, _folders_of(*PARSERS))):
             installed = (name for name in os.listdir(folder) if name.lower().startswith(tuple(PARSERS.values())))
             digest.update(ascii(sorted(installed)).encode())
         return digest.hexdigest()[:16]
 
 
-def _folder_of(package: str) -> str:
-    spec = find_spec(package)
-    assert spec
-    return os.path.dirname(str(spec.origin))
+def _folders_of(*packages: str) -> list[str]:
+    """A checkout that is run without being installed has no `memlint.schemas`."""
+    return [os.path.dirname(spec.origin) for spec in map(find_spec, packages) if spec and spec.origin]
 
 
 def _sources(folder: str) -> Iterator[str]:
