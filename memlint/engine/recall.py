@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import starmap
 from typing import Any
 
 from memlint.model.packing import pack, unpack
@@ -30,7 +31,9 @@ class Recall:
         if entry is None:
             return None
         by_id = {rule.id: rule for rule in rules}
-        if entry["setting"] != [self._setting, *by_id] or not self._project.tree.has_blobs(entry["files"]):
+        if entry["setting"] != [self._setting, *by_id] or not all(
+            starmap(store.tree.has_stamp, entry["files"].items())
+        ):
             return None
         found = [(by_id[id], unpack(fault)) for id, fault in entry["found"]]
         if entry["code"] is None or entry["code"] != self._code(entry["names"], rules, found):
@@ -52,11 +55,11 @@ class Recall:
         if not self._fresh or self._log.failures or self._project.gaps or self._project.documents.known_secrets():
             return
         for store, rules, found, asked in self._fresh:
-            files = tree.blobs_as_read({*store.members, *asked, *self._read_for_all})
             if not store.unreadable:  # Such a file may be decrypted or fetched without git seeing a change.
+                read = {*store.members, *asked, *self._read_for_all} & tree.opened.keys()
                 entry = {
                     "setting": [self._setting, *(rule.id for rule in rules)],
-                    "files": files,
+                    "files": {path: tree.stamp(path) for path in read},
                     "code": self._code(store.names, rules, found),
                     "found": [(rule.id, pack(fault)) for rule, fault in found],
                     "names": sorted(store.names),

@@ -79,6 +79,7 @@ class Tree(ABC):
         self.opened: dict[str, bytes | None] = {}
         """Each file as it was first read, or None if it could not be."""
         self._ignore_rules = IgnoreRules(self._gitignore)
+        self._stamps: dict[str, str] = {}
         self._places: dict[str, Place] = {}
 
     @abstractmethod
@@ -129,21 +130,25 @@ class Tree(ABC):
                 return ""
         return self.files[path]
 
-    def blobs_as_read(self, wanted: Iterable[str]) -> dict[str, str]:
-        """Git's ID for each file as it was when it was read, or the empty string if it could not be."""
-        return {path: self._id_of(self.opened[path]) for path in wanted if path in self.opened}
+    def stamp(self, path: str) -> str:
+        """Git's ID and the size of a file as it was first read, or the empty string if it could not be."""
+        if path not in self._stamps:
+            if path not in self.opened:
+                self.read_or_empty(path)
+            git, content = self.git, self.opened.get(path)
+            self._stamps[path] = (
+                f"{git.object_id('blob', content)} {len(content)}" if git and content is not None else ""
+            )
+        return self._stamps[path]
 
-    def has_blobs(self, blobs: dict[str, str]) -> bool:
-        """Whether files are still as `blobs_as_read` gave them. Those that git vouches for are not opened."""
+    def has_stamp(self, path: str, stamp: str) -> bool:
+        """A file that git calls unchanged is not opened. Its size tells if git now checks it out another way."""
+        blob, _, size = stamp.partition(" ")
+        is_vouched_for = blob and self.versions.get(path) == blob and self._may_have_size(path, int(size))
+        return bool(is_vouched_for) or self.stamp(path) == stamp
 
-        def present(path: str) -> str:
-            self.read_or_empty(path)
-            return self._id_of(self.opened.get(path))
-
-        return all((blob and self.versions.get(path) == blob) or present(path) == blob for path, blob in blobs.items())
-
-    def _id_of(self, content: bytes | None) -> str:
-        return self.git.object_id("blob", content) if self.git and content is not None else ""
+    def _may_have_size(self, path: str, size: int) -> bool:
+        return True
 
     @cached_property
     def versions(self) -> dict[str, str]:

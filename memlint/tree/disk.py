@@ -100,6 +100,9 @@ class DiskTree(Tree):
             return True
         return is_folder and (name in self._leads_to_private or path in self._leads_to_named)
 
+    def _may_have_size(self, path: str, size: int) -> bool:
+        return path in self.outside_cone or os.path.getsize(os.path.join(self.root, path)) == size
+
     def _is_file(self, path: str) -> bool:
         return os.path.isfile(os.path.join(self.root, path))
 

@@ -224,3 +224,12 @@ def test_with_too_much_uncommitted_code_a_store_with_names_is_linted_each_time(r
     for _ in range(2):
         linted.clear()
         assert repo.findings() == [] and linted == {QA}
+
+
+def test_a_file_that_git_checks_out_with_other_line_endings_is_judged_again(repo):
+    repo.commit({"memlint.toml": "[rules.truncated-memory]\nmax-chain-bytes = 100\n", "AGENTS.md": "Fire.\n" * 16})
+    assert repo.findings() == []
+    repo.git("config", "core.autocrlf", "true")
+    repo.write({"AGENTS.md": None})
+    repo.git("checkout", "AGENTS.md")
+    assert repo.findings() == repo.findings("--no-cache") != []
