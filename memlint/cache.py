@@ -22,6 +22,11 @@ PARSERS = {"markdown_it": "markdown_it_py-", "yaml": "pyyaml-", "jsonschema": "j
 """How the name of each one's `.dist-info` starts. It has the version, which `importlib.metadata` is slow to give."""
 
 
+def digest(value: object) -> str:
+    """A key that holds none of a plain value's text."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
+
+
 class Cache:
     def __init__(self, *, enabled: bool) -> None:
         self.enabled = enabled
@@ -104,15 +109,15 @@ class Cache:
     @cached_property
     def _build(self) -> str:
         """Changes whenever memlint, Python or a parser does, and not with where they are installed."""
-        digest = hashlib.sha256(ascii(sys.version_info[:2]).encode())
+        build = hashlib.sha256(ascii(sys.version_info[:2]).encode())
         for folder in _folders_of("memlint", "memlint.schemas"):
             for source in sorted(_sources(folder)):
                 with open(source, "rb") as file:
-                    digest.update(file.read())
+                    build.update(file.read())
         for folder in dict.fromkeys(map(os.path.dirname, _folders_of(*PARSERS))):
             installed = (name for name in os.listdir(folder) if name.lower().startswith(tuple(PARSERS.values())))
-            digest.update(ascii(sorted(installed)).encode())
-        return digest.hexdigest()[:16]
+            build.update(ascii(sorted(installed)).encode())
+        return build.hexdigest()[:16]
 
 
 def _folders_of(*packages: str) -> list[str]:

@@ -10,6 +10,7 @@ from memlint.engine.conversation import Conversation
 from memlint.engine.homes import is_too_wide
 from memlint.engine.session import Session
 from memlint.model.findings import Finding
+from memlint.model.loading.cuts import utf16_units
 from memlint.model.rule import NOTICE, Blocks
 from memlint.output.text import headline
 from memlint.parse.quoting import shorten
@@ -97,7 +98,7 @@ def _listing(session: Session, opening: str, findings: Sequence[Finding], most: 
     lines, units = [], 0
     for finding in findings[:most]:
         line = f"{shorten(headline(finding, session.top).rstrip(), 450)} {finding.help[:120]}"
-        units += len(line.encode("utf-16-le", "surrogatepass")) // 2 + 1
+        units += utf16_units(line) + 1
         if units > MAX_UNITS:
             break
         lines.append(line)

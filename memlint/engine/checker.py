@@ -101,8 +101,9 @@ class Checker:
         """None where the rules have evidence that git does not cover."""
         if self.described or self.request.compares or self.request.options or isinstance(self.tree, PendingTree):
             return None
-        is_wanted = self.log and self.library.cache.enabled and not self.log.git.is_shallow and self.project.stores
-        return Recall(self.project, self.log) if self.log and is_wanted else None
+        if self.log and not self.log.git.is_shallow and self.library.cache.enabled and self.project.stores:
+            return Recall(self.project, self.log)
+        return None
 
     @cached_property
     def _base_projects(self) -> list[Project]:

@@ -1,11 +1,10 @@
 """What one session of an agent has been told, kept between the runs of its hook."""
 
-import hashlib
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from memlint.cache import Cache
+from memlint.cache import Cache, digest
 from memlint.tree.git import Git
 
 
@@ -13,7 +12,7 @@ class Conversation:
     def __init__(self, session_id: object) -> None:
         """Without an ID nothing is kept."""
         self._cache = Cache(enabled=isinstance(session_id, str) and bool(session_id))
-        self._key = f"session {hashlib.sha256(ascii(session_id).encode()).hexdigest()}"
+        self._key = f"session {digest(session_id)}"
         saved = self._cache.get(self._key) or {}
         self.inherited: set[str] | None = None if saved.get("inherited") is None else set(saved["inherited"])
         """The fingerprints of what was wrong at the start. None if the start was not seen."""
@@ -36,7 +35,7 @@ def state_of(git: Git | None, memory: str | None) -> str:
     untracked = git.run("ls-files", "-z", "--others", "--exclude-standard")
     files = [os.path.join(git.root, path) for path in f"{changed}{untracked}".split("\0")[:-1]]
     files += (os.path.join(top, name) for top, _, names in (os.walk(memory) if memory else ()) for name in names)
-    return hashlib.sha256(ascii([git.parents, sorted(files), *_stamps(sorted(files))]).encode()).hexdigest()
+    return digest([git.parents, sorted(files), *_stamps(sorted(files))])
 
 
 def _stamps(files: list[str]) -> Iterable[tuple[int, int]]:

@@ -1,12 +1,12 @@
 """What the rules found in a store, kept for as long as its evidence stays the same."""
 
-import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import starmap
 from typing import Any
 
+from memlint.cache import digest
 from memlint.model.packing import pack, unpack
 from memlint.model.project import Project
 from memlint.model.rule import SOURCE, Fault, Rule
@@ -22,7 +22,7 @@ class Recall:
     def __init__(self, project: Project, log: Log) -> None:
         self._project, self._log = project, log
         self._fresh: list[tuple[Store, Sequence[Rule], Found, set[str]]] = []
-        self._setting = _digest(_setting(project, log))
+        self._setting = digest(_setting(project, log))
         self._read_by_discovery = set(project.documents.asked)
 
     def recall(self, store: Store, rules: Sequence[Rule]) -> Found | None:
@@ -83,10 +83,10 @@ class Recall:
         if sources.uncommitted is None:
             return None
         is_all_wanted, words = any(SOURCE in rule.reads for rule, _ in found), {name.encode() for name in names}
-        return _digest([file[:2] for file in sources.uncommitted if is_all_wanted or not words.isdisjoint(file.words)])
+        return digest([file[:2] for file in sources.uncommitted if is_all_wanted or not words.isdisjoint(file.words)])
 
     def _key(self, store: Store) -> str:
-        return f"findings {_digest((store.tree.root, type(store.tree).__name__, store.layout, store.root))}"
+        return f"findings {digest((store.tree.root, type(store.tree).__name__, store.layout, store.root))}"
 
 
 def _setting(project: Project, log: Log) -> list[Any]:
@@ -100,7 +100,3 @@ def _setting(project: Project, log: Log) -> list[Any]:
         [(link, tree.link_target(link)) for link in sorted(tree.symlinks)],
         [(store.layout, store.root, sorted(store.members.items())) for store in project.stores],
     ]
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from memlint.parse.data.nodes import DataSyntaxError, Node, as_mapping
+from memlint.parse.data.nodes import DataSyntaxError, Node, as_mapping, in_other_case
 from memlint.parse.data.yaml_data import parse_yaml, plain_value
 from memlint.parse.document import Document, Span, fact, view
 from memlint.patterns import regex
@@ -73,8 +73,7 @@ def values(document: Document) -> dict[str, Any]:
 
 def written_key(document: Document, key: str) -> str:
     """A key in the letter case that the frontmatter gives it. People, models and Obsidian take any."""
-    present = values(document)
-    return key if key in present else next((other for other in present if other.lower() == key.lower()), key)
+    return in_other_case(key, values(document)) or key
 
 
 def text_value(document: Document, key: str) -> str:

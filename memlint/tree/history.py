@@ -1,12 +1,11 @@
 """What a tree used to have, and where it went."""
 
-import hashlib
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from memlint.cache import Cache
+from memlint.cache import Cache, digest
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
@@ -30,7 +29,7 @@ class Log:
         self._steps: dict[tuple[str, str], tuple[str, set[str]]] = {}
         self.failures = 0
         """How often git could not answer. What was worked out meanwhile is not cached."""
-        self.repository = _digest(git.git_dir)
+        self.repository = digest(git.git_dir)
 
     def tree(self, commit: str) -> Tree:
         if commit not in self._trees:
@@ -188,11 +187,7 @@ class Log:
 
 
 def _key(question: str, subject: str) -> str:
-    return f"history {_digest(f'{question} {subject}')}"
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(os.fsencode(text)).hexdigest()[:32]
+    return f"history {digest((question, subject))}"
 
 
 def split_log(output: str) -> list[tuple[str, str]]:

@@ -1,6 +1,6 @@
 """JSON and YAML values that know where they stand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -69,3 +69,8 @@ def as_mapping(value: object) -> dict[str, Any]:
 
 def string_or_empty(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def in_other_case(key: str, mapping: Mapping[str, object]) -> str | None:
+    """How a mapping spells a key that it has only in another letter case."""
+    return None if key in mapping else next((other for other in mapping if other.lower() == key.lower()), None)

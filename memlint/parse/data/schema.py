@@ -1,12 +1,12 @@
 """Checking a value against one of the JSON Schemas in `schemas/`, with the violations in plain words."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from memlint.parse.data.nodes import Node
+from memlint.parse.data.nodes import Node, in_other_case
 from memlint.parse.document import Document, records
 from memlint.parse.frontmatter import fields, frontmatter
 from memlint.parse.quoting import count, quote, quote_all
@@ -50,15 +50,11 @@ def validator(name: str, *, names_case: bool = False) -> "Validator":
     def properties(checker: Any, known: Any, instance: Any, schema: Any) -> Iterator[ValidationError]:
         yield from Draft202012Validator.VALIDATORS["properties"](checker, known, instance, schema)
         for key in known if isinstance(instance, dict) else ():
-            if key not in schema.get("required", ()) and (written := _in_other_case(key, instance)):
+            if key not in schema.get("required", ()) and (written := in_other_case(key, instance)):
                 yield ValidationError("", validator=LETTER_CASE, validator_value=key, path=[written])
 
     extend: Callable[..., type[Validator]] = validators.extend
     return extend(Draft202012Validator, {"properties": properties} if names_case else {})(load_schema(name))
-
-
-def _in_other_case(key: str, mapping: Mapping[str, object]) -> str | None:
-    return None if key in mapping else next((other for other in mapping if other.lower() == key.lower()), None)
 
 
 def violations(name: str, root: Node, *, names_case: bool = True) -> list[Violation]:
@@ -100,7 +96,7 @@ def explain(error: "ValidationError") -> str:
     value: Any = error.instance
     if error.validator == "required":
         missing = [key for key in rule if key not in value]
-        others = [other for key in missing if (other := _in_other_case(key, value))]
+        others = [other for key in missing if (other := in_other_case(key, value))]
         hint = f"; {quote_all(others)} is in the wrong letter case" if others else ""
         return f"{quote_all(missing)} {'is' if len(missing) == 1 else 'are'} missing{hint}"
     if error.validator == LETTER_CASE:
