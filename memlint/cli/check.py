@@ -9,7 +9,6 @@ from typing import Any
 
 from memlint.api import check_result, passes
 from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes, wants_colour, write_output
-from memlint.engine.edits import safe_edits
 from memlint.engine.session import Session
 from memlint.model.changes import SAFE
 from memlint.model.findings import Finding
@@ -18,6 +17,7 @@ from memlint.model.rule import NOTICE
 from memlint.output.machine import findings_as_json, workflow_command
 from memlint.output.text import headline, in_full, summary
 from memlint.parse.quoting import count
+from memlint.repair.edits import safe_edits
 
 NOTICES_AT_A_COMMIT = 10
 

@@ -11,11 +11,11 @@ import sarif_om as om
 
 from memlint import __version__
 from memlint.engine.catalogue import all_rules
-from memlint.engine.edits import readable, safe_edits
 from memlint.model.findings import Finding, Region, region_of
 from memlint.model.rule import ERROR, NOTICE, WARNING, Rule
 from memlint.output.machine import dump_json
 from memlint.output.manual import explain_rule
+from memlint.repair.edits import readable, safe_edits
 
 SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 MAX_RESULTS = 25_000

@@ -9,24 +9,24 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, starmap
 from typing import NamedTuple
 
-from memlint.engine.edits import readable
 from memlint.errors import DeclinedError
 from memlint.model.changes import Append, Change, DropCopy, Insert, Move, Regenerate, Relocate, Rewrite
 from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
-from memlint.parse.claims.imports import import_candidates
 from memlint.parse.claims.mentions import mentions
 from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import Document, Span, apply_edits, view
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import property_links
+from memlint.parse.imports import import_candidates
 from memlint.parse.markdown import Link, enclosing, links, starting_in
 from memlint.parse.quoting import quote
 from memlint.parse.residue import leaked_tags
 from memlint.parse.suppressions import suppressions
 from memlint.parse.units import LIST_MARKER, continues, is_opaque, obstacle
 from memlint.patterns import regex
+from memlint.repair.edits import readable
 
 _FOLDERS = regex(r"(?<![\w.%-])[\w.%-]++/")
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-from memlint.engine.carrying import placed_links, retargets
-from memlint.engine.edits import readable
 from memlint.errors import DeclinedError
 from memlint.model.changes import Rewrite
 from memlint.model.drawn import drawn_places
@@ -17,6 +15,8 @@ from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
 from memlint.parse.quoting import quote
+from memlint.repair.edits import readable
+from memlint.repair.relocation import placed_links, retargets
 from memlint.repair.writes import Write, edited
 from memlint.tree import paths
 

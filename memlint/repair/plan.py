@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from memlint.engine.carrying import with_what_they_use
 from memlint.engine.catalogue import rules_for
 from memlint.engine.checker import Checker
 from memlint.engine.compare import new_findings
@@ -22,6 +21,7 @@ from memlint.repair.batch import Job, compatible, jobs_of
 from memlint.repair.conservation import check_claim, check_outcome
 from memlint.repair.guards import Guards
 from memlint.repair.moves import following, move_writes
+from memlint.repair.relocation import with_what_they_use
 from memlint.repair.writes import Write, net_changes, text_writes
 from memlint.tree.pending import PendingTree
 

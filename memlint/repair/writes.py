@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from memlint.engine.edits import text_edits
 from memlint.model.changes import Change
 from memlint.model.project import Project
 from memlint.parse.document import Document, Span, apply_edits
+from memlint.repair.edits import text_edits
 
 
 class Write(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from memlint.engine.edits import Edit, safe_edits
 from memlint.model.findings import Finding
 from memlint.model.pages import Page
 from memlint.model.project import Project
@@ -14,6 +13,7 @@ from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import MASK, Span
 from memlint.parse.frontmatter import body_start
 from memlint.parse.markdown import headings, prose
+from memlint.repair.edits import Edit, safe_edits
 from memlint.repair.moves import following
 from memlint.tree import paths
 

@@ -12,13 +12,13 @@ from pygls import uris
 from pygls.lsp.server import LanguageServer
 
 from memlint import __version__
-from memlint.engine.edits import safe_edits
 from memlint.engine.homes import is_too_wide
 from memlint.engine.relevance import may_matter
 from memlint.errors import MemlintError
 from memlint.model.findings import Finding
 from memlint.parse.document import Span
 from memlint.parse.quoting import printable
+from memlint.repair.edits import safe_edits
 from memlint.server import actions
 from memlint.server.positions import Positions
 from memlint.server.workspace import Checked, Workspace

@@ -5,8 +5,8 @@ from typing import Any
 
 from memlint.model.loading.cuts import head_and_tail, shared_bytes, whole_index
 from memlint.model.loading.terms import Client, ImportSyntax, Kind, Settings, When
-from memlint.parse.claims.imports import imports_after_white_space, imports_in_text_runs
 from memlint.parse.data.nodes import as_mapping
+from memlint.parse.imports import imports_after_white_space, imports_in_text_runs
 from memlint.tree import paths
 
 Read = Callable[[str], Mapping[str, Any]]

@@ -14,15 +14,15 @@ from memlint.parse import markdown
 from memlint.parse.block_parser import parse_blocks, plain_parser
 from memlint.parse.claims.absence import says_absent
 from memlint.parse.claims.commands import commands
-from memlint.parse.claims.expiry import expiries
-from memlint.parse.claims.imports import import_candidates
 from memlint.parse.claims.mentions import mentions
 from memlint.parse.data.json_data import relaxed_json, strict_json
 from memlint.parse.data.yaml_data import parse_yaml
 from memlint.parse.dates import months_before, parse_date, parse_last_day
 from memlint.parse.document import COMMON_FACTS, Document, Span
 from memlint.parse.drawings import drawings
+from memlint.parse.expiry import expiries
 from memlint.parse.frontmatter import fields
+from memlint.parse.imports import import_candidates
 from memlint.parse.inline import InlineScanner
 from memlint.parse.library import parse
 from memlint.parse.secrets import secrets

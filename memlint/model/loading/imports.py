@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 
 from memlint.model.loading.terms import ImportSyntax
-from memlint.parse.claims.imports import import_candidates, with_spaces
 from memlint.parse.claims.mentions import has_extension, is_placeholder
 from memlint.parse.document import is_markdown
+from memlint.parse.imports import import_candidates, with_spaces
 from memlint.parse.library import Documents
 from memlint.parse.markdown import Link
 from memlint.tree import paths

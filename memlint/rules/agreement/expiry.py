@@ -7,8 +7,8 @@ from memlint.model.changes import HOUSEKEEPING, SAFE, Fix
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.store import Store
-from memlint.parse.claims.expiry import Expiry, expiries
 from memlint.parse.document import Document
+from memlint.parse.expiry import Expiry, expiries
 from memlint.parse.quoting import count, quote
 from memlint.parse.secrets import redact, secret_values
 

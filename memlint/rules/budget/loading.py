@@ -8,8 +8,8 @@ from memlint.model.loading.imports import accepts
 from memlint.model.loading.terms import ImportSyntax, Load, When
 from memlint.model.rule import FRONTMATTER, LISTING, NOTICE, RENAMES, WARNING, Fault, Scope, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.imports import is_in_html
 from memlint.parse.document import Document
+from memlint.parse.imports import is_in_html
 from memlint.parse.markdown import Link
 from memlint.parse.quoting import quote
 from memlint.patterns import regex

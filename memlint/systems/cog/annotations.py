@@ -11,7 +11,6 @@ from memlint.model.references import split_target
 from memlint.model.rule import LISTING, NOTICE, RENAMES, Fault, Related, Step, advice, example, rule
 from memlint.model.writing import insert_lines
 from memlint.parse.anchors import loose_title
-from memlint.parse.claims.vocabulary import is_common_word
 from memlint.parse.document import Span, masked
 from memlint.parse.frontmatter import body_start, text_value
 from memlint.parse.markdown import Paragraph, heading_above, links, paragraphs, struck, visible, words
@@ -19,6 +18,7 @@ from memlint.parse.outline import title
 from memlint.parse.quoting import printable, quote
 from memlint.parse.secrets import redact
 from memlint.parse.units import continues
+from memlint.parse.vocabulary import is_common_word
 from memlint.patterns import regex
 from memlint.systems.cog.hot import hot_length
 from memlint.systems.cog.samples import cog_files

@@ -9,10 +9,10 @@ from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page, Role
 from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import origin
-from memlint.parse.claims.expiry import Expiry, expiries, lapsed_clause
-from memlint.parse.claims.lasting import is_standing_rule, why_lasting
 from memlint.parse.dates import months_before
 from memlint.parse.document import Span
+from memlint.parse.expiry import Expiry, expiries, lapsed_clause
+from memlint.parse.lasting import is_standing_rule, why_lasting
 from memlint.parse.markdown import enclosing, is_struck, paragraphs, starting_in
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.suppressions import covering

@@ -8,10 +8,10 @@ from memlint.model.changes import HOUSEKEEPING, Change, Fix, Insert, Regenerate,
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, NOTICE, Fault, Step, advice, example, rule
 from memlint.model.writing import origin, slug, yaml_string
-from memlint.parse.claims.lasting import why_unfinished
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import frontmatter, key_lines, text_value
+from memlint.parse.lasting import why_unfinished
 from memlint.parse.markdown import headings, plain_label, section, starting_in
 from memlint.parse.quoting import count
 from memlint.parse.secrets import redact

@@ -22,8 +22,8 @@ from memlint.model.rule import (
     rule,
 )
 from memlint.model.writing import origin
-from memlint.parse.claims.expiry import expiries
-from memlint.parse.claims.lasting import ANY_DATE, days_named, why_lasting, why_unfinished
+from memlint.parse.expiry import expiries
+from memlint.parse.lasting import ANY_DATE, days_named, why_lasting, why_unfinished
 from memlint.parse.markdown import (
     Item,
     has_open_task,

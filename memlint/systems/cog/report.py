@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
-from memlint.parse.claims.lasting import upcoming_day
 from memlint.parse.document import Document, Span
+from memlint.parse.lasting import upcoming_day
 from memlint.parse.markdown import is_finished, items, paragraphs, tables, visible
 from memlint.parse.quoting import count, quote
 from memlint.parse.secrets import redact, secret_values

@@ -10,8 +10,8 @@ from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Related, Step, adv
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, slug
 from memlint.parse.anchors import loose_title
-from memlint.parse.claims.lasting import why_unfinished
 from memlint.parse.document import Span
+from memlint.parse.lasting import why_unfinished
 from memlint.parse.markdown import Heading, headings, is_finished, items, section, visible
 from memlint.parse.outline import title
 from memlint.parse.quoting import count, quote, quote_all

@@ -6,9 +6,9 @@ from memlint.model.changes import HOUSEKEEPING, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page
 from memlint.model.store import Store
 from memlint.model.writing import escaped_line, origin, slug
-from memlint.parse.claims.expiry import Expiry, expiries, lapsed_clause
-from memlint.parse.claims.lasting import why_unfinished
 from memlint.parse.document import Span, masked
+from memlint.parse.expiry import Expiry, expiries, lapsed_clause
+from memlint.parse.lasting import why_unfinished
 from memlint.parse.markdown import enclosing, items, paragraphs, starting_in, words
 from memlint.parse.quoting import quote
 from memlint.parse.units import obstacle

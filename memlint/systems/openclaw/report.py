@@ -3,7 +3,7 @@
 from memlint.model.pages import Page
 from memlint.model.rule import normalised
 from memlint.parse.anchors import loose_title
-from memlint.parse.claims.expiry import expiries
+from memlint.parse.expiry import expiries
 from memlint.parse.markdown import Heading, headings
 from memlint.parse.markdown import section as section_of
 from memlint.parse.quoting import count, quote, quote_all

@@ -8,10 +8,10 @@ from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, origin
-from memlint.parse.claims.lasting import why_lasting
 from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import text_value
+from memlint.parse.lasting import why_lasting
 from memlint.parse.markdown import code_blocks, headings, items, starting_in, visible
 from memlint.parse.quoting import quote
 from memlint.rules.references.orphans import orphans

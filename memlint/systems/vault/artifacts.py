@@ -9,8 +9,8 @@ from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, ERROR, LISTING, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_line, insert_lines, new_table
-from memlint.parse.claims.lasting import why_lasting
 from memlint.parse.document import Document, Span
+from memlint.parse.lasting import why_lasting
 from memlint.parse.markdown import find_heading
 from memlint.parse.quoting import quote
 from memlint.systems.vault.samples import vault_context

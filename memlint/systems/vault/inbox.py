@@ -7,12 +7,12 @@ from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Insert, Mov
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, rule
 from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, slug, table_row, yaml_string
-from memlint.parse.claims.vocabulary import is_common_word
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Span
 from memlint.parse.frontmatter import fields, frontmatter, text_value, values, written_key
 from memlint.parse.markdown import below_its_title, find_heading, headings, prose, section, tables
 from memlint.parse.quoting import quote
+from memlint.parse.vocabulary import is_common_word
 from memlint.patterns import regex
 from memlint.systems.vault.samples import vault_context
 from memlint.systems.vault.store import CONTEXT, VaultStore

@@ -7,9 +7,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from memlint.parse.cells import split_cells
-from memlint.parse.claims.expiry import expiries
 from memlint.parse.dates import DATE, DATE_PLACEHOLDER, parse_date
 from memlint.parse.document import Document, Span, view
+from memlint.parse.expiry import expiries
 from memlint.parse.markdown import (
     Heading,
     Row,

@@ -3,7 +3,6 @@
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 
-from memlint.engine.carrying import carried_text
 from memlint.errors import DeclinedError
 from memlint.model.changes import SAFE, Append, Change, DropCopy, Insert, Regenerate, Relocate, Rewrite, Spot
 from memlint.model.findings import Finding
@@ -14,6 +13,7 @@ from memlint.parse.outline import outer_items, title
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import secrets
 from memlint.parse.units import LIST_MARKER, ends_in_open_block
+from memlint.repair.relocation import carried_text
 
 Edit = tuple[Span, str]
 _BULLETS = ("- ", "* ", "+ ")
