@@ -8,13 +8,17 @@ from pathlib import Path
 
 
 class Editor:
-    def __init__(self, root, env, patience=10, **capabilities):
+    def __init__(self, root, env, patience=10, folders=(), flags=(), **capabilities):
         self.root, self.count = Path(root), 0
-        command = [sys.executable, "-m", "memlint", "server"]
+        command = [sys.executable, "-m", "memlint", "server", *flags]
         self.server = subprocess.Popen(command, cwd=root, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._watchdog = threading.Timer(patience, self.server.kill)
         self._watchdog.start()
-        self.ask("initialize", processId=None, rootUri=self.root.as_uri(), capabilities=capabilities)
+        self.shown, self.messages = {}, []
+        workspace = [{"uri": folder.as_uri(), "name": folder.name} for folder in folders]
+        self.ask(
+            "initialize", processId=None, rootUri=self.uri(""), workspaceFolders=workspace, capabilities=capabilities
+        )
         self.tell("initialized")
 
     def close(self):
@@ -35,7 +39,12 @@ class Editor:
             headers = list(iter(lambda: self.server.stdout.readline().strip(), b""))
             assert headers, "the server stopped, or never sent what was wanted"
             length = next(int(line.split(b":")[1]) for line in headers if line.startswith(b"Content-Length"))
-            if wanted(message := json.loads(self.server.stdout.read(length))):
+            message = json.loads(self.server.stdout.read(length))
+            if message.get("method") == "textDocument/publishDiagnostics":
+                self.shown[message["params"]["uri"]] = [d["code"] for d in message["params"]["diagnostics"]]
+            elif message.get("method") == "window/showMessage":
+                self.messages.append(message["params"]["message"])
+            if wanted(message):
                 return message
 
     def ask(self, method, **params):
@@ -45,6 +54,11 @@ class Editor:
 
     def ask_at(self, method, name, line, character):
         return self.ask(method, textDocument={"uri": self.uri(name)}, position={"line": line, "character": character})
+
+    def settled(self):
+        """The rules that the editor shows for each URI, once the server has caught up."""
+        self.ask_at("textDocument/hover", "none.md", 0, 0)
+        return {uri: codes for uri, codes in self.shown.items() if codes}
 
     def open(self, name, text):
         document = {"uri": self.uri(name), "languageId": "markdown", "version": 1, "text": text}

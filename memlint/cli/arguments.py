@@ -118,6 +118,11 @@ def _rules(parser: Parser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
+def _server(parser: Parser) -> None:
+    parser.add_argument("--stdio", action="store_true", help="the only transport; for clients that name it")
+    parser.add_argument("--clientProcessId", metavar="PID", help="unused: the server ends when its input closes")
+
+
 COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "check": ("find problems (the default)", (_paths, _findings, _selection, _revision, _check, _homes, _reading)),
     "hook": ("what pre-commit runs", (_findings, _selection, _hook, _homes, _reading)),
@@ -128,7 +133,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _homes, _reading)),
     "rules": ("list the rules, or explain one", (_rules,)),
     "files": ("list what would be read", (_paths, _revision, _homes, _reading)),
-    "server": ("the language server, over stdio", ()),
+    "server": ("the language server, over stdio", (_server,)),
     "agent-hook": ("Claude Code's SessionStart, PostToolUse and Stop hook", (_selection, _reading)),
 }
 

@@ -8,32 +8,29 @@ from pathlib import PurePath
 from typing import Any
 
 from lsprotocol import types
-from pygls import uris
 from pygls.lsp.server import LanguageServer
 
 from memlint import __version__
+from memlint.engine.context import contexts
 from memlint.engine.homes import is_too_wide
 from memlint.engine.relevance import may_matter
-from memlint.errors import MemlintError
 from memlint.model.findings import Finding
-from memlint.parse.document import Span
+from memlint.output.context import draw_context
+from memlint.parse.document import Span, is_markdown
 from memlint.parse.quoting import printable
 from memlint.repair.edits import safe_edits
 from memlint.server import actions
+from memlint.server.addresses import Addresses, Buffer, entry_of, location_of
 from memlint.server.positions import Positions
 from memlint.server.workspace import Checked, Workspace
 from memlint.systems import SYSTEMS
 
 FIX_ALL = "source.fixAll.memlint"
+CONTEXT, CHECKED = "memlint/context", "memlint/checked"
+"""A request for what each agent starts with, and the notification that the answer may have changed."""
 SECONDS_AFTER_A_KEY, SECONDS_AFTER_THE_DISK = 0.002, 0.2
 """Changes that arrive within this time are checked together."""
 _SEVERITIES = (types.DiagnosticSeverity.Error, types.DiagnosticSeverity.Warning, types.DiagnosticSeverity.Information)
-
-
-def _location(uri: str) -> str:
-    """Empty for a buffer that has no place on the disk."""
-    path = uris.to_fs_path(uri) if uri.startswith("file:") else None
-    return os.path.realpath(path) if path else ""
 
 
 def _set_aside_what_lasts() -> None:
@@ -48,12 +45,13 @@ class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("memlint", __version__, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.memory = Workspace()
-        self._uris: dict[str, str] = {}
-        """How the editor spells each open file."""
+        self.addresses = Addresses()
+        self.has_shut_down = self.was_told_to_exit = False
         self._published: dict[str, list[types.Diagnostic]] = {}
+        """By URI."""
         self._edited: set[str] = set()
         self._is_stale = True
-        self._complaint = ""
+        self._complaints: list[str] = []
 
     @property
     def positions(self) -> Positions:
@@ -61,15 +59,15 @@ class Server(LanguageServer):
         return Positions(str(getattr(encoding, "value", encoding)))
 
     def uri(self, location: str) -> str:
-        return self._uris.get(location) or PurePath(location).as_uri()
+        return self.addresses.uris(location)[0]
 
     def start(self) -> None:
         folders = [folder.uri for folder in self.workspace.folders.values()] or [self.workspace.root_uri or ""]
-        self.memory.folders = [folder for folder in map(_location, folders) if folder and not is_too_wide(folder)]
+        self.memory.folders = [folder for folder in self.addresses.set_folders(folders) if not is_too_wide(folder)]
         self.invalidate()
 
     def take(self, uri: str, text: str) -> None:
-        location = _location(uri)
+        location = location_of(uri)
         posix = PurePath(location).as_posix()
         if not (location and may_matter(posix)):
             return
@@ -77,51 +75,61 @@ class Server(LanguageServer):
         if not is_covered and not is_too_wide(folder) and any(system.wakes_for(posix) for system in SYSTEMS.values()):
             self.memory.folders.append(folder)
             self.invalidate()
-        self.memory.buffers[location], self._uris[location] = text.encode("utf-8", "replace"), uri
+        self.addresses.open(uri, Buffer(location, text.encode("utf-8", "replace")))
+        self.memory.buffers = self.addresses.texts
         self._edited.add(location)
 
     def drop(self, uri: str) -> None:
-        if self.memory.buffers.pop(_location(uri), None) is not None:
+        if self.addresses.close(uri):
+            self.memory.buffers = self.addresses.texts
             self.invalidate()
+
+    def turn_to(self, uri: str) -> str:
+        """Catch up with the text of the buffer that a request is about, and return its location."""
+        if buffer := self.addresses.buffer(uri):
+            self.addresses.open(uri, buffer)
+            if self.memory.buffers[buffer.location] != buffer.text:
+                self.take(uri, buffer.text.decode())
+        self.catch_up()
+        return location_of(uri)
 
     def invalidate(self) -> None:
         self._is_stale = True
 
     def catch_up(self) -> None:
         edited, self._edited = self._edited & self.memory.buffers.keys(), set()
-        if not (edited or self._is_stale):
+        if self.has_shut_down or not (edited or self._is_stale):
             return
-        try:
-            if self._is_stale:
-                self._is_stale = False
-                self.memory.reload()
-                _set_aside_what_lasts()
-            else:
-                for location in edited:
-                    self.memory.edit(location)
-            self._complaint = ""
-        except (MemlintError, OSError) as error:
-            self.memory.close()
-            if (complaint := printable(f"memlint: {error}")) != self._complaint:
-                self._complaint = complaint
-                self.window_show_message(types.ShowMessageParams(types.MessageType.Error, complaint))
+        if self._is_stale or not all(map(self.memory.edit, edited)):
+            self._is_stale = False
+            self.memory.reload()
+            _set_aside_what_lasts()
+        for complaint in self.memory.complaints:
+            if complaint not in self._complaints:
+                self.window_show_message(types.ShowMessageParams(types.MessageType.Error, printable(complaint)))
+        self._complaints = self.memory.complaints
         self._publish(edited)
+        wishes = self.client_capabilities.experimental
+        if isinstance(wishes, dict) and wishes.get(CHECKED):
+            self.protocol.notify(CHECKED, {})
         # pygls keeps a finished future for each notification, and has no public way to drop them.
         futures = self.protocol._request_futures
         for id in [id for id, future in futures.items() if future.done()]:
             del futures[id]
 
     def _publish(self, edited: set[str]) -> None:
-        current: dict[str, list[types.Diagnostic]] = {}
+        by_location: dict[str, list[types.Diagnostic]] = {}
         for root in self.memory.roots:
             for finding in root.findings:
-                current.setdefault(root.location_of(finding.fault.path), []).append(self.diagnostic(finding))
-        for location in sorted(current.keys() | self._published.keys() | edited):
-            found = current.get(location, [])
-            if found != self._published.get(location, []) or (location in edited and self.memory.page(location)):
-                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(self.uri(location), found))
+                by_location.setdefault(root.location_of(finding.fault.path), []).append(self.diagnostic(finding))
+        current = {uri: found for location, found in by_location.items() for uri in self.addresses.uris(location)}
+        answered = {uri for location in edited if self.memory.page(location) for uri in self.addresses.uris(location)}
+        # Clearing comes first, since an editor may take an old URI and a new one for the same.
+        for uri in sorted(current.keys() | self._published.keys() | answered, key=lambda uri: (uri in current, uri)):
+            found = current.get(uri, [])
+            if found != self._published.get(uri, []) or uri in answered:
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, found))
         self._published = current
-        self._uris = {location: uri for location, uri in self._uris.items() if location in self.memory.buffers}
 
     def diagnostic(self, finding: Finding) -> types.Diagnostic:
         place = self.positions.range(finding.document, finding.fault.span)
@@ -129,13 +137,13 @@ class Server(LanguageServer):
         return types.Diagnostic(place, printable(finding.message), severity, finding.rule.id, source="memlint")
 
     def findings_at(self, uri: str, start: types.Position, end: types.Position) -> list[Finding]:
-        self.catch_up()
+        location = self.turn_to(uri)
 
         def is_there(finding: Finding) -> bool:
             place = self.positions.range(finding.document, finding.fault.span)
             return place.start <= end and start <= place.end
 
-        return list(filter(is_there, self.memory.findings_in(_location(uri))))
+        return list(filter(is_there, self.memory.findings_in(location)))
 
     def text_edits(self, root: Checked, edits: actions.Edits) -> dict[str, list[types.TextEdit]]:
         return {
@@ -166,6 +174,9 @@ def create_server() -> Server:
         (types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(["quickfix", FIX_ALL]), _code_actions),
         (types.TEXT_DOCUMENT_DEFINITION, None, _definition),
         (types.TEXT_DOCUMENT_HOVER, None, _hover),
+        (CONTEXT, None, _context),
+        (types.SHUTDOWN, None, _shut_down),
+        (types.EXIT, None, _exit),
     ]
     for method, options, handler in handlers:
         server.feature(method, options)(handler)
@@ -181,6 +192,14 @@ def _initialized(ls: Server, params: object) -> None:
     _folders_changed(ls, params)
 
 
+def _shut_down(ls: Server, params: object) -> None:
+    ls.has_shut_down = True
+
+
+def _exit(ls: Server, params: object) -> None:
+    ls.was_told_to_exit = True
+
+
 def _folders_changed(ls: Server, params: object) -> None:
     ls.start()
     ls.catch_up()
@@ -194,7 +213,8 @@ def _opened(ls: Server, params: types.DidOpenTextDocumentParams) -> None:
 def _changed(ls: Server, params: types.DidChangeTextDocumentParams) -> None:
     uri = params.text_document.uri
     ls.take(uri, ls.workspace.get_text_document(uri).source)
-    asyncio.get_running_loop().call_later(SECONDS_AFTER_A_KEY, ls.catch_up)
+    delay = SECONDS_AFTER_A_KEY if is_markdown(uri) else SECONDS_AFTER_THE_DISK
+    asyncio.get_running_loop().call_later(delay, ls.catch_up)
 
 
 def _closed(ls: Server, params: types.DidCloseTextDocumentParams) -> None:
@@ -219,14 +239,14 @@ def _disk_changed(ls: Server, params: types.DidChangeWatchedFilesParams) -> None
 def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, only = params.text_document.uri, params.context.only
     findings = ls.findings_at(uri, params.range.start, params.range.end)
-    root, path = ls.memory.find(_location(uri))
+    root, path = ls.memory.find(location_of(uri))
     offers: list[tuple[str, str, actions.Edits, list[Finding]]] = []
     for finding in findings:
         if finding.fix and (edits := safe_edits(finding)):
             reason = finding.redacted(finding.fix.reason)
             offers.append((reason[0].upper() + reason[1:], "quickfix", edits, [finding]))
     offers += ((found[0], "quickfix", found[1], [f]) for f in findings if (found := actions.suppression(f)))
-    if every := actions.all_fixes(ls.memory.findings_in(_location(uri)), path):
+    if every := actions.all_fixes(ls.memory.findings_in(location_of(uri)), path):
         offers.append(("Apply memlint's safe fixes", FIX_ALL, every, []))
     return [
         types.CodeAction(
@@ -238,8 +258,7 @@ def _code_actions(ls: Server, params: types.CodeActionParams) -> list[types.Code
 
 
 def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | None:
-    ls.catch_up()
-    if (found := ls.memory.page(_location(params.text_document.uri))) is None:
+    if (found := ls.memory.page(ls.turn_to(params.text_document.uri))) is None:
         return None
     root, store, page = found
     if (target := actions.definition(store, page, ls.positions.offset(page.document, params.position))) is None:
@@ -256,14 +275,27 @@ def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(texts))) if found else None
 
 
+def _context(ls: Server, params: object) -> list[dict[str, str | int]]:
+    """What `memlint context` shows, for each root and client, with the text of the open buffers."""
+    ls.catch_up()
+    return [
+        {
+            "root": ls.uri(os.path.realpath(root.checker.root.folder)),
+            "client": context.client.title,
+            "tokens": context.tokens,
+            "text": draw_context(context),
+        }
+        for root in ls.memory.roots
+        for context in contexts([root.checker], None)
+    ]
+
+
 def _will_rename(ls: Server, params: types.RenameFilesParams) -> types.WorkspaceEdit | None:
     ls.invalidate()  # The editor may not have told of a file that it has just made.
     ls.catch_up()
     changes: dict[str, list[types.TextEdit]] = {}
     for root in ls.memory.roots:
-        pairs = (
-            (root.path_of(_location(file.old_uri)), root.path_of(_location(file.new_uri))) for file in params.files
-        )
+        pairs = ((root.path_of(entry_of(file.old_uri)), root.path_of(entry_of(file.new_uri))) for file in params.files)
         renames = [(old, new) for old, new in pairs if old and new]
         changes |= ls.text_edits(root, actions.after_renames(root.project, renames)) if renames else {}
     return types.WorkspaceEdit(changes) if changes else None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from pathlib import PurePath
@@ -11,12 +12,15 @@ from memlint.engine.checker import Checker
 from memlint.engine.discovery import Discovery
 from memlint.engine.lint import lint
 from memlint.engine.reach import reaches_other_stores
+from memlint.engine.roots import find_roots
 from memlint.engine.session import Session
+from memlint.errors import MemlintError
 from memlint.model.findings import Finding
 from memlint.model.pages import Page
 from memlint.model.request import Request
 from memlint.model.rule import SOURCE
 from memlint.model.store import Store
+from memlint.parse.document import is_markdown
 from memlint.parse.library import Library
 from memlint.rules.agreement.sync import declares_sync
 from memlint.tree.pending import PendingTree
@@ -78,25 +82,57 @@ class Workspace:
         self.buffers: dict[str, bytes] = {}
         """The text of the open files, by their real location."""
         self.roots: list[Checked] = []
+        self.complaints: list[str] = []
+        """Why some folders could not be checked."""
         self._library = Library(Cache(enabled=True), in_parallel=False)
-        self._session: Session | None = None
+        self._sessions: list[Session] = []
 
     def reload(self) -> None:
-        """Start again from the disk. If that fails, there are no findings until the next attempt."""
-        self.close()
-        if folders := list(filter(os.path.isdir, self.folders)):
-            self._session = Session(Request(date.today(), folders), library=self._library, buffers=self.buffers)
-            self.roots = [Checked(checker) for checker in self._session.checkers]
-            self._library.save()
-            in_use = {id(loaded) for root in self.roots for loaded in root.project.documents.loaded}
-            self._library.forget(lambda loaded: id(loaded) not in in_use)
+        """Start again from the disk. A root that fails has no findings until the next attempt.
 
-    def edit(self, location: str) -> None:
+        Each root has a session of its own, so that it fails alone. Roots on two Windows drives could not share one.
+        """
+        self.close()
+        usable = []
+        for folder in filter(os.path.isdir, self.folders):
+            with self._complaining_of(folder):
+                find_roots([folder], must_exist=False)
+                usable.append(folder)
+        checked: dict[str, Checked] = {}
+        for root in reversed(find_roots(usable, must_exist=False)):  # Inner roots first: an outer one finds them too.
+            with self._complaining_of(root.folder):
+                request = Request(date.today(), [os.path.join(root.folder, named) for named in root.named])
+                self._sessions.append(session := Session(request, library=self._library, buffers=self.buffers))
+                new = (checker for checker in session.checkers if checker.root.folder not in checked)
+                checked |= {checker.root.folder: Checked(checker) for checker in new}
+        self.roots = [checked[folder] for folder in sorted(checked)]
+        self._library.save()
+        in_use = {id(loaded) for root in self.roots for loaded in root.project.documents.loaded}
+        self._library.forget(lambda loaded: id(loaded) not in in_use)
+
+    @contextmanager
+    def _complaining_of(self, folder: str) -> Iterator[None]:
+        try:
+            yield
+        except (MemlintError, OSError) as error:
+            self.complaints.append(f"memlint cannot check {folder}: {error}")
+
+    def edit(self, location: str) -> bool:
+        """Take in the new text of an open file. False if that needs a reload.
+
+        It does for a manifest or a config, which any rule may have read, and wherever the text may mend a complaint.
+        """
         root, path = self.find(location)
-        if root and path in root.project.tree.files and not path.endswith(".toml"):
+        if root is None:
+            return not self.complaints
+        is_memory = is_markdown(path) or (path in root.project.store_of and not path.endswith(".toml"))
+        if not is_memory or path not in root.project.tree.files:
+            return False
+        try:
             root.edit(path, self.buffers[location])
-        elif root or self._session is None or not self.roots:
-            self.reload()
+        except (MemlintError, OSError):
+            return False
+        return True
 
     def find(self, location: str) -> tuple[Checked | None, str]:
         """The innermost root that holds a file, and the file's path there."""
@@ -113,6 +149,6 @@ class Workspace:
         return [finding for finding in root.findings if finding.fault.path == path] if root else []
 
     def close(self) -> None:
-        if self._session:
-            self._session.close()
-        self.roots, self._session = [], None
+        for session in self._sessions:
+            session.close()
+        self.roots, self.complaints, self._sessions = [], [], []
