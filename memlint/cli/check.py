@@ -20,15 +20,18 @@ from memlint.parse.quoting import count
 from memlint.repair.edits import safe_edits
 
 NOTICES_AT_A_COMMIT = 10
+PUBLISHED = ("github", "sarif")
+"""The formats that a code host reads."""
 
 
 def run(arguments: Namespace, **scope: Any) -> int:
     is_for_a_person = sys.stdout.isatty() and not arguments.output and not scope
     arguments.format = arguments.format or ("grouped" if is_for_a_person else "text")
     if arguments.sarif:  # First and by itself, so that a comparison that cannot be made still leaves it.
-        with open_session(arguments, **scope | {"since": None, "since_parents": False, "home": False}) as session:
+        whole = {"since": None, "since_parents": False, "home": False, "is_published": True}
+        with open_session(arguments, **scope | whole) as session:
             write_output(_render(session, session.findings(), "sarif", to_terminal=False), arguments.sarif)
-    with open_session(arguments, **scope) as session:
+    with open_session(arguments, is_published=arguments.format in PUBLISHED, **scope) as session:
         return _check(session, arguments)
 
 
@@ -87,7 +90,7 @@ def _mended_on_disk(session: Session, arguments: Namespace, findings: Sequence[F
 def _render(session: Session, findings: Sequence[Finding], format: str, *, to_terminal: bool) -> str:
     if format == "json":
         return findings_as_json(check_result(session, findings, None))
-    if format in ("github", "sarif"):
+    if format in PUBLISHED:
         findings = [finding for finding in findings if not finding.is_private]
     if format == "github":
         return "".join(map(workflow_command, findings))

@@ -19,11 +19,12 @@ from memlint.model.request import Request, Root
 from memlint.model.rule import Blocks, Rule
 from memlint.model.store import Store
 from memlint.parse.library import Documents, Library
-from memlint.parse.quoting import quote
+from memlint.parse.quoting import quote, quote_all
 from memlint.tree import paths
 from memlint.tree.ages import Ages
 from memlint.tree.base import Presence, Tree
 from memlint.tree.disk import DiskTree
+from memlint.tree.git import needs_missing_git
 from memlint.tree.history import Log
 from memlint.tree.pending import PendingTree
 
@@ -155,7 +156,7 @@ class Checker:
 
     def is_comparable(self, path: str) -> bool:
         """False for a file of a store that git ignores: no earlier version tells what is new in it."""
-        is_ignored = any(paths.is_within(path, folder) for folder in self.tree.read_though_ignored)
+        is_ignored = self.tree.is_read_though_ignored(path)
         return not is_ignored or any(named and paths.is_within(path, named) for named in self.root.named)
 
     @property
@@ -177,8 +178,8 @@ class Checker:
             if named in self.tree.files and self.tree.look_up(named).path not in self.project.store_of:
                 why = "leads out of the root" if named in self.tree.symlinks else "is not a memory file"
                 yield f"skipped {quote(shown(named))}, which {why}"
-        for folder in self.tree.unlistable if isinstance(self.tree, DiskTree) else ():
-            yield f"skipped {quote(shown(folder) or '.')}, which cannot be listed"
+        if isinstance(self.tree, DiskTree):
+            yield from self._notes_on_listing(self.tree)
         if self.checked_stores and (sources := self.project.codebase.sources) and not sources.is_complete:
             yield "a part of the code is not in this clone, so the names in notes were not checked"
         yield from sorted(self.project.gaps)
@@ -191,3 +192,19 @@ class Checker:
             yield f"{lack}, so the rules that read history see less"
         if self.root.git and self.root.git.is_shallow and self.checked_stores:
             yield "this clone is shallow, so the rules that read history see less"
+
+    def _notes_on_listing(self, disk: DiskTree) -> Iterator[str]:
+        shown = self.project.shown
+        for folder in disk.unlistable:
+            yield f"skipped {quote(shown(folder) or '.')}, which cannot be listed"
+        for link in sorted(disk.read_though_ignored & disk.symlinks - set(self.root.named)):
+            if self.is_named(link) and disk.look_up(link).presence is Presence.UNKNOWN:
+                yield f"skipped {quote(shown(link))}, which leads out of the root"
+        if left_out := sorted(map(shown, filter(self.is_named, disk.left_out))):
+            yield f"left out {quote_all(left_out)}, which git ignores; a plain `memlint check` reads such memory"
+        if self.root.git is None and not self.root.is_private:
+            if needs_missing_git(disk.root):
+                yield "`git` is not on the PATH, so this repository was read as a plain folder, without its history"
+            for checkout in sorted(filter(self.is_named, disk.checkouts)):
+                if needs_missing_git(os.path.join(disk.root, checkout)):
+                    yield f"skipped the repository {quote(shown(checkout))}, because `git` is not on the PATH"

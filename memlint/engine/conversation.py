@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from memlint.cache import Cache, digest
+from memlint.systems import habitats
+from memlint.tree.disk import DiskTree
 from memlint.tree.git import Git
 
 
@@ -34,6 +36,8 @@ def state_of(git: Git | None, memory: str | None) -> str:
     changed = git.run("diff-index", "--name-only", "-z", "--ignore-submodules", "HEAD", "--")
     untracked = git.run("ls-files", "-z", "--others", "--exclude-standard")
     files = [os.path.join(git.root, path) for path in f"{changed}{untracked}".split("\0")[:-1]]
+    disk = DiskTree(git.root, git, habitats=habitats())
+    files += (os.path.join(git.root, path) for path in disk.files if disk.is_read_though_ignored(path))
     files += (os.path.join(top, name) for top, _, names in (os.walk(memory) if memory else ()) for name in names)
     return digest([git.parents, sorted(files), *_stamps(sorted(files))])
 

@@ -15,12 +15,12 @@ from memlint.model.findings import Finding, in_order
 from memlint.model.request import Request, Root
 from memlint.model.store import Store
 from memlint.parse.library import Library, Progress
-from memlint.systems import OPTIONS, SYSTEMS, home_system
+from memlint.systems import OPTIONS, SYSTEMS, habitats, home_system
 from memlint.tree import paths
 from memlint.tree.base import Tree
 from memlint.tree.committed import index_tree
 from memlint.tree.disk import DiskTree
-from memlint.tree.git import Git
+from memlint.tree.git import Git, needs_missing_git
 from memlint.tree.history import Log
 from memlint.tree.pending import PendingTree
 
@@ -92,9 +92,17 @@ class Session:
     def _checker(self, request: Request, root: Root) -> Checker:
         log = Log(root.git, self.library.cache) if root.git else None
         described = self.checker_for(root.describes) if root.describes else None
-        tree = _open_tree(request, root, log)
-        tree = tree if self._buffers is None else PendingTree.with_buffers(tree, self._buffers)
-        return Checker(request, root, tree, log, self.library, described)
+
+        def checker_with(ignored_stores: Sequence[str]) -> Checker:
+            tree = _open_tree(request, root, log, ignored_stores)
+            tree = tree if self._buffers is None else PendingTree.with_buffers(tree, self._buffers)
+            return Checker(request, root, tree, log, self.library, described)
+
+        # The config is a file of the tree, so the stores that it declares are known only after a first listing.
+        checker = checker_with(())
+        declared = [folder for folder, _ in checker.config.stores if checker.tree.is_ignored(folder)]
+        is_on_disk = not (request.staged or request.rev)
+        return checker_with(declared) if declared and is_on_disk and request.reads_ignored_stores else checker
 
     def _checkouts_in(self, outer: Checker) -> Iterator[Checker]:
         """A checker for each git checkout below a root that is not in git."""
@@ -150,18 +158,20 @@ class Session:
             self.library.save()
 
 
-def _open_tree(request: Request, root: Root, log: Log | None) -> Tree:
+def _open_tree(request: Request, root: Root, log: Log | None, ignored_stores: Sequence[str]) -> Tree:
     git = root.git
     if git is None and not root.is_private and (request.staged or request.rev or request.compares):
-        raise MemlintError(f"--staged, --rev and --since need git, and `{root.folder}` is in no repository")
+        lack = "`git` is not on the PATH" if needs_missing_git(root.folder) else f"`{root.folder}` is in no repository"
+        raise MemlintError(f"--staged, --rev and --since need git, and {lack}")
     if log and request.rev is not None:
         return log.tree(log.git.commit(request.rev))
     if git and git.is_bare:
         raise MemlintError("there is no work tree here; name a commit with --rev")
     if git and request.staged:
         return index_tree(git)
+    named = [*root.named, *ignored_stores]
     tree = DiskTree(
-        root.folder, git, root.named, [path for system in SYSTEMS.values() for path in system.ignored], root.skipped
+        root.folder, git, named, habitats(), root.skipped, reads_ignored_stores=request.reads_ignored_stores
     )
     if root.stands_for:  # People link their own instruction files from a repository of dotfiles.
         tree.symlinks -= {link for link in tree.symlinks if os.path.isfile(os.path.join(root.folder, link))}

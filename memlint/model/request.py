@@ -25,6 +25,8 @@ class Request(NamedTuple):
     """Where to look when there are no paths."""
     home: bool = False
     """Also read what the user's home has for each project."""
+    is_published: bool = False
+    """Whether the findings go to a code host, which must learn nothing of what git ignores."""
     project: str | None = None
     """The folder that the notes at `paths` describe, if not the one that they are in."""
     options: Mapping[str, Any] = MappingProxyType({})
@@ -33,6 +35,11 @@ class Request(NamedTuple):
     @property
     def compares(self) -> bool:
         return self.since is not None or self.since_parents
+
+    @property
+    def reads_ignored_stores(self) -> bool:
+        """A comparison leaves them out, so that what only one user has changes no verdict, unless `home` asks."""
+        return not self.is_published and (self.home or not self.compares)
 
 
 class Root(NamedTuple):

@@ -57,18 +57,23 @@ class Access:
             mode &= (self._mode(source) or 0) & ~(self._shut_out(source) & ~self._shut_out_by_folders(destination))
         return mode | stat.S_IRUSR | stat.S_IWUSR
 
-    def check_privacy(self, source: str, destination: str, *, is_new: bool, is_moved: bool) -> None:
-        """A new file can be given the right mode. One that exists is not made more private behind its owner's back."""
+    def check_privacy(self, source: str, destination: str, *, is_new: bool, is_exported: bool) -> None:
+        """A new file can be given the right mode. One that exists is not made more private behind its owner's back.
+
+        Text that `is_exported` goes where its own system already publishes it, so git may track it there.
+        """
         names = quote(source), quote(destination)
         if not is_new and self._shut_out(source) & ~self._shut_out(destination):
             raise DeclinedError("more people can read {1} than {0}".format(*names))
-        if is_moved and self._is_ignored(source) and not self._is_ignored(destination):
+        if not is_exported and self._tree.is_out_of_git(source) and not self._tree.is_out_of_git(destination):
             raise DeclinedError("git ignores {} but not {}".format(*names))
         if self._is_encrypted(source) and not self._is_encrypted(destination):
             raise DeclinedError("git encrypts {} but not {}".format(*names))
 
-    def _is_ignored(self, path: str) -> bool:
-        return any(paths.is_within(path, folder) for folder in self._tree.read_though_ignored)
+    def check_stays_in_git(self, source: str, destination: str) -> None:
+        """To everyone else, text that moves to an ignored file is deleted."""
+        if self._tree.is_out_of_git(destination) and not self._tree.is_out_of_git(source):
+            raise DeclinedError(f"{quote(destination)} is ignored by git, and {quote(source)} is not")
 
     def _is_encrypted(self, path: str) -> bool:
         if self._may_encrypt and self._tree.git and path not in self._encrypted:

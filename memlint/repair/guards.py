@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from memlint.errors import DeclinedError
+from memlint.model.changes import SAFE, DropCopy
 from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.quoting import quote
@@ -11,6 +12,7 @@ from memlint.parse.secrets import spells_any
 from memlint.repair.access import Access
 from memlint.repair.batch import Job
 from memlint.repair.conservation import check_claim
+from memlint.systems import SYSTEMS
 from memlint.tree import paths
 from memlint.tree.base import Presence
 
@@ -35,12 +37,19 @@ class Guards:
             self._check_destination(job.finding.store, path)
         for path in sorted(job.touched):
             self.check_writable(path)
-        for pairs, is_moved in ((job.flows, True), (job.quotations, False)):
-            for source, destination in sorted(pairs):
-                is_new = destination not in self._project.tree.files
-                self._access.check_privacy(source, destination, is_new=is_new, is_moved=is_moved)
+        self._check_readers(job)
         for change in job.fix.changes:
             check_claim(job.finding.store, change)
+
+    def _check_readers(self, job: Job) -> None:
+        """Refuse to show text to more people than can read it now, or to take it out of git."""
+        updates_export = job.fix.kind is SAFE and bool(SYSTEMS[job.finding.store.layout].section)
+        for source, destination in sorted(job.flows | job.quotations):
+            is_new = destination not in self._project.tree.files
+            self._access.check_privacy(source, destination, is_new=is_new, is_exported=updates_export)
+        copies = {(change.path, change.original) for change in job.fix.changes if isinstance(change, DropCopy)}
+        for source, destination in sorted(job.flows | copies):
+            self._access.check_stays_in_git(source, destination)
 
     def _check_destination(self, store: Store, path: str) -> None:
         """Refuse a destination outside the store. Its name comes from memory text, and cannot be trusted."""

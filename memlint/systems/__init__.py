@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
     from memlint.model.layout import Layout
     from memlint.model.loading.terms import Client
+    from memlint.tree.ignored_stores import Habitat
 
 
 class Option:
@@ -25,7 +26,8 @@ class System:
         name: str,
         files: str,
         *,
-        ignored: str = "",
+        places: str = "",
+        beside: dict[str, str] | None = None,
         section: str = "",
         option: Option | None = None,
         any_case: bool = False,
@@ -33,9 +35,10 @@ class System:
         """The module is the folder of that name.
 
         `files` are the endings of the paths that wake the system, where `*` is any text and a last `/` any file below.
-        `ignored` are its files that git is meant to ignore, and `section` heads what it writes into other files.
+        `places` are read in any folder even if git ignores them. `beside` has more, for folders that hold its key.
+        `section` heads what it writes into other files.
         """
-        self.name, self.files, self.ignored = name, files.split(), ignored.split()
+        self.name, self.files, self.places_by_sign = name, files.split(), {"": places, **(beside or {})}
         self.section, self.option, self._any_case = section, option, any_case
 
     @cached_property
@@ -66,6 +69,12 @@ _INSTRUCTIONS = f"""
     .claude/rules/ .claude/skills/*.md .claude/agents/ .claude/commands/ .cursor/rules/ .clinerules/ .windsurf/rules/
     .kiro/steering/ .claude/settings*.json .codex/config.toml .gemini/settings.json
 """
+# Skills, subagents and commands are missing here: those that git ignores were installed, and are somebody else's.
+_STANDING_INSTRUCTIONS = f"""
+    {" ".join(INSTRUCTION_FILES)} .windsurfrules .github/*instructions* .claude/CLAUDE.md .claude/AGENTS.md
+    .claude/rules .cursor/rules .windsurf/rules .kiro/steering
+"""
+_VAULT = "*.md Projects _inbox _meta Knowledge"
 _NEMP_SECTION = "Project Context (via Nemp Memory)"
 _GLOBAL = Option("global", None, "also read ~/.nemp/memories.json", is_for_reports=True)
 _AGENT = Option("agent", "NAME", "only the Claude store of this name, or name ending", is_for_reports=True)
@@ -73,19 +82,35 @@ _CRON = Option("cron", "FILE", "OpenClaw jobs: jobs.json, `cron list --json` out
 
 # Of two stores in one folder, the earlier system has first pick of the files.
 _SYSTEMS = (
-    System("nemp", ".nemp/ .nemp/*.json .nemp/*.log", ignored=".nemp", section=_NEMP_SECTION, option=_GLOBAL),
-    System("cog", "domains.yml hot-memory.md"),
-    System("claude", "MEMORY.md .claude/*memory*/", ignored=".claude/agent-memory-local", option=_AGENT),
-    System("openclaw", "SOUL.md openclaw.json jobs.json jobs-state.json memory/*.json", option=_CRON),
-    System("vault", "_context.md Projects/"),
-    System("serena", ".serena/memories/"),
-    System("notes", "memory-bank/"),
-    System("instructions", _INSTRUCTIONS, ignored="CLAUDE.local.md", any_case=True),
+    System("nemp", ".nemp/ .nemp/*.json .nemp/*.log", places=".nemp", section=_NEMP_SECTION, option=_GLOBAL),
+    System("cog", "domains.yml hot-memory.md", beside={"memory/domains.yml memory/hot-memory.md": "memory"}),
+    System(
+        "claude", "MEMORY.md .claude/*memory*/", places=".claude/*memory*", beside={"MEMORY.md": "*.md"}, option=_AGENT
+    ),
+    System(
+        "openclaw",
+        "SOUL.md openclaw.json jobs.json jobs-state.json memory/*.json",
+        places="cron/jobs*.json .openclaw/cron/jobs*.json .openclaw/workspace*",
+        beside={"SOUL.md": "*.md memory projects/*.md"},
+        option=_CRON,
+    ),
+    System("vault", "_context.md Projects/", beside={"_context.md Projects/*/_context.md": _VAULT}),
+    System("serena", ".serena/memories/", places=".serena/memories"),
+    System("notes", "memory-bank/", places="memory-bank"),
+    System("instructions", _INSTRUCTIONS, places=_STANDING_INSTRUCTIONS, any_case=True),
 )
 SYSTEMS = {system.name: system for system in _SYSTEMS}
 OPTIONS = [system.option for system in _SYSTEMS if system.option]
 FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
 """Whose store holds a named file that is in no other, and the findings of the config where there is no store."""
+
+
+def habitats() -> "list[Habitat]":
+    """Where to look for memory among the files that git ignores."""
+    from memlint.tree.ignored_stores import Habitat
+
+    rows = (row for system in _SYSTEMS for row in system.places_by_sign.items())
+    return [Habitat(places.split(), signs.split()) for signs, places in rows if places]
 
 
 def agent_clients() -> "tuple[Client, ...]":

@@ -76,6 +76,8 @@ class Tree(ABC):
         """Files that a sparse checkout leaves out. They are read from git, and cannot be written."""
         self.empty_folders: set[str] = set()
         self.read_though_ignored: set[str] = set()
+        self.ignored_stores: set[str] = set()
+        """Folders that git keeps and whose memory it ignores, as with `memory/*`. That memory is all listed."""
         self.opened: dict[str, bytes | None] = {}
         """Each file as it was first read, or None if it could not be."""
         self._ignore_rules = IgnoreRules(self._gitignore)
@@ -216,12 +218,22 @@ class Tree(ABC):
 
     def is_ignored(self, path: str) -> bool:
         """Whether git would ignore a file or a folder of this name."""
-        if any(paths.is_within(path, folder) for folder in self.read_though_ignored):
+        if self.is_read_though_ignored(path) or not self.ignored_stores.isdisjoint(paths.ancestors(path)):
             return False
         if self._ignore_rules.ignores(path, is_folder=False) or self._ignore_rules.ignores(path, is_folder=True):
             return True
         # `logs/*` leaves the folder out of git as surely as `logs/` does.
         return "." not in paths.basename(path) and self._ignore_rules.ignores(f"{path}/*", is_folder=False)
+
+    def is_read_though_ignored(self, path: str) -> bool:
+        """Whether a path is, or lies in, something that git ignores and that this tree lists all the same."""
+        known = self.read_though_ignored
+        return bool(known) and (path in known or not known.isdisjoint(paths.ancestors(path)))
+
+    def is_out_of_git(self, path: str) -> bool:
+        """Whether git ignores a file that is listed, or would ignore a new one."""
+        is_new = path not in self.files
+        return self.is_read_though_ignored(path) or (is_new and self._ignore_rules.ignores(path, is_folder=False))
 
     def assume_ignored_files_exist(self, known_files: Iterable[str]) -> None:
         """Keep files that were only untracked: they are still on their owner's disk."""

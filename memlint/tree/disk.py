@@ -1,13 +1,14 @@
 """The files on disk."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from memlint.tree import paths
 from memlint.tree.base import MAX_FILE_BYTES, Tree, read_file
 from memlint.tree.committed import index_entries
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
+from memlint.tree.ignored_stores import PACKAGE_MANIFESTS, Habitat, IgnoredStores
 
 SPARSE_TAGS, WATCHED_TAG = "Ss", "H"
 
@@ -18,16 +19,21 @@ class DiskTree(Tree):
         root: str,
         git: Git | None,
         named: Sequence[str] = (),
-        private: Sequence[str] = (),
+        habitats: Sequence[Habitat] = (),
         skipped: Sequence[str] = (),
+        *,
+        reads_ignored_stores: bool = True,
     ) -> None:
-        """`named` paths are listed even if git ignores them, and so are the `private` ones, at any depth."""
+        """`named` paths are listed even if git ignores them, and so is the memory in the `habitats`."""
         super().__init__(root, git)
         self.checkouts: list[str] = []
         self.unlistable: list[str] = []
         self._named = {path for path in named if path}
-        self._private_names = set(map(paths.basename, private))
-        self._leads_to_private = paths.folders_of(private)
+        self.left_out: list[str] = []
+        """The memory that git ignores, if it is not read."""
+        self._stores, self._reads_ignored_stores = IgnoredStores(root, habitats), reads_ignored_stores
+        self._ignored_folders: set[str] = set()
+        """Those that are listed only because memory may lie further down."""
         self._leads_to_named = paths.folders_of(self._named)
         entries = list(index_entries(git)) if git else []
         self._index = {path: blob_id for tag, _, blob_id, path in entries if tag == WATCHED_TAG}
@@ -67,6 +73,9 @@ class DiskTree(Tree):
         if "pyvenv.cfg" in entries and folder not in self._tracked and folder not in self._leads_to_named and folder:
             self.closed_folders.add(folder)  # A virtual environment, full of other people's instruction files
             return []
+        if self._is_ignored_package(folder, entries):
+            self.closed_folders.add(folder)
+            return []
         if not entries:
             self.empty_folders.add(folder)
         prefix = f"{folder}/" if folder else ""
@@ -85,20 +94,35 @@ class DiskTree(Tree):
                 self.symlinks.add(path)
         return subfolders
 
+    def _is_ignored_package(self, folder: str, names: Collection[str]) -> bool:
+        is_named = folder in self._named or folder in self._leads_to_named
+        return not (is_named or PACKAGE_MANIFESTS.isdisjoint(names)) and self.is_read_though_ignored(folder)
+
     def _admit_untracked(self, path: str, is_folder: bool) -> bool:
-        name = paths.basename(path)
-        if any(paths.is_within(path, folder) for folder in self.read_though_ignored):
-            return True
-        if name == "node_modules" and is_folder and path not in self._leads_to_named:
+        if paths.basename(path) == "node_modules" and is_folder and path not in self._leads_to_named:
             self.closed_folders.add(path)
             return False
-        if not self._ignore_rules.ignores(path, is_folder=is_folder):
+        if self.is_read_though_ignored(path) or not self._ignore_rules.ignores(path, is_folder=is_folder):
             return True
-        holds_named_file = any(paths.parent(named) == path and self._is_file(named) for named in self._named)
-        if not self._private_names.isdisjoint(path.split("/")) or path in self._named or holds_named_file:
+        if path in self._named or any(paths.parent(named) == path and self._is_file(named) for named in self._named):
             self.read_though_ignored.add(path)
             return True
-        return is_folder and (name in self._leads_to_private or path in self._leads_to_named)
+        homes = [folder for folder in paths.ancestors(path) if folder not in self._ignored_folders]
+        is_outermost_folder = is_folder and paths.parent(path) in homes
+        if self._stores.is_memory(path, homes) or (is_outermost_folder and self._stores.is_store(path)):
+            if self._reads_ignored_stores:
+                self.read_though_ignored.add(path)
+                self._note_if_ignored_store(paths.parent(path), homes[1:])
+                return True
+            self.left_out.append(path)
+        if is_folder and (path in self._leads_to_named or self._stores.leads_to_memory(path, homes)):
+            self._ignored_folders.add(path)
+            return True
+        return False
+
+    def _note_if_ignored_store(self, folder: str, homes: Sequence[str]) -> None:
+        if self._stores.is_memory(folder, homes) and self._ignore_rules.ignores(f"{folder}/*", is_folder=False):
+            self.ignored_stores.add(folder)
 
     def _may_have_size(self, path: str, size: int) -> bool:
         return path in self.outside_cone or os.path.getsize(os.path.join(self.root, path)) == size

@@ -62,6 +62,14 @@ def run_git(folder: str, environment: dict[str, str], *args: str) -> str:
     return os.fsdecode(done.stdout)
 
 
+def needs_missing_git(folder: str) -> bool:
+    """Whether a folder is in a repository, and git is not installed."""
+    from pathlib import Path
+    from shutil import which
+
+    return which("git") is None and any((above / ".git").exists() for above in (Path(folder), *Path(folder).parents))
+
+
 def split_raw_diff(output: str) -> list[tuple[list[str], list[str]]]:
     """`--raw -z` output as ([old mode, new mode, old id, new id, status], paths) for each change."""
     fields = iter(output.split("\0")[:-1])

@@ -21,7 +21,7 @@ class PendingTree(Tree):
         self.closed_folders = base.closed_folders
         self.elsewhere, self.outside_cone = base.elsewhere, base.outside_cone
         self.empty_folders = base.folders  # Removing a file leaves its folder.
-        self.read_though_ignored = base.read_though_ignored
+        self.read_though_ignored, self.ignored_stores = base.read_though_ignored, base.ignored_stores
 
     @classmethod
     def over(cls, tree: Tree, changes: dict[str, bytes | None]) -> "PendingTree":

@@ -135,7 +135,7 @@ def test_inside_git_a_nested_checkout_starts_no_store(repo):
 
 def test_a_local_store_is_read_and_judged_even_if_all_of_its_claude_folder_is_ignored(repo):
     repo.write({".gitignore": ".claude/\n", ".claude/agent-memory-local/qa/MEMORY.md": DEAD, f"{QA}/MEMORY.md": DEAD})
-    assert repo.at("dead-link") == [".claude/agent-memory-local/qa/MEMORY.md:1"]
+    assert repo.at("dead-link") == [".claude/agent-memory-local/qa/MEMORY.md:1", f"{QA}/MEMORY.md:1"]
 
 
 def test_a_store_behind_a_symlinked_folder_is_reported_at_its_target(repo):
