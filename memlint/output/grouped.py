@@ -1,15 +1,20 @@
-"""Findings for a terminal: what matters first, each cause once, and then the next step."""
+"""Findings for a terminal: what matters first, together by cause, and then the next step.
 
+An editor runs a task on a terminal too, so each error and warning has the same line as in `text`, and none is left out.
+"""
+
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from memlint.model.changes import SAFE
 from memlint.model.findings import Finding
 from memlint.model.loading.terms import When
 from memlint.model.rule import NOTICE
-from memlint.output.text import from_working_directory, painted
-from memlint.parse.quoting import count, printable, quote, shorten
+from memlint.output.text import from_working_directory, headline, painted
+from memlint.parse.quoting import printable, quote, shorten
+from memlint.tree.history import History
 
-ENTRIES_PER_RULE_AND_FILE, FILES_PER_CAUSE, LINES_PER_FILE, NOTICES_PER_RULE = 5, 4, 6, 2
+NOTICES_PER_RULE = 2
 NOTICE_LENGTH = 110
 
 
@@ -28,38 +33,19 @@ class Grouped:
         return printable(from_working_directory(self._top, finding.path))
 
     def _serious(self, findings: list[Finding]) -> Iterator[str]:
-        by_cause: dict[object, list[Finding]] = {}
-        for finding in findings:
-            by_cause.setdefault(_cause(finding), []).append(finding)
-        by_file: dict[str, dict[str, list[list[Finding]]]] = {}
-        for same in sorted(by_cause.values(), key=lambda same: (_urgency(same[0]), -len(same))):
-            by_file.setdefault(self._path(same[0]), {}).setdefault(same[0].rule.id, []).append(same)
-        for path, by_rule in by_file.items():
-            yield f"\x1b[1m{path}\x1b[0m" if self._colour else path
-            for id, entries in by_rule.items():
-                for same in entries[:ENTRIES_PER_RULE_AND_FILE]:
-                    yield from self._entry(same)
-                if rest := entries[ENTRIES_PER_RULE_AND_FILE:]:
-                    yield f"  … and {sum(map(len, rest))} more: {self._command} --select {id} --format text"
-                yield from (f"    → {printable(help)}" for help in dict.fromkeys(same[0].help for same in entries))
+        """A group for each loss that several findings share, and one for each file with the rest."""
+        losses = {finding: _loss(finding) for finding in findings}
+        titles = {loss: _told(*loss) for loss, sharers in Counter(losses.values()).items() if loss and sharers > 1}
+        groups: dict[str, dict[str, list[Finding]]] = {}
+        for finding, loss in losses.items():
+            title = titles[loss] if loss in titles else self._path(finding)
+            groups.setdefault(title, {}).setdefault(finding.rule.id, []).append(finding)
+        for title, by_rule in groups.items():
+            yield f"\x1b[1m{title}\x1b[0m" if self._colour else title
+            for same in by_rule.values():
+                yield from (headline(finding, self._top, colour=self._colour).rstrip("\n") for finding in same)
+                yield from (f"  → {printable(help)}" for help in dict.fromkeys(finding.help for finding in same))
             yield ""
-
-    def _entry(self, same: list[Finding]) -> Iterator[str]:
-        first, message = same[0], same[0].message
-        if len({finding.message for finding in same}) > 1 and first.fault.missing:
-            history = first.store.codebase.history
-            lost = history.outermost_loss(first.fault.missing)
-            new, slash = history.new_home(lost), "" if lost in history.removed_files else "/"
-            message = f"{quote(lost + slash)} " + (f"moved to {quote(new + slash)}" if new else "was removed")
-        place = f"{first.region.line}:{first.region.column}"
-        yield f"  {place:8}{painted(first.severity, colour=self._colour)}: {printable(message)} [{first.rule.id}]"
-        others: dict[str, dict[str, None]] = {}
-        for finding in (f for f in same if (f.path, f.region.line) != (first.path, first.region.line)):
-            others.setdefault(self._path(finding), {})[str(finding.region.line)] = None
-        for path, lines in list(others.items())[:FILES_PER_CAUSE]:
-            yield f"{'':10}also {path}:{', '.join(list(lines)[:LINES_PER_FILE])}{', …' * (len(lines) > LINES_PER_FILE)}"
-        if len(others) > FILES_PER_CAUSE:
-            yield f"{'':10}and {count(len(others) - FILES_PER_CAUSE, 'more file')}"
 
     def _notices(self, findings: list[Finding]) -> Iterator[str]:
         by_rule: dict[str, list[Finding]] = {}
@@ -72,7 +58,8 @@ class Grouped:
                 yield f"  {self._path(finding)}:{finding.region.line}: {message}"
             if len(same) > NOTICES_PER_RULE:
                 yield f"  … and {len(same) - NOTICES_PER_RULE} more: {self._command} --select {id} --format text"
-        yield from [""] * bool(by_rule)
+        if by_rule:
+            yield ""
 
     def next_step(self, findings: Sequence[Finding]) -> str:
         serious = sorted((finding for finding in findings if finding.severity is not NOTICE), key=_urgency)
@@ -93,8 +80,12 @@ def _urgency(finding: Finding) -> tuple[bool, int, int]:
     return not finding.rule.security_severity, 0 if is_at_start else 1 if is_index else 2, finding.severity.rank
 
 
-def _cause(finding: Finding) -> object:
-    """Equal for findings that one change brought about, or that say the same."""
-    if missing := finding.fault.missing:
-        return finding.store.codebase.tree.root, finding.store.codebase.history.outermost_loss(missing)
-    return finding.rule.id, finding.message, finding.help
+def _loss(finding: Finding) -> tuple[History, str] | None:
+    """The outermost folder or file that took the finding's missing path with it, and the history that says so."""
+    history, missing = finding.store.codebase.history, finding.fault.missing
+    return (history, history.outermost_loss(missing)) if missing else None
+
+
+def _told(history: History, lost: str) -> str:
+    new, slash = history.new_home(lost), "" if lost in history.removed_files else "/"
+    return printable(f"{quote(lost + slash)} " + (f"moved to {quote(new + slash)}" if new else "was removed"))

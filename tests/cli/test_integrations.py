@@ -1,32 +1,56 @@
 """The shipped files for GitHub, editors and Claude Code, against real output."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 import yaml
 
-from scratch import CHECKOUT, DEAD, QA
+from scratch import CHECKOUT, CODE, DEAD, QA
 
 SHIPPED = CHECKOUT / "integrations"
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_bytes())
 FOLDER = "my café: 2"
-EXPECTED = [
-    (f"{FOLDER}/{QA}/MEMORY.md", 1, 1, "error", "dead-link"),
-    (f"{FOLDER}/{QA}/MEMORY.md", 2, 3, "warning", "dead-anchor"),
-    (f"{FOLDER}/{QA}/MEMORY.md", 3, 3, "notice", "dead-wikilink"),
+INDEX = f"{FOLDER}/{QA}/MEMORY.md"
+SERIOUS = [
+    *((INDEX, line, 1, "error", "dead-link") for line in range(1, 9)),
+    (INDEX, 9, 3, "warning", "dead-anchor"),
+    *((INDEX, line, 4, "warning", "stale-path") for line in (10, 11)),
 ]
+NOTICE = (INDEX, 12, 3, "notice", "dead-wikilink")
+COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 @pytest.fixture
-def output(repo):
-    repo.write({f"{FOLDER}/{QA}/MEMORY.md": f"{DEAD}- [up](#a:1:2:)\n- [[later]]\n"})
-    done = repo.run("check")
-    return done.stdout + done.stderr
+def faulty(repo):
+    """Findings that a summary would fold: many of one rule, some that say the same, and two with one cause."""
+    links = DEAD * 2 + "".join(f"[gone](gone-{number}.md)\n" for number in range(6))
+    repo.commit({"old/a.py": CODE, "old/b.py": ""})
+    repo.git("mv", "old", "new")
+    repo.write({INDEX: f"{links}- [up](#a:1:2:)\n- `old/a.py`\n- `old/b.py`\n- [[later]]\n"})
+    repo.git("add", "-A")
+    repo.env["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), repo.env["PATH"]])
+    repo.env |= {"TERM": "xterm", "NO_COLOR": ""}
+
+
+def on_a_terminal(repo, command, **env):
+    """All that a command shows on a pseudo-terminal."""
+    pty = pytest.importorskip("pty", reason="needs a pseudo-terminal")
+    screen, terminal = pty.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), terminal)
+    shown = b""
+    with subprocess.Popen(command, cwd=repo.root, env=repo.env | env, **streams), open(screen, "rb", 0) as output:
+        os.close(terminal)
+        with suppress(OSError):  # Linux ends the output with an error.
+            while chunk := output.read(65536):
+                shown += chunk
+    return shown.decode(errors="replace")
 
 
 def matched(pattern, output):
@@ -43,30 +67,55 @@ def matched(pattern, output):
     ]
 
 
-def test_the_actions_problem_matcher(output):
+@pytest.mark.parametrize("command", ["check", "hook"])
+def test_the_actions_problem_matcher_on_a_terminal(repo, faulty, command):
+    """pre-commit gives a hook a terminal when it shows colour, and GitHub's runner removes the colour."""
     (matcher,) = json.loads((SHIPPED / "github/memlint-matcher.json").read_bytes())["problemMatcher"]
-    assert matched(matcher["pattern"][0], output) == EXPECTED
+    shown = on_a_terminal(repo, ["memlint", command])
+    assert COLOUR.search(shown)
+    assert matched(matcher["pattern"][0], COLOUR.sub("", shown))[: len(SERIOUS)] == SERIOUS
 
 
-def test_the_vs_code_task(output):
+def test_the_actions_problem_matcher_on_a_pipe(repo, faulty):
+    (matcher,) = json.loads((SHIPPED / "github/memlint-matcher.json").read_bytes())["problemMatcher"]
+    done = repo.run("check")
+    assert matched(matcher["pattern"][0], done.stdout + done.stderr) == [*SERIOUS, NOTICE]
+
+
+def test_the_vs_code_task_on_a_terminal(repo, faulty):
     (task,) = json.loads((SHIPPED / "vscode/tasks.json").read_bytes())["tasks"]
-    assert matched(task["problemMatcher"]["pattern"], output) == EXPECTED
+    assert task["args"] == ["check"], "people have copied the task, so it must work with no more than this"
+    shown = on_a_terminal(repo, [task["command"], *task["args"]], **task["options"]["env"])
+    assert matched(task["problemMatcher"]["pattern"], shown) == SERIOUS
     assert task["problemMatcher"]["severity"] == "info", "VS Code takes a word that it does not know for an error"
 
 
 @pytest.mark.skipif(not shutil.which("vim"), reason="needs Vim")
-def test_the_vim_compiler(repo, output):
-    repo.write({"../out.txt": output, "../vim/compiler/memlint.vim": (SHIPPED / "vim/memlint.vim").read_bytes()})
+def test_the_vim_compiler_on_a_terminal(repo, faulty):
+    repo.write({"../home/.vim/compiler/memlint.vim": (SHIPPED / "vim/memlint.vim").read_bytes()})
     dump = (
         "call writefile([json_encode(map(getqflist(), '[bufname(v:val.bufnr), "
         "v:val.lnum, v:val.col, v:val.type]'))], '../list')"
     )
-    steps = ("set encoding=utf-8 runtimepath+=../vim", "compiler! memlint", "cgetfile ../out.txt", dump, "qa!")
-    command = ["vim", "-Nu", "NONE", "-i", "NONE", "-es", *(word for step in steps for word in ("-c", step))]
-    subprocess.run(command, cwd=repo.root, env=repo.env, check=True, stdin=subprocess.DEVNULL, timeout=30)
+    steps = ("set encoding=utf-8", "compiler memlint", "silent make!", dump, "qa!")
+    options = ["-Nu", "NONE", "-i", "NONE", *(word for step in steps for word in ("-c", step))]
+    on_a_terminal(repo, ["vim", *options])
     assert json.loads(repo.read("../list")) == [
-        [path, line, column, severity[0]] for path, line, column, severity, _ in EXPECTED
+        [path, line, column, severity[0]] for path, line, column, severity, _ in (*SERIOUS, NOTICE)
     ]
+
+
+def test_the_plugins_script_runs_from_a_checkout_with_autocrlf(repo):
+    script = "integrations/claude-plugin/hooks/run.sh"
+    repo.commit({name: (CHECKOUT / name).read_bytes() for name in (".gitattributes", script)})
+    repo.git("clone", "-q", "--config", "core.autocrlf=true", ".", "../clone")
+    env = repo.env | {"PATH": os.pathsep.join([os.path.dirname(sys.executable), repo.env["PATH"]])}
+    event = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(repo.root)})
+    repo.write({"CLAUDE.md": DEAD})
+    done = subprocess.run(
+        ["sh", f"../clone/{script}"], cwd=repo.root, env=env, input=event, capture_output=True, text=True, check=False
+    )
+    assert (done.returncode, "gone.md" in done.stdout) == (0, True), done.stderr
 
 
 def test_the_claude_settings_run_the_agent_hook_at_each_event():

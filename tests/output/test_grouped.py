@@ -11,7 +11,7 @@ from memlint.cli import console
 from scratch import CODE, DEAD, QA, topic
 
 
-def test_what_every_session_reads_comes_first_and_a_cause_is_told_once(repo):
+def test_what_every_session_reads_comes_first_and_findings_with_one_cause_stand_together(repo):
     notes = {f"{QA}/{n}.md": topic(n, body=f"See `old/{n}.py`. It is in progress.\n") for n in "abc"}
     repo.commit({f"old/{n}.py": CODE + n for n in "abc"} | notes | {f"{QA}/MEMORY.md": "`a.md` `b.md` `c.md`\n"})
     repo.git("mv", "old", "new")
@@ -19,13 +19,12 @@ def test_what_every_session_reads_comes_first_and_a_cause_is_told_once(repo):
     done = repo.run("check", "--format", "grouped")
     assert done.stdout.splitlines() == [
         "CLAUDE.md",
-        "  1:1     error: link target `gone.md` does not exist [dead-link]",
-        "    → Point the link at the file's present name, or remove it.",
+        "CLAUDE.md:1:1: error: link target `gone.md` does not exist [dead-link]",
+        "  → Point the link at the file's present name, or remove it.",
         "",
-        f"{QA}/a.md",
-        "  6:6     warning: `old/` moved to `new/` [stale-path]",
-        *(f"          also {QA}/{name}.md:6" for name in "bc"),
-        "    → Name the file's present path, or say that it was removed.",
+        "`old/` moved to `new/`",
+        *(f"{QA}/{name}.md:6:6: warning: `old/{name}.py` moved to `new/{name}.py` [stale-path]" for name in "abc"),
+        "  → Name the file's present path, or say that it was removed.",
         "",
         "notice: A note speaks of the present moment, which will pass. [dated-phrase]",
         *(f"  {QA}/{name}.md:6: `in progress` describes state that will go out of date" for name in "ab"),
