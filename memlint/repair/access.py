@@ -7,6 +7,7 @@ from pathlib import Path
 
 from memlint.errors import DeclinedError
 from memlint.parse.quoting import quote
+from memlint.repair.filesystem import stays_open_for_writing
 from memlint.tree import paths
 from memlint.tree.base import Tree
 
@@ -20,6 +21,7 @@ class Access:
         self._planned: dict[str, int] = {}
         self._modes: dict[str, int | None] = {}
         self._encrypted: dict[str, bool] = {}
+        self._held_open: dict[str, bool] = {}
         self._may_encrypt = tree.git is not None and ".gitattributes" in tree.by_basename
 
     def plan_file(self, path: str, mode: int | None) -> None:
@@ -40,6 +42,12 @@ class Access:
             for place in (path, folder)
             if place not in self._planned and self._mode(place) is not None
         )
+
+    def is_held_open(self, path: str) -> bool:
+        """Whether another program keeps a file open, and would go on writing to it after it is replaced."""
+        if path not in self._held_open:
+            self._held_open[path] = stays_open_for_writing(Path(self._tree.root, path))
+        return self._held_open[path]
 
     def _shut_out_by_folders(self, path: str) -> int:
         modes = [mode for folder in paths.ancestors(path) if (mode := self._mode(folder)) is not None]

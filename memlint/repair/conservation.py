@@ -20,7 +20,7 @@ from memlint.parse.document import Document, Span, apply_edits, view
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import property_links
 from memlint.parse.imports import import_candidates
-from memlint.parse.markdown import Link, enclosing, links, starting_in
+from memlint.parse.markdown import Link, code_blocks, enclosing, links, starting_in
 from memlint.parse.quoting import quote
 from memlint.parse.residue import leaked_tags
 from memlint.parse.suppressions import suppressions
@@ -36,6 +36,8 @@ class Line(NamedTuple):
     """Without its indentation."""
     is_opaque: bool
     """Inside a code block or a comment that began above it."""
+    depth_in_code: str | None = None
+    """In a code block, its indentation beyond that of the block's first line."""
 
 
 def check_claim(store: Store, change: Change) -> None:
@@ -130,11 +132,25 @@ def _check_apart(document: Document, changes: Sequence[Insert | Rewrite | Regene
 
 
 def _line(document: Document, span: Span, text: str) -> Line:
+    is_continued = span.start > 0 and is_opaque(document, span.start - 1) and is_opaque(document, span.start)
+    code = enclosing(code_blocks(document), span.end - 1)
+    if code and (is_continued or not code.is_fenced):
+        margin = _indentation(document[document.line_at(code.start)])
+        return Line(text.strip(), is_continued, _beyond(_indentation(text), margin))
     marker = LIST_MARKER.match(text)
     body = f"- {text[marker.end() :]}" if marker and marker[0].strip() in "-*+" else text
-    return Line(
-        body.strip(), span.start > 0 and is_opaque(document, span.start - 1) and is_opaque(document, span.start)
-    )
+    return Line(body.strip(), is_continued)
+
+
+def _indentation(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
+
+
+def _beyond(indentation: str, margin: str) -> str:
+    """A line that stands left of the margin gets a `<` for each character that it lacks."""
+    if len(indentation) < len(margin):
+        return "<" * (len(margin) - len(indentation))
+    return indentation.removeprefix(margin)
 
 
 def _lines(document: Document | None) -> list[Line]:

@@ -84,4 +84,6 @@ class Guards:
             return "is excluded"
         if path in self._reserved:
             return "belongs to an interrupted job, which a plain `memlint fix` finishes"
-        return "is read-only" if self._access.is_read_only(path) else ""
+        if self._access.is_read_only(path):
+            return "is read-only"
+        return "is open for writing in another program" if self._access.is_held_open(path) else ""

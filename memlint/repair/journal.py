@@ -20,6 +20,8 @@ class Journal(NamedTuple):
     originals: dict[str, tuple[int, int]] = {}  # noqa: RUF012
     """The mode and the modification time, in nanoseconds, that each file had before the run."""
     new_folders: tuple[str, ...] = ()
+    owners: dict[str, tuple[int, int]] = {}  # noqa: RUF012
+    """The user and the group that each file had before the run."""
 
     def dump(self) -> bytes:
         rows = [[write.path, _encode(write.before), _encode(write.after), write.mode_from] for write in self.writes]

@@ -70,6 +70,7 @@ def undo_last(session: Session) -> list[tuple[Checker, Write]]:
     with ExitStack() as locks:
         for _, writer in writers:
             locks.enter_context(writer.locked())
+            writer.cancel_unstarted()
         found = [(checker, writer, record) for checker, writer in writers if (record := writer.last_run())]
         newest = max((record.journal.run for _, _, record in found), default=0)
         if not session.request.home and any(

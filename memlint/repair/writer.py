@@ -17,13 +17,16 @@ import platformdirs
 
 from memlint.errors import MemlintError
 from memlint.parse.quoting import quote, quote_all
+from memlint.repair import filesystem
+from memlint.repair.filesystem import PRIVATE, Owner
 from memlint.repair.journal import Journal
+from memlint.repair.swapping import SPARE, ConflictError, Swaps, appended, clear_leftovers, content_of
 from memlint.repair.writes import Write, net_changes
 from memlint.tree import paths
 from memlint.tree.git import Git
 
-PRIVATE = 0o600
 LAST_RUN, UNDOING = "last-run.json", "undoing.json"
+_AGAIN = "run `memlint fix` again"
 
 
 class Record(NamedTuple):
@@ -48,21 +51,36 @@ class Writer:
         self._root = Path(root).resolve()
         name = hashlib.sha256(os.fsencode(self._root)).hexdigest()[:16]
         self._state = Path(git.git_dir, "memlint") if git else platformdirs.user_state_path("memlint") / name
+        self._swaps = Swaps()
 
     @contextmanager
     def locked(self) -> Iterator[None]:
+        """Keeps other runs out, and clears up after one that was killed."""
         from filelock import FileLock, Timeout
 
-        self._state.mkdir(mode=0o700, parents=True, exist_ok=True)
+        filesystem.make_folder(self._state, 0o700)
         lock = FileLock(self._state / "lock", timeout=0)
         try:
             lock.acquire()
         except Timeout:
             raise MemlintError(f"another `memlint fix` is running in {self._root}") from None
         try:
+            for location in (self._state, *self._state.iterdir()):
+                filesystem.give(location, filesystem.inherited_owner(location))
+            self._clear_leftovers()
             yield
         finally:
             lock.release()
+
+    def _clear_leftovers(self) -> None:
+        (self._state / SPARE).unlink(missing_ok=True)
+        versions: dict[str, set[bytes]] = {}
+        for record in filter(None, (*self.interrupted(), self._read(self._state / UNDOING))):
+            for write in record.journal.writes:
+                versions.setdefault(write.path, set()).update(v for v in (write.before, write.after) if v is not None)
+        for path, known in versions.items():
+            if (location := self._root / path).resolve() == location:
+                clear_leftovers(location, known)
 
     def _read(self, file: Path) -> Record | None:
         journal = Journal.load(file.read_bytes(), str(file)) if file.exists() else None
@@ -75,20 +93,21 @@ class Writer:
     def commit(self, writes: Sequence[Write], run: int, request: object, taken_up: Sequence[Record] = ()) -> None:
         """`writes` begins with what the jobs that are `taken_up` had left."""
         for write in {write.path: write for write in reversed(writes)}.values():
-            self._check_unchanged(write)
+            if appended(write.before, self._content(write.path)) is None:
+                raise _left_alone(write.path, ConflictError(), _AGAIN)
         resumed = [record for record in taken_up if record.done is not None]
         journal = self._journal([*(write for record in resumed for write in record.made), *writes], resumed)
         names = (self._state / f"journal{f'-{number}' if number else ''}.json" for number in count())
         file = taken_up[0].file if taken_up else next(name for name in names if not name.exists())
-        with _explained("the next `memlint fix` finishes the job") as at:
+        with _explained("the next `memlint fix` finishes the job", _AGAIN) as at:
             if journal.writes:
-                _replace(file, journal._replace(run=run, request=request).dump(), PRIVATE)
+                _save(file, journal._replace(run=run, request=request))
             for record in taken_up[bool(journal.writes) :]:
                 record.file.unlink()
-            for write in writes:
-                at(write.path)
-                self._check_unchanged(write)
-                self._perform(write)
+            with Swaps() as self._swaps:
+                for write in writes:
+                    at(write.path)
+                    self._perform(write)
             if journal.writes:
                 (self._state / UNDOING).unlink(missing_ok=True)
                 file.replace(self._state / LAST_RUN)
@@ -97,11 +116,13 @@ class Writer:
         touched = {write.path for write in writes}
         statuses = {path: (self._root / path).stat() for path in touched if (self._root / path).exists()}
         originals = {path: (stat.S_IMODE(status.st_mode), status.st_mtime_ns) for path, status in statuses.items()}
+        owners = {path: (status.st_uid, status.st_gid) for path, status in statuses.items()}
         new_folders = {folder for folder in paths.folders_of(touched) if not (self._root / folder).exists()}
         for record in resumed:
             originals |= record.journal.originals
+            owners |= record.journal.owners
             new_folders.update(record.journal.new_folders)
-        return Journal(writes, originals=originals, new_folders=tuple(sorted(new_folders)))
+        return Journal(writes, originals=originals, new_folders=tuple(sorted(new_folders)), owners=owners)
 
     def last_run(self) -> Record | None:
         """The newest that changed something, finished or not."""
@@ -110,6 +131,13 @@ class Writer:
         return max(
             (r for r in records if r.done != 0 or r.file.name in (LAST_RUN, UNDOING)), key=_started, default=None
         )
+
+    def cancel_unstarted(self) -> None:
+        """Forgets the jobs that were interrupted before their first write, so that no later run carries them out."""
+        for record in self.interrupted():
+            if record.done == 0:
+                self._remove_new_folders(record.journal)
+                record.file.unlink()
 
     def last_run_time(self) -> int:
         """0 if there is none to take back. It reads none of the root's files."""
@@ -129,85 +157,65 @@ class Writer:
     def undo(self, record: Record) -> list[Write]:
         """Takes the writes back, last first, so that no text is ever in neither of two files."""
         originals = record.journal.originals
-        with _explained("`memlint fix --undo` finishes the job") as at:
+        with _explained("`memlint fix --undo` finishes the job", "nothing is lost, but the undo is not complete") as at:
             file = record.file.replace(self._state / UNDOING)
-            for path, before, after, _, _ in reversed(record.made):
-                at(path)
-                write = Write(path, after, before, mode=originals[path][0] if path in originals else PRIVATE)
-                self._check_unchanged(write)
-                self._perform(write)
+            with Swaps() as self._swaps:
+                for made in reversed(record.made):
+                    at(made.path)
+                    mode = originals[made.path][0] if made.path in originals else PRIVATE
+                    owner = record.journal.owners.get(made.path)
+                    self._perform(Write(made.path, made.after, made.before, mode=mode, owner=owner))
+            first = {write.path: write.before for write in reversed(record.journal.writes)}
             for path, (_, modified) in originals.items():  # Outside git, ages come from these.
-                with suppress(FileNotFoundError):
+                if first[path] is not None and self._content(path) == first[path]:
                     os.utime(self._root / path, ns=(modified, modified))
-            for folder in sorted(record.journal.new_folders, reverse=True):
-                with suppress(OSError):  # It holds something else by now.
-                    (self._root / folder).rmdir()
+            self._remove_new_folders(record.journal)
             file.unlink()
         return net_changes(record.made)
 
-    def _content(self, path: str) -> bytes | None:
-        location = self._root / path
-        if not os.path.lexists(location):
-            return None
-        is_plain = location.is_file() and location.resolve() == location
-        return location.read_bytes() if is_plain else b"\0"  # No text file has this content.
+    def _remove_new_folders(self, journal: Journal) -> None:
+        for folder in sorted(journal.new_folders, reverse=True):
+            with suppress(OSError):  # It holds something else by now.
+                (self._root / folder).rmdir()
 
-    def _check_unchanged(self, write: Write) -> None:
-        location = self._root / write.path
-        if location.resolve() != location or self._content(write.path) != write.before:
-            raise MemlintError(
-                f"{quote(write.path)} changed during the run and was left alone; run `memlint fix` again"
-            )
+    def _content(self, path: str) -> bytes | None:
+        return content_of(self._root / path)
 
     def _perform(self, write: Write) -> None:
         location = self._root / write.path
-        if write.after is None:
-            location.unlink()
-            return
-        location.parent.mkdir(parents=True, exist_ok=True)
+        if location.resolve() != location:
+            raise ConflictError
+        filesystem.make_folder(location.parent)
         model = self._root / (write.mode_from or write.path)
         status = model.stat() if model.exists() else None
         mode = write.mode if write.before is None and write.mode else status and stat.S_IMODE(status.st_mode)
-        _replace(location, write.after, mode, status and (status.st_uid, status.st_gid))
+        owner: Owner | None = (status.st_uid, status.st_gid) if status else write.owner
+        self._swaps.replace(location, write.before, write.after, mode, owner)
 
 
 def _started(record: Record) -> float:
     return record.journal.run or float("inf")
 
 
+def _left_alone(path: str, conflict: ConflictError, remedy: str) -> MemlintError:
+    return MemlintError(f"{quote(path)} {conflict} and was left alone; {remedy}")
+
+
 @contextmanager
-def _explained(remedy: str) -> Iterator[Callable[[str], None]]:
+def _explained(after_failure: str, after_conflict: str) -> Iterator[Callable[[str], None]]:
     """Turns a failed write into a message. The caller announces each file to the function that this yields."""
     written: list[str] = []
     try:
         yield written.append
+    except ConflictError as conflict:
+        raise _left_alone(written[-1], conflict, after_conflict) from None
     except OSError as error:
         name = quote(written[-1]) if written else "its journal"
-        raise MemlintError(f"cannot write {name}: {error.strerror}; nothing is lost, and {remedy}") from error
+        raise MemlintError(f"cannot write {name}: {error.strerror}; nothing is lost, and {after_failure}") from error
 
 
-def _replace(location: Path, content: bytes, mode: int | None, owner: tuple[int, int] | None = None) -> None:
-    """The temporary name is fixed, so the run that repeats a write also clears what a crash left of it."""
-    temporary = location.with_name(".memlint-partial")
-    try:
-        temporary.unlink(missing_ok=True)
-        # Private from the start, or someone could open it before it has its mode.
-        with open(temporary, "xb", opener=lambda name, flags: os.open(name, flags, PRIVATE if mode else 0o666)) as file:
-            if owner and hasattr(os, "chown"):
-                with suppress(PermissionError):
-                    os.chown(temporary, *owner)
-            if mode is not None:
-                temporary.chmod(mode)
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(temporary, location)
-    finally:
-        temporary.unlink(missing_ok=True)
-    # Otherwise a power cut could keep the removal of a source and forget its new home.
-    with suppress(OSError):
-        folder = os.open(location.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+def _save(file: Path, journal: Journal) -> None:
+    spare = file.with_name(SPARE)
+    filesystem.write_new(spare, journal.dump(), PRIVATE, None)
+    spare.replace(file)
+    filesystem.sync_folder(file.parent)

@@ -19,6 +19,8 @@ class Write(NamedTuple):
     mode_from: str = ""
     """The file whose owner a new file takes, and whose mode unless one is given."""
     mode: int | None = None
+    owner: tuple[int, int] | None = None
+    """For a file that an undo brings back."""
 
 
 def text_writes(project: Project, changes: Sequence[Change], new_line_ending: str) -> list[Write]:

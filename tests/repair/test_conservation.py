@@ -5,12 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from memlint.engine import carrying, edits
 from memlint.engine.catalogue import GENERAL
 from memlint.model.changes import SAFE, DropCopy, Fix, Insert, Regenerate, Relocate, Rewrite, Spot
 from memlint.model.rule import Fault
 from memlint.parse.document import Span
-from memlint.repair import plan
+from memlint.repair import edits, plan, relocation
 
 from keeping import essence, missing
 from scratch import CHECKOUT
@@ -54,6 +53,26 @@ def attempt(folder, monkeypatch):
 )
 def test_a_change_that_is_not_what_it_claims_is_declined(attempt, change, cause):
     assert cause in attempt("- Fire slowly\n- Cool slowly\n", "- Fire slowly", change)
+
+
+@pytest.mark.parametrize(
+    ("other_code", "is_a_copy"),
+    [("if hot:\n      vent()", True), ("if hot:\n  vent()", False), ("if hot:\n  \tvent()", False)],
+)
+def test_indentation_inside_code_is_meaning(attempt, other_code, is_a_copy):
+    text, other = (f"- Run:\n  ```\n  {code}\n  ```\n" for code in ("if hot:\n      vent()", other_code))
+    cause = attempt(text, text[:-1], lambda span: DropCopy(NOTE, span, OTHER), other)
+    assert cause == "" if is_a_copy else "would not stand whole" in cause
+
+
+def test_code_may_move_left_as_a_whole_but_not_lose_its_shape(attempt, folder, monkeypatch):
+    text = "# Kiln\n\n  - Run:\n    ```\n    if hot:\n        vent()\n    ```\n"
+    part = text[text.index("- Run") : -1]
+    assert attempt(text, part, lambda span: Relocate(NOTE, span, TO)) == ""
+    assert "\n  if hot:\n      vent()\n" in folder.read(OTHER)
+    sound = edits._arriving
+    monkeypatch.setattr(edits, "_arriving", lambda *args: sound(*args).replace("      vent", "  vent"))
+    assert "would not stand whole" in attempt(text, part, lambda span: Relocate(NOTE, span, TO))
 
 
 def test_a_copy_counts_only_whole_and_outside_code(attempt):
@@ -120,8 +139,8 @@ def test_links_of_every_kind_keep_working(attempt, folder):
         (edits, "_arriving", lambda document, change: "", "would not stand whole"),
         (edits, "_arriving", lambda document, change: "- Fire\n", "would not stand whole"),
         (edits, "_closed_up", lambda document, cuts: [Span(0, len(document.text))], "would lose `- Cool`"),
-        (carrying, "retargets", lambda *_, **__: [Rewrite(NOTE, Span(2, 6), '"Fire"')] * 2, "twice"),
-        (carrying, "retargets", lambda *_, **__: [Rewrite(NOTE, Span(2, 6), "Bake")], "would reword"),
+        (relocation, "retargets", lambda *_, **__: [Rewrite(NOTE, Span(2, 6), '"Fire"')] * 2, "twice"),
+        (relocation, "retargets", lambda *_, **__: [Rewrite(NOTE, Span(2, 6), "Bake")], "would reword"),
     ],
 )
 def test_a_fault_in_the_engines_own_editing_is_caught(attempt, monkeypatch, module, name, broken, cause):
