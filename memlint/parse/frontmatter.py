@@ -13,6 +13,7 @@ from memlint.patterns import regex
 _OPENING = regex(r"(?:<!-- ?L0:[^\n]*+\n++)?(---)[ \t]*+\n")
 _FIRST_KEY = regex(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+[ \t]*+[\"']?[\w-]++[\"']?[ \t]*+:(?:\s|\Z)")
 _CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*+$", re.MULTILINE)
+_LATE_OPENING = regex(r"\s*+(?:(`{3,}+|~{3,}+)[^\n`]*+\n\s*+)?(?<=\n)(---)[ \t]*+\n")
 _UNTIL_BLANK_LINE = regex(r"(?:[^\n]++\n?)*+")
 _PROPERTY_LINK = regex(r"(?<=[\"'])\[\[([^\[\]|\n]++)(?:\|[^\[\]\n]*+)?\]\](?=[\"'])")
 _KEY_LINE = regex(r"^([ \t]*+)([\w-]++):(?:[ \t]++([^\n]*+))?$|^[ \t]*+- ++([^\n]++)$", re.MULTILINE)
@@ -49,6 +50,21 @@ def frontmatter(document: Document) -> Frontmatter | None:
     lines = _UNTIL_BLANK_LINE.match(text, start)
     assert lines
     return Frontmatter(Span(*opening.span(1)), Span(*lines.span()), lines.end(), False)
+
+
+def misplaced_frontmatter(document: Document) -> tuple[str, int] | None:
+    """What is wrong, and where, if a file opens with frontmatter that a code fence or a blank line turns into text."""
+    opening = _LATE_OPENING.match(document.text) if document.is_markdown else None
+    closing = opening and _CLOSING.search(document.text, opening.end())
+    if not (opening and closing and _FIRST_KEY.match(document.text, opening.end())):
+        return None
+    if opening[1]:
+        return "the frontmatter stands in a code fence", opening.start(1)
+    # Two horizontal rules around a line such as `Note: ...` look much the same.
+    has_several_keys = len(key_lines(document, Span(opening.end(), closing.start()))) > 1
+    is_one_block = "\n\n" not in document.text[opening.end() : closing.start()].strip()
+    is_meant = is_one_block and (has_several_keys or document.text[opening.end()].islower())
+    return ("the frontmatter does not start on the first line", opening.start(2)) if is_meant else None
 
 
 def body_start(document: Document) -> int:

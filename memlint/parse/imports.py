@@ -73,6 +73,17 @@ def imports_in_text_runs(document: Document) -> list[Link]:
     return sorted({link for link in every if 0 < len(link.target) <= MAX_PATH_LENGTH})
 
 
+@view
+def imports_without_punctuation(document: Document) -> list[Link]:
+    """As `imports_in_text_runs`, but the marks that end a clause or close a bracket are no part of the path."""
+    trimmed = []
+    for link in imports_in_text_runs(document):
+        if target := link.target.rstrip(".,:;!?)]}"):
+            end = link.end - len(link.target) + len(target)
+            trimmed.append(link._replace(end=end, target=target, target_end=end))
+    return trimmed
+
+
 def _tight_items(document: Document) -> Iterator[Span]:
     last: dict[int, int] = {}
     loose = set()

@@ -8,6 +8,7 @@ from memlint.patterns import regex
 
 _MARKER = regex(r"^(?:<{7}|={7}|>{7})(?: [^\n]*+)?$", re.MULTILINE)
 _FENCE = regex(r"`{3,}|~{3,}")
+_FENCE_LINE = regex(r"^[ \t>]*+(?:`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _CONTINUATION = "[\x80-\x9f\xa1-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = regex(f"(?:[ÂÃÐÑ]|[âãäåæçèéï]{_CONTINUATION}|ðŸ{_CONTINUATION})(?<![éè][…’”»]){_CONTINUATION}|\ufffd")
 _ABOUT_ENCODINGS = regex(r"(?i)mojibake|encod|garbl|utf-?8|1252|乱码|文字化け")
@@ -58,6 +59,16 @@ def unclosed_fence(document: Document) -> tuple[int, int] | None:
     marks = _FENCE.search(document[first])
     closing = document[rest[-1]].strip(" \t>\xa0") if rest else ""
     return None if marks is None or (closing.startswith(marks[0]) and not closing.strip(marks[0][0])) else first
+
+
+@fact
+def fences_nest(document: Document) -> bool:
+    """Whether every fence is closed if one that names a language may open inside another, as people write templates."""
+    depth = deepest = 0
+    for fence in _FENCE_LINE.finditer(document.text):
+        depth += 1 if fence[1].strip() or not depth else -1
+        deepest = max(deepest, depth)
+    return not depth and deepest > 1
 
 
 @fact

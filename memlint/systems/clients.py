@@ -6,7 +6,8 @@ from typing import Any
 from memlint.model.loading.cuts import head_and_tail, shared_bytes, whole_index
 from memlint.model.loading.terms import Client, ImportSyntax, Kind, Settings, When
 from memlint.parse.data.nodes import as_mapping
-from memlint.parse.imports import imports_after_white_space, imports_in_text_runs
+from memlint.parse.imports import imports_after_white_space, imports_in_text_runs, imports_without_punctuation
+from memlint.parse.lenient_frontmatter import lenient_failure
 from memlint.tree import paths
 
 Read = Callable[[str], Mapping[str, Any]]
@@ -72,7 +73,7 @@ CLIENTS = (
     Client(
         "claude",
         "Claude Code",
-        "2.1.296",
+        "2.1.358",
         (
             *(Kind(name, imports=True) for name in _CLAUDE_NAMES[:2]),
             Kind("AGENTS.md", imports=True, hidden_by=_CLAUDE_NAMES, is_fallback=True),
@@ -115,7 +116,15 @@ CLIENTS = (
                 for folder in ("agent-memory", "agent-memory-local")
             ),
         ),
-        ImportSyntax(imports_in_text_runs, 4, frozenset(_TEXT_TYPES.split()), has_escapes=True),
+        ImportSyntax(
+            imports_without_punctuation,
+            4,
+            frozenset(_TEXT_TYPES.split()),
+            has_escapes=True,
+            older=("2.1.296", imports_in_text_runs),
+        ),
+        frontmatter_failure=lenient_failure,
+        strict_with_crlf="2.1.296",
         has_gitignore_globs=True,
         drops_markup=True,
         settings=_claude_settings,
@@ -128,6 +137,7 @@ CLIENTS = (
         tuple(Kind(name, hidden_by=_CODEX_NAMES[:n], cutter=shared_bytes) for n, name in enumerate(_CODEX_NAMES)),
         loads_on_opening=False,
         settings=_codex_settings,
+        signs=(".codex", ".agents", "AGENTS.override.md", "CODEX.md"),
     ),
     Client(
         "gemini",

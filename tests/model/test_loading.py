@@ -61,7 +61,9 @@ def test_the_picture(repo):
         ("<rules>\n@a.md\n</rules>", "gemini"),
         ("run `cat @a.md now`", ""),
         ("(@a.md)", ""),
-        ("See @a.md.", ""),
+        ("See @a.md.", "claude"),
+        ("(see @a.md)!", "claude"),
+        ("See @a.md。", ""),
     ],
 )
 def test_each_clients_import_syntax(repo, text, readers):
@@ -115,7 +117,8 @@ def test_gemini_follows_five_hops_and_replaces_what_is_no_file(repo):
         ({"AGENTS.md": "Fire.", "AGENTS.override.md": "Cool."}, "AGENTS.md:1 notice"),
         ({".claude/rules/a.mdc": "---\na: b\n---\n"}, ".claude/rules/a.mdc:1 warning"),
         ({".claude/skills/a/skill.md": "Fire."}, ".claude/skills/a/skill.md:1 warning"),
-        ({".claude/agents/a.md": "---\nname: a\n---\n"}, ".claude/agents/a.md:1 warning"),
+        ({".claude/agents/a.md": "---\nname: a\n---\n"}, ".claude/agents/a.md:1 error"),
+        ({".claude/agents/a.md": "---\ntitle: a\n---\n"}, ".claude/agents/a.md:1 warning"),
         ({".cursor/rules/a.md": "---\nalwaysApply: true\n---\n"}, ".cursor/rules/a.md:1 notice"),
         ({"SOUL.md": "Be calm.", "AGENTS.md": "Fire.", "user.md": "Likes tea."}, "user.md:1 warning"),
         ({"docs/agents.md": "About agents.", "CLAUDE.md": "Fire."}, None),

@@ -35,7 +35,13 @@ def test_an_index_is_cut_after_25000_utf16_units(repo):
 
 def test_an_agents_md_chain_shares_32768_bytes(repo):
     repo.write({"AGENTS.md": sized(20_000), "at/AGENTS.md": sized(12_768), "over/AGENTS.md": sized(12_769)})
-    assert brief(repo.findings(), "truncated-memory") == ["over/AGENTS.md:64 warning truncated-memory"]
+    assert brief(repo.findings(), "truncated-memory") == ["over/AGENTS.md:64 notice truncated-memory"]
+
+
+@pytest.mark.parametrize("sign", [{".codex/config.toml": ""}, {".agents/a.md": ""}, {"a/AGENTS.md": "For Codex.\n"}])
+def test_the_limit_of_a_client_is_a_warning_once_it_shows_a_sign_of_use(repo, sign):
+    repo.write({"AGENTS.md": sized(40_000), **sign})
+    assert {finding["severity"] for finding in repo.findings("--select", "truncated-memory")} == {"warning"}
 
 
 def test_a_file_is_large_over_4000_tokens(repo):

@@ -17,7 +17,7 @@ def test_broken_frontmatter_is_reported_and_its_plain_lines_still_count(repo):
         )
     )
     assert per_file(repo.findings()) == [
-        f"{QA}/colon.md warning invalid-frontmatter",
+        f"{QA}/colon.md notice invalid-frontmatter",
         f"{QA}/open.md warning invalid-frontmatter",
     ]
 
@@ -29,7 +29,7 @@ def test_a_description_that_yaml_cuts_at_a_hash_is_reported(repo):
         "sharp": "C# style",
     }
     repo.write(store({f"{name}.md": topic(name, text) for name, text in descriptions.items()}))
-    assert brief(repo.findings()) == [f"{QA}/cut.md:3 warning cut-frontmatter"]
+    assert brief(repo.findings()) == [f"{QA}/cut.md:3 notice cut-frontmatter"]
 
 
 def test_a_schema_violation_is_at_the_value_and_every_real_shape_passes(repo):

@@ -9,7 +9,7 @@ from memlint.model.loading.cuts import LIMITS, markup
 from memlint.model.loading.imports import Imports
 from memlint.model.loading.matching import Match, find_kinds
 from memlint.model.loading.scopes import globs_in
-from memlint.model.loading.terms import Client, Flaw, Limits, Load, Settings, When
+from memlint.model.loading.terms import UNREADABLE, Client, Flaw, Limits, Load, Settings, When
 from memlint.parse.data.json_data import relaxed_json
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.document import Document, is_markdown
@@ -80,8 +80,20 @@ class Loading:
     def of(self, path: str) -> list[Load]:
         return self._by_path.get(path, [])
 
+    def opened(self, path: str) -> list[Load]:
+        """The loads in which a client finds a file by itself and looks at its frontmatter."""
+        direct = (load for load in self.of(path) if not load.via)
+        return [load for load in direct if load.when is not When.NEVER or (load.flaw and load.flaw.is_in_frontmatter)]
+
     def is_tool(self, path: str) -> bool:
         return any(load.kind.is_tool and not load.via for load in self.of(path))
+
+    def shows_use_of(self, client: Client) -> bool:
+        """Whether the tree has one of the client's signs, or a file that it reads mentions it."""
+        if not client.signs or any(name in self.project.tree.by_basename for name in client.signs):
+            return True
+        documents = (load.document for load in self.direct if load.client is client and load.document)
+        return any(client.title.lower() in document.text.lower() for document in documents)
 
     def _with_imports(self, load: Load, seen: set[str]) -> Iterator[Load]:
         if load.path in seen:
@@ -142,7 +154,7 @@ class Loading:
         if obstacle := self._obstacle(load, match):
             load.when, (load.why, load.flaw) = When.NEVER, obstacle
             return load
-        if load.document and (kind.scope_key or kind.mode):
+        if load.document and (kind.scope_key or kind.mode) and not load.frontmatter_failure:
             globs = list(globs_in(load.document, kind.scope_key))
             is_scoped = bool(globs) and any(pattern != "**" for pattern, _ in globs)
             chosen = kind.mode(values(load.document)) if kind.mode else None
@@ -183,10 +195,13 @@ class Loading:
         if (target := document.text.strip()) and self._is_a_path_alone(load.path, target):
             remedy = "restore the symlink" + (f", or write {quote('@' + target)}" if kind.imports else "")
             return f"it holds only the name {quote(target)}, as a flattened symlink does", Flaw("flattened", remedy)
+        if kind.required and (failure := load.frontmatter_failure):
+            return failure[0], Flaw(UNREADABLE, "")
         if missing := [key for key in kind.required if key not in values(document) or not text_value(document, key)]:
             is_case = all(text_value(document, key) for key in missing)
             remedy = "write that in lower case" if is_case else "add that to its frontmatter"
-            flaw = Flaw("fields", remedy, frontmatter(document) is not None)
+            has_some = any(text_value(document, key) for key in kind.required)
+            flaw = Flaw("fields", remedy, frontmatter(document) is not None, is_error=has_some)
             return f"it has no {quote_all(missing)}", flaw
         return None
 

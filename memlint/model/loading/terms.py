@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from memlint.parse.document import Document, Span
+from memlint.parse.lenient_frontmatter import FrontmatterCheck
 from memlint.parse.markdown import Link
 
 
@@ -25,12 +26,22 @@ class Cut(NamedTuple):
     message: str
 
 
+UNREADABLE = "unreadable"
+"""The subject of the flaw that `invalid-frontmatter` reports, at its place in the file."""
+
+
 class Flaw(NamedTuple):
     """Why a file that was meant to load does not."""
 
     subject: str
     remedy: str
     is_certain: bool = True
+    is_error: bool = False
+    """Whether the file cannot have been meant in any other way."""
+
+    @property
+    def is_in_frontmatter(self) -> bool:
+        return self.subject in ("fields", UNREADABLE)
 
 
 Limits = Mapping[str, int]
@@ -45,6 +56,8 @@ class ImportSyntax(NamedTuple):
     has_escapes: bool = False
     replaces_failures: bool = False
     """Whether an `@word` that is no file is taken out of the text."""
+    older: tuple[str, Callable[[Document], list[Link]]] | None = None
+    """An earlier version that finds fewer imports, and how it reads them."""
 
 
 class Kind(NamedTuple):
@@ -104,6 +117,12 @@ class Client:
     """It is given a reader of JSON and TOML files by their path from `home`, and that folder."""
     home_index: Kind | None = None
     """What it loads from the folder of a project's memory in the user's home."""
+    frontmatter_failure: FrontmatterCheck | None = None
+    """For a client that reads some frontmatter which is not valid YAML."""
+    strict_with_crlf: str = ""
+    """An earlier version that does so only in files with Unix line endings."""
+    signs: tuple[str, ...] = ()
+    """Names of files and folders that show it to be in use, if all that it reads is also read by others."""
     is_listed: bool = True
     """False where too little is known to show what it loads."""
 
@@ -127,6 +146,12 @@ class Load:
     via: "Load | None" = None
     cut: Cut | None = None
     flaw: Flaw | None = None
+
+    @property
+    def frontmatter_failure(self) -> tuple[str, int] | None:
+        """Why the client reads none of the keys, and where. None also if too little is known of the client."""
+        check = self.client.frontmatter_failure
+        return check(self.document) if check and self.document else None
 
     @property
     def depth(self) -> int:

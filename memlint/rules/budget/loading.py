@@ -5,8 +5,20 @@ from functools import singledispatch
 
 from memlint.model.changes import SAFE, Fix, Insert
 from memlint.model.loading.imports import accepts
-from memlint.model.loading.terms import ImportSyntax, Load, When
-from memlint.model.rule import FRONTMATTER, LISTING, NOTICE, RENAMES, WARNING, Fault, Scope, advice, example, rule
+from memlint.model.loading.terms import UNREADABLE, ImportSyntax, Load, When
+from memlint.model.rule import (
+    ERROR,
+    FRONTMATTER,
+    LISTING,
+    NOTICE,
+    RENAMES,
+    WARNING,
+    Fault,
+    Scope,
+    advice,
+    example,
+    rule,
+)
 from memlint.model.store import Store
 from memlint.parse.document import Document
 from memlint.parse.imports import is_in_html
@@ -31,22 +43,23 @@ def file_not_loaded(store: Store) -> Iterator[Fault]:
     """A file that is meant for an agent never reaches it.
 
     Its name has the wrong letter case or form, it is a symlink that was flattened into its target's name or that the
-    client refuses, an override hides it, or it is a subagent without `name` or `description`. It is a notice where the
-    client is known only from its docs, or the intent is in doubt. A misnamed file that a loaded one points to is not
-    judged.
+    client refuses, an override hides it, or it is a subagent without `name` or `description`. A subagent with just one
+    of them is an error. It is a notice where the client is known only from its docs, or the intent is in doubt. A
+    misnamed file that a loaded one points to is not judged.
     """
     project = store.project
     first: dict[str, Load] = {}
     for load in project.loading.every:
         owner = project.store_of.get(load.path)
         is_ours = owner is store or (owner is None and paths.parent(load.name) == store.root and load.kind.is_memory)
-        if load.flaw and is_ours and not _is_reached_otherwise(store, load):
+        if load.flaw and load.flaw.subject != UNREADABLE and is_ours and not _is_reached_otherwise(store, load):
             # Of several clients, the one that makes the strongest case speaks.
             first[load.path] = max(first.get(load.path, load), load, key=_is_certain)
     for load in first.values():
         assert load.flaw
         message = f"{load.client.title} never loads this file, since {load.why}; {load.flaw.remedy}"
-        yield Fault(load.path, None, message, load.flaw.subject, severity=None if _is_certain(load) else NOTICE)
+        severity = ERROR if load.flaw.is_error else None if _is_certain(load) else NOTICE
+        yield Fault(load.path, None, message, load.flaw.subject, severity=severity)
     yield from left_behind(store)
 
 
@@ -69,16 +82,17 @@ def _is_reached_otherwise(store: Store, load: Load) -> bool:
 @rule("import-not-loaded", WARNING, fixes=(SAFE,), reads=LISTING)
 @advice("Put white space around the import, or put it in backticks if it is only a mention.")
 @example(
-    bad={"CLAUDE.md": "Follow @firing.md.\n", "firing.md": "Cool overnight.\n"},
-    good={"CLAUDE.md": "Follow @firing.md\n"},
+    bad={"CLAUDE.md": "Fire slowly (@firing.md).\n", "firing.md": "Cool overnight.\n"},
+    good={"CLAUDE.md": "Fire slowly, by @firing.md\n"},
 )
 def import_not_loaded(store: Store) -> Iterator[Fault]:
     """An `@path` looks like an import, and the client does not load it.
 
-    A path ends at white space, so punctuation after it becomes a part of it, and a space in it needs a backslash. Each
-    client has its own syntax and file types. Gemini CLI also takes any `@word` for an import, and replaces it with an
-    error. A file that the client loads anyway is not judged, and in an `AGENTS.md` that Claude Code only falls back on,
-    the finding is a notice. The fix adds the missing space or backslash.
+    The `@` must follow white space, a mark after the path may become a part of it, and a space in it needs a backslash.
+    Each client has its own syntax and file types. Gemini CLI also takes any `@word` for an import, and replaces it with
+    an error. A file that the client loads anyway is not judged. It is a notice in an `AGENTS.md` that Claude Code only
+    falls back on, and where only an earlier version fails, as Claude Code 2.1.296 does before a full stop. The fix adds
+    the missing space or backslash.
     """
     loading = store.project.loading
     faults: dict[tuple[str, int], Fault] = {}
@@ -86,27 +100,38 @@ def import_not_loaded(store: Store) -> Iterator[Fault]:
         for load in loading.of(page.path):
             syntax = load.client.syntax
             if syntax and load.kind.imports and load.when is not When.NEVER and load.depth < syntax.hops:
-                for fault in _failed_imports(store, load, page.document, syntax):
+                for fault in _in_any_version(store, load, page.document, syntax):
                     assert fault.span
-                    severity = NOTICE if load.kind.is_fallback else None
-                    faults.setdefault((page.path, fault.span.start), fault._replace(severity=severity))
+                    place = page.path, fault.span.start
+                    if place not in faults or (faults[place].severity is NOTICE and fault.severity is None):
+                        faults[place] = fault
     return iter(faults.values())
 
 
-def _failed_imports(store: Store, load: Load, document: Document, syntax: ImportSyntax) -> Iterator[Fault]:
+def _in_any_version(store: Store, load: Load, document: Document, syntax: ImportSyntax) -> Iterator[Fault]:
+    client = load.client
+    for fault in _failed_imports(store, load, document, syntax, client.title):
+        yield fault._replace(severity=NOTICE if load.kind.is_fallback else None)
+    if syntax.older:
+        version, read = syntax.older
+        for fault in _failed_imports(store, load, document, syntax._replace(read=read), f"{client.title} {version}"):
+            yield fault._replace(message=f"{fault.message}; {client.version} loads it", severity=NOTICE)
+
+
+def _failed_imports(store: Store, load: Load, document: Document, syntax: ImportSyntax, who: str) -> Iterator[Fault]:
     loading, client = store.project.loading, load.client
     meant = loading.imports.of(load.path)
-    working = {link.start for link, _ in loading.imports.loaded(load.path, syntax)}
+    working = {target for _, target in loading.imports.loaded(load.path, syntax)}
     for link, place in meant:
-        if not place.is_found or place.path not in store.tree.files or link.start in working:
+        if not place.is_found or place.path not in store.tree.files or place.path in working:
             continue
-        others = (other for other in loading.of(place.path) if other.client is client)
+        others = (other for other in loading.of(place.path) if other.client is client and other.via is not load)
         if any(other.when is When.START or (other.when is load.when and other.home == load.home) for other in others):
             continue
         why, additions = _why_not(document, link, syntax, place.path)
         changes = tuple(Insert(load.path, offset, text) for offset, text in additions)
         fix = Fix(SAFE, f"make {quote(link.target)} load", changes) if changes and not load.kind.is_fallback else None
-        yield Fault(load.path, link.span, f"{client.title} does not load {quote(link.target)}: {why}", link.target, fix)
+        yield Fault(load.path, link.span, f"{who} does not load {quote(link.target)}: {why}", link.target, fix)
     starts = {link.start for link, _ in meant}
     for link, place in loading.imports.attempted(load.path, syntax) if syntax.replaces_failures else ():
         if place.is_missing and link.start not in starts:
@@ -129,7 +154,8 @@ def _why_not(document: Document, link: Link, syntax: ImportSyntax, path: str) ->
     harmless = "*[]" if syntax.has_escapes else ""
     before, after = text[link.start - 1 : link.start].strip(), text[link.end : link.end + 1].strip()
     gaps = [offset for offset, mark in ((link.start, before), (link.end, after)) if mark and mark not in harmless]
-    why = f"it takes the {quote(after)} for a part of the path" if link.end in gaps else "`@` must follow white space"
+    is_glued = link.end in gaps and link.start not in gaps
+    why = f"it takes the {quote(after)} for a part of the path" if is_glued else "`@` must follow white space"
     additions = [*((offset, "\\") for offset in spaces), *((offset, " ") for offset in gaps)]
     is_markup = any(mark and mark in _MARKUP and mark not in harmless for mark in (before, after))
     return "the path ends at the first space" if spaces else why, [] if is_markup else sorted(additions)

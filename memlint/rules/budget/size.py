@@ -36,15 +36,17 @@ def truncated_memory(
     Claude Code drops the end of a `MEMORY.md` past `max-lines` or `max-units` (UTF-16 code units, carriage returns
     included). Frontmatter and block comments count in a subagent's index, and not in any other. An index that is
     imported loads whole. Codex stops reading a chain of `AGENTS.md` files after `max-chain-bytes`; that is a warning,
-    since other agents read on. OpenClaw drops the middle of a start-up file past `max-start-up-units` (`USER.md`:
-    `max-user-units`), and of the file that takes the set past `max-total-units`. A limit that the client's own config
-    in the tree sets replaces the default.
+    since other agents read on, and a notice unless an `AGENTS.md` names Codex or the tree has `.codex/`, `.agents/`,
+    `AGENTS.override.md` or `CODEX.md`. OpenClaw drops the middle of a start-up file past `max-start-up-units`
+    (`USER.md`: `max-user-units`), and of the file that takes the set past `max-total-units`. A limit that the client's
+    own config in the tree sets replaces the default.
     """
     for page in store.markdown:
         loads = [load for load in store.project.loading.of(page.path) if load.cut]
         if load := max(loads, key=lambda load: load.kind.is_memory, default=None):
             assert load.cut
-            severity = None if load.kind.is_memory else WARNING
+            is_in_use = store.project.loading.shows_use_of(load.client)
+            severity = None if load.kind.is_memory else WARNING if is_in_use else NOTICE
             yield Fault(page.path, load.cut.first_line, load.cut.message, severity=severity, amount=load.cut.amount)
     yield from cuts(store)
 

@@ -1,10 +1,12 @@
 """Which of a Claude store's topics an agent can find from the index."""
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
+from memlint.model.loading.terms import When
 from memlint.model.pages import Page
-from memlint.parse.frontmatter import body_start
+from memlint.parse.frontmatter import body_start, text_value
 from memlint.parse.markdown import code_spans, enclosing, prose
 from memlint.patterns import regex
 from memlint.systems.claude.store import ClaudeStore, topic_key
@@ -29,6 +31,17 @@ def unreachable_topics(store: ClaudeStore, index: Page) -> list[Page]:
             waiting -= found
             reached += (store.pages[path] for path in sorted(found))
     return [page for page in store.topics if page.path in waiting]
+
+
+def named_from_outside(store: ClaudeStore, page: Page) -> str | None:
+    """The skill, subagent or instruction file that sends the agent to a file of the store which is no topic."""
+    if text_value(page.document, "name") and text_value(page.document, "description"):
+        return None
+    file = re.compile(rf"(?<![\w.-]){re.escape(page.name)}(?![\w-])")
+    folder = re.compile(rf"(?<![\w-]){re.escape(store.name)}(?![\w-])")
+    loads = (load for load in store.project.loading.every if load.when is not When.NEVER)
+    texts = ((load.path, load.document.text) for load in loads if load.document and load.path not in store.members)
+    return next((path for path, text in texts if file.search(text) and folder.search(text)), None)
 
 
 def _linked(store: ClaudeStore, page: Page) -> Iterator[str]:

@@ -11,8 +11,8 @@ from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import text_value, values
 from memlint.patterns import regex
-from memlint.rules.integrity.structured import schema_violations
-from memlint.systems import INSTRUCTION_FILES
+from memlint.rules.integrity.structured import Reader, frontmatter_reader, schema_violations
+from memlint.systems import INSTRUCTION_FILES, agent_clients
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence
 
@@ -103,6 +103,12 @@ class ClaudeStore(Store):
     def find_topic(self, name: str) -> str | None:
         key = topic_key(name)
         return self.by_stem.get(key) or self.by_other_name.get(key) or self.by_other_name.get(_TYPE_PREFIX.sub("", key))
+
+
+@frontmatter_reader.register
+def _reads_topics(store: ClaudeStore, page: Page) -> Reader:
+    client = next(client for client in agent_clients() if client.name == store.layout)
+    return Reader(client.title, client, cuts_at_hash=False)
 
 
 @schema_violations.register

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from datetime import timedelta
 
-from memlint.model.changes import HOUSEKEEPING, SAFE
+from memlint.model.changes import HOUSEKEEPING, SAFE, Fix, FixKind, withheld
 from memlint.model.pages import Page
 from memlint.model.rule import DATA, ERROR, NOTICE, WARNING, Blocks, Fault, Step, advice, example, normalised
 from memlint.parse.quoting import count, quote, quote_all
@@ -19,6 +19,10 @@ _EXPORT = "Run `/nemp:export`, or `memlint fix`."
 
 def _missing(store: NempStore, name: str) -> Fault:
     return Fault(store.anchor, None, f"{quote(store.path_of(name))} does not exist", name)
+
+
+def _unmendable(store: NempStore, kind: FixKind) -> Fix:
+    return withheld(kind, store.anchor, f"`{MEMORIES}` is missing or corrupt")
 
 
 @nemp_rule("nemp-missing-store", ERROR, hides=DATA)
@@ -48,7 +52,9 @@ def missing_section(store: NempStore) -> Iterator[Fault]:
             if page
             else _missing(store, CLAUDE_MD)
         )
-        yield fault._replace(subject=CLAUDE_MD, fix=add_section(store) if store.is_readable else None)
+        yield fault._replace(
+            subject=CLAUDE_MD, fix=add_section(store) if store.is_readable else _unmendable(store, HOUSEKEEPING)
+        )
 
 
 @nemp_rule("nemp-stale-section", WARNING, fixes=(SAFE,), step=Step.INDEX, blocks=Blocks.NEVER)
@@ -127,7 +133,7 @@ def index_drift(store: NempStore) -> Iterator[Fault]:
     The fix adds what is missing, and never removes a key that is only in the index.
     """
     if store.exists and store.lacks(INDEX):
-        yield _missing(store, INDEX)._replace(fix=sync_index(store) if store.is_readable else None)
+        yield _missing(store, INDEX)._replace(fix=sync_index(store) if store.is_readable else _unmendable(store, SAFE))
     elif (page := store.page(INDEX)) and store.is_readable:
         keys = by_listed_key(store)
         if difference := _difference(keys, keys, index_rows(page.document)):

@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from memlint.errors import UnreadableError
+from memlint.errors import SkippedError, UnreadableError
 from memlint.model.findings import Finding
 from memlint.model.rule import Rule
 from memlint.parse.data.json_data import strict_json
@@ -112,9 +112,12 @@ def _checks(store: NempStore, global_count: int | UnreadableError | None, *, is_
 
     def of_optional_file(name: str, file: str, detail: str) -> Check:
         page = store.page(file)
-        is_sound = not (is_unread(file) or (page and json_problem(store, page)))
-        detail = detail if is_sound else "it cannot be read"
-        return of_file(name, 5, store.exists and not store.lacks(file), detail, is_made=is_sound)
+        error = store.unreadable.get(store.path_of(file))
+        if (page and json_problem(store, page)) or (error and not isinstance(error, SkippedError)):
+            return of_file(name, 5, False, f"it {error or 'is not valid JSON'}")
+        if is_unread(file):
+            return of_file(name, 5, True, "it cannot be read", is_made=False)
+        return of_file(name, 5, store.exists and not store.lacks(file), detail)
 
     entries = count(len(store.memories), "memory", "memories")
     auto_sync = f"autoSync is {'on' if store.settings.get('autoSync') is True else 'off'}"

@@ -7,11 +7,24 @@ from datetime import date
 from memlint.model.changes import HOUSEKEEPING, SAFE, Append, Change, Fix, Relocate, Spot, withheld
 from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, ERROR, LISTING, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
+from memlint.model.rule import (
+    CLOCK,
+    ERROR,
+    LISTING,
+    NOTICE,
+    WARNING,
+    Fault,
+    Related,
+    Step,
+    advice,
+    example,
+    normalised,
+    rule,
+)
 from memlint.model.writing import escaped_line, insert_lines, new_table
 from memlint.parse.document import Document, Span
 from memlint.parse.lasting import why_lasting
-from memlint.parse.markdown import find_heading
+from memlint.parse.markdown import code_blocks, enclosing, find_heading
 from memlint.parse.quoting import quote
 from memlint.systems.vault.samples import vault_context
 from memlint.systems.vault.store import CONTEXT, EVICTED, VaultStore
@@ -91,8 +104,13 @@ def _judged_by_age(store: VaultStore) -> Iterator[tuple[Page, Artifact]]:
             yield page, artifact
 
 
+def number_remark(artifact: Artifact) -> str:
+    """Owners and their agents refer to a row by its number."""
+    return f" (artifact {quote(f'#{artifact.number}')})" if artifact.number else ""
+
+
 def _fault(page: Page, artifact: Artifact, problem: str, fix: Fix | None = None) -> Fault:
-    message = f"{quote(artifact.text, 60)} {problem}"
+    message = f"{quote(artifact.text, 60)} {problem}{number_remark(artifact)}"
     subject = normalised(" ".join([artifact.written_date, *artifact.text.split()[:4]]))  # Rewording leaves it old.
     return Fault(page.path, artifact.span, message, subject, fix, label=artifact.priority or "")
 
@@ -121,8 +139,13 @@ def _why_still_in_force(artifact: Artifact, today: date) -> str:
 def artifact_format(store: VaultStore) -> Iterator[Fault]:
     """An artifact's date or priority cannot be read, so its age cannot be judged.
 
-    Columns are found by heading. Where a cell is empty, a `[priority]` or `[date]` in the text stands in.
+    Columns are found by heading. Where a cell is empty, a `[priority]` or `[date]` in the text stands in. A row
+    that a blank line and an indent have cut off from its table counts too: it shows as code, and is judged only by age.
     """
+    for page, artifact in _rows(store):
+        if enclosing(code_blocks(page.document), artifact.span.start):
+            fault = _fault(page, artifact, "is cut off from its table, and shows as code")
+            yield fault._replace(subject=f"{fault.subject} indented", help="Remove the indent and the gap above.")
     for page, artifact in _judged_by_age(store):
         unread = {"date": artifact.written_date} if artifact.day is None else {}
         if artifact.priority not in AGEING and not artifact.is_seed:
@@ -173,8 +196,31 @@ def dead_artifact(store: VaultStore) -> Iterator[Fault]:
     """
     for page, artifact in _rows(store):
         if artifact.priority in DEAD:
-            fix = None if artifact.is_seed else _evict(store, page, artifact)
+            stays = withheld(HOUSEKEEPING, page.path, "a seed is for its owner to act on or drop")
+            fix = stays if artifact.is_seed else _evict(store, page, artifact)
             yield _fault(page, artifact, f"is marked {artifact.priority} and still in the table", fix)
+
+
+@rule("vault-repeated-artifact", NOTICE)
+@advice("Keep it in one project, or make it a note in `Knowledge/` that both link to.")
+@example(
+    bad={**_HEALTHY, "Projects/wheel/_context.md": _HEALTHY["Projects/kiln/_context.md"]},
+    good={"Projects/wheel/_context.md": None},
+)
+def repeated_artifact(store: VaultStore, *, min_words: int = 3) -> Iterator[Fault]:
+    """The same artifact stands in two projects.
+
+    One copy will be revised and the other forgotten. The text counts, without its tag, letter case and punctuation.
+    Rows that are due for eviction are not judged.
+    """
+    first: dict[str, tuple[Page, Artifact]] = {}
+    for page, artifact in _rows(store):
+        words = re.findall(r"\w+", paths.folded(re.sub(r"^\[\w\]", "", artifact.text)))
+        if len(words) >= min_words and artifact.priority not in DEAD:
+            other, original = first.setdefault(" ".join(words), (page, artifact))
+            if other is not page:
+                fault = _fault(page, artifact, f"also stands in {quote(other.name)}")
+                yield fault._replace(related=(Related(other.path, original.span, "the first copy"),))
 
 
 @rule("vault-dormant-seed", NOTICE, reads=CLOCK)

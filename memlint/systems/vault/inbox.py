@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Insert, Move, Spot, withheld
+from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Move, Spot, withheld
 from memlint.model.pages import Page
 from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, rule
-from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, slug, table_row, yaml_string
-from memlint.parse.dates import parse_date
+from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, slug, table_row
 from memlint.parse.document import Span
-from memlint.parse.frontmatter import fields, frontmatter, text_value, values, written_key
+from memlint.parse.frontmatter import fields, frontmatter, misplaced_frontmatter, text_value
 from memlint.parse.markdown import below_its_title, find_heading, headings, prose, section, tables
 from memlint.parse.quoting import quote
 from memlint.parse.vocabulary import is_common_word
 from memlint.patterns import regex
+from memlint.systems.vault.filing import complete_frontmatter, opening_heading
 from memlint.systems.vault.samples import vault_context
 from memlint.systems.vault.store import CONTEXT, VaultStore
 from memlint.tree import paths
@@ -46,7 +46,8 @@ def inbox_item(store: VaultStore) -> Iterator[Fault]:
     for page in store.inbox:
         kind, projects = _kind(page), _likely_projects(store, page)
         likely = " or ".join(map(quote, projects[:3])) if projects else "no known project"
-        fix = _route(store, page, kind, projects[0]) if len(projects) == 1 else None
+        cause = _why_not_filed(store, page, kind, projects)
+        fix = withheld(HOUSEKEEPING, page.path, cause) if cause else _route(store, page, kind, projects[0])
         yield Fault(page.path, None, f"the note waits in the inbox; it looks like {quote(kind)} for {likely}", fix=fix)
     for path in store.other_inbox_files:
         yield Fault(
@@ -78,44 +79,33 @@ def _names_project(text: str, name: str) -> bool:
     return not is_common_word(name) and bool(re.search(rf"(?<![\w-]){word}", text, flags))
 
 
-def _route(store: VaultStore, page: Page, kind: str, project: str) -> Fix | None:
-    context = store.pages.get(paths.join(store.projects[project], CONTEXT))
+def _why_not_filed(store: VaultStore, page: Page, kind: str, projects: list[str]) -> str:
     block, found = frontmatter(page.document), fields(page.document)
-    is_sound = not (block and found) or (block.is_closed and not found.error)
-    if context is None or not is_sound or kind not in (*_FOLDERS, _KNOWLEDGE):
-        return None
+    if misplaced_frontmatter(page.document) or (block and found and (found.error or not block.is_closed)):
+        return "its frontmatter cannot be read"
+    if len(projects) != 1:
+        return f"it names {'several projects' if projects else 'no project'}; set `project` in its frontmatter"
+    if paths.join(store.projects[projects[0]], CONTEXT) not in store.pages:
+        return f"{quote(projects[0])} has no `{CONTEXT}` to list it in"
+    return "" if kind in (*_FOLDERS, _KNOWLEDGE) else f"no folder is known for the type {quote(kind)}"
+
+
+def _route(store: VaultStore, page: Page, kind: str, project: str) -> Fix:
+    context = store.pages[paths.join(store.projects[project], CONTEXT)]
     home = (store.root, "Knowledge") if kind == _KNOWLEDGE else (store.projects[project], _FOLDERS[kind])
     destination = paths.join(store.subfolder(*home), paths.basename(page.path))
     if destination in store.tree.files:
         return withheld(HOUSEKEEPING, page.path, f"{quote(destination)} exists already")
     listed, moved = _list(store, context, page, destination), Move(page.path, destination)
-    changes = (*_complete_frontmatter(store, page, kind, project), listed, moved)
-    quotes = (page.path,) if text_value(page.document, "summary") else ()
+    changes = (*complete_frontmatter(store, page, kind, project), listed, moved)
+    quotes = (page.path,) if _summary(page) else ()
     return Fix(HOUSEKEEPING, f"file the {kind} under {quote(project)}", changes, destination, quotes=quotes)
 
 
-def _complete_frontmatter(store: VaultStore, page: Page, kind: str, project: str) -> Iterator[Insert]:
-    ages, today = store.project.ages, store.project.today
-    changed = ages.files(paths.parent(page.path), [page.path])[page.path] if ages else today
-    stated = parse_date(text_value(page.document, "date")) or parse_date(paths.stem(page.name))
-    created = min(filter(None, (stated, ages.created(page.path) if ages else None, changed)))
-    wanted = {
-        "title": yaml_string(paths.stem(page.path)),
-        "type": kind,
-        "project": project if re.fullmatch(r"[A-Za-z][\w-]*", project) else yaml_string(project),
-        "created": created,
-        "updated": changed,
-        "status": "draft",
-        "confidence": "low",
-    }
-    present = values(page.document)
-    lines = "".join(
-        f"{key}: {value}\n" for key, value in wanted.items() if written_key(page.document, key) not in present
-    )
-    if (block := frontmatter(page.document)) is None:
-        yield Insert(page.path, 0, f"---\n{lines}---\n")
-    elif lines:
-        yield Insert(page.path, block.inner.end, lines)
+def _summary(page: Page) -> str:
+    """For the Document Index. Without one, a heading that says more than the file's name stands in."""
+    heading = opening_heading(page.document)
+    return text_value(page.document, "summary") or ("" if slug(heading) in slug(paths.stem(page.name)) else heading)
 
 
 def _list(store: VaultStore, context: Page, page: Page, destination: str) -> Change:
@@ -123,7 +113,7 @@ def _list(store: VaultStore, context: Page, page: Page, destination: str) -> Cha
     is_unique = len(store.tree.by_folded_name[paths.folded(paths.basename(page.path))]) == 1
     target = name if is_unique else paths.below(destination, store.root).removesuffix(".md")
     link = escaped_cell(name) if set(target) & set("[]|#^`") else f"[[{target}]]"
-    summary = escaped_cell(text_value(page.document, "summary"))
+    summary = escaped_cell(_summary(page))
     status = escaped_cell(text_value(page.document, "status") or "draft")
     heading = find_heading(context.document, _DOCUMENT_INDEX)
     body = section(context.document, heading) if heading else Span(0, 0)

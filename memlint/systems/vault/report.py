@@ -2,15 +2,25 @@
 
 from collections import Counter
 
+from memlint.model.findings import Finding
 from memlint.parse.quoting import count
 from memlint.report.audit import Audit, Report
 from memlint.report.markdown import blocks, bullets, section, table
+from memlint.systems.vault.artifacts import number_remark
 from memlint.systems.vault.store import VaultStore
-from memlint.systems.vault.syntax import AGEING, DEAD
+from memlint.systems.vault.syntax import AGEING, DEAD, artifacts
 
 _STRUCTURE = ("vault-missing-*", "vault-artifact-format")
 _STALENESS = ("expired-entry", "vault-stale-artifact", "vault-dead-artifact")
 _FLUFF = ("vault-stale-draft", "vault-unlinked-note", "vault-orphan-hub", "vault-expired-*", "vault-dormant-seed")
+
+
+def _number_if_expired(finding: Finding) -> str:
+    """The vault's own rules give the number themselves."""
+    document, span = finding.document, finding.fault.span
+    if finding.rule.id != "expired-entry" or not (document and span):
+        return ""
+    return next((number_remark(artifact) for artifact in artifacts(document) if artifact.span.holds(span.start)), "")
 
 
 def report(store: VaultStore, audit: Audit) -> Report:
@@ -18,8 +28,11 @@ def report(store: VaultStore, audit: Audit) -> Report:
     by_priority = Counter(finding.fault.label or "expired" for finding in stale)
     counts = {name: by_priority[name] for name in ("expired", *AGEING, *DEAD) if by_priority[name]}
     waiting, routed = audit.take("vault-inbox-item"), audit.take_changes("vault-inbox-item")
-    suggestions = audit.take(*_FLUFF, "duplicate-content", "content-drift")
-    advised = [f"{line}. {finding.help}" for line, finding in zip(audit.proposals(stale), stale, strict=True)]
+    suggestions = audit.take(*_FLUFF, "vault-repeated-artifact", "duplicate-content", "content-drift")
+    advised = [
+        f"{line}{_number_if_expired(finding)}. {finding.help}"
+        for line, finding in zip(audit.proposals(stale), stale, strict=True)
+    ]
     sections = (
         section(
             "Structure",

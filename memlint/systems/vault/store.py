@@ -15,7 +15,7 @@ from memlint.parse.frontmatter import body_start, property_links
 from memlint.parse.markdown import Link, enclosing, heading_above, links, starting_in, tables, unmarked
 from memlint.patterns import regex
 from memlint.rules.agreement.expiry import holds_entries_in_code
-from memlint.rules.integrity.structured import schema_violations
+from memlint.rules.integrity.structured import Reader, frontmatter_reader, schema_violations
 from memlint.rules.references.paths import describes_codebase
 from memlint.systems import INSTRUCTION_FILES
 from memlint.systems.vault.syntax import artifact_rows
@@ -133,6 +133,11 @@ def _is_about_the_vault(store: VaultStore, page: Page, offset: int) -> bool:
 @holds_entries_in_code.register
 def _is_artifact_row(store: VaultStore, page: Page, offset: int) -> bool:
     return paths.basename(page.name) == CONTEXT and enclosing(artifact_rows(page.document), offset) is not None
+
+
+@frontmatter_reader.register
+def _reads_properties(store: VaultStore, page: Page) -> Reader:
+    return Reader("Obsidian")
 
 
 @schema_violations.register

@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 from memlint.parse.cells import split_cells
 from memlint.parse.dates import DATE, DATE_PLACEHOLDER, parse_date
-from memlint.parse.document import Document, Span, view
+from memlint.parse.document import MASK, Document, Span, masked, view
 from memlint.parse.expiry import expiries
 from memlint.parse.markdown import (
     Heading,
     Row,
     Table,
     below_its_title,
+    code_blocks,
+    comments,
     headings,
     plain_label,
-    prose,
     section,
     starting_in,
     tables,
@@ -32,7 +33,7 @@ PRIORITIES = (*AGEING, *DEAD, "embedded")
 _BRACKETED_PRIORITY = regex(rf"(?i)\[({'|'.join(PRIORITIES)})\]")
 _OTHER_TITLE = regex(r"(?:(?:active|current) (?:reasoning )?|reasoning )art[ie]facts?")
 _DATE_HEADINGS = ("date", "date added", "added", "created", "dated", "logged", "recorded")
-_ROW = regex(r"^\|(?![ :|-]*+$)[^\n]++", re.MULTILINE)
+_ROW = regex(r"^([ \t]*+)(\|(?![ :|-]*+$)[^\n]++)", re.MULTILINE)
 
 
 class Artifact(NamedTuple):
@@ -45,6 +46,8 @@ class Artifact(NamedTuple):
     written_date: str
     day: date | None
     has_expiry: bool
+    number: str
+    """As written in the `#` column, or empty."""
 
 
 @view
@@ -90,8 +93,13 @@ def artifact_rows(document: Document) -> list[Span]:
 def _rows(document: Document, table: Table, end: int) -> Iterator[Row]:
     """A blank line or a comment ends a table for Markdown, but not for whoever adds the next row."""
     yield from table.rows
-    for found in _ROW.finditer(prose(document), table.span.end, end):
-        yield Row(Span(*found.span()), split_cells(document.text, Span(*found.span())))
+    fenced = (block.span for block in code_blocks(document) if block.is_fenced)
+    text, last = masked(document.spaced, [*fenced, *comments(document)]), table.span.end
+    for found in _ROW.finditer(text, last, end):
+        # After other text, an indented row is a sample.
+        if not found[1] or not text[last : found.start()].strip(f" \t\n{MASK}"):
+            last = found.end()
+            yield Row(Span(*found.span(2)), split_cells(document.text, Span(*found.span(2))))
 
 
 def _is_a_label(document: Document, table: Table, row: Row) -> bool:
@@ -99,6 +107,11 @@ def _is_a_label(document: Document, table: Table, row: Row) -> bool:
     filled = [text for cell in row.cells if (text := document[cell]).strip("-=: ")]
     is_heading = len(filled) == 1 and filled[0].startswith("**") and not re.search(r"\[\w\]", filled[0])
     return is_heading or filled == [text for cell in table.header.cells if (text := document[cell])]
+
+
+def _number(first_cell: str) -> str:
+    found = re.fullmatch(r"#?([A-Za-z]{0,3}-?\d{1,6}[a-z]?)\.?", unmarked(first_cell).strip())
+    return found[1] if found else ""
 
 
 def _artifact(document: Document, table: Table, row: Row) -> Artifact | None:
@@ -125,4 +138,5 @@ def _artifact(document: Document, table: Table, row: Row) -> Artifact | None:
         written_date,
         parse_date(written_date),
         bool(starting_in(expiries(document), row.span)),
+        _number(document[row.cell(0)]),
     )

@@ -469,10 +469,25 @@ def test_the_report_has_the_totals_by_vitality(repo):
 
 
 @pytest.mark.parametrize(
-    ("name", "check"), [("CLAUDE.md", "`CLAUDE.md`"), (INDEX, "`MEMORY.md`"), (CONFIG, "Config"), (LOG, "log")]
+    ("name", "content", "check"), [(CONFIG, b"{bad", "Config"), (CONFIG, b"\xff", "Config"), (LOG, b"\xff", "log")]
 )
-def test_the_report_ticks_no_file_that_it_could_not_read(repo, name, check):
-    repo.commit({**project(GOOD), name: b"\xff"})
+def test_a_corrupt_config_or_log_has_failed(repo, name, content, check):
+    repo.commit({**project(GOOD), name: content})
+    (row,) = [line for line in repo.report().splitlines() if line.startswith("| ❌")]
+    assert check in row and "0/5" in row
+
+
+def test_fix_says_why_it_leaves_the_files_of_a_corrupt_store(repo):
+    repo.commit({".nemp/memories.json": "{bad"})
+    assert repo.fix("--housekeeping").stderr.count("because `memories.json` is missing or corrupt") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "check"),
+    [("CLAUDE.md", b"\xff", "`CLAUDE.md`"), (INDEX, b"\xff", "`MEMORY.md`"), (CONFIG, b"\0GITCRYPT", "Config")],
+)
+def test_the_report_ticks_no_file_that_it_could_not_read(repo, name, content, check):
+    repo.commit({**project(GOOD), name: content})
     rows = [line for line in repo.report().splitlines() if line.startswith("| ➖")]
     assert (len(rows), check in rows[0], "Global" in rows[1]) == (2, True, True)
 
