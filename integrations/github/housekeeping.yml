@@ -9,7 +9,7 @@ jobs:
   housekeeping:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0
       - run: pipx install git+https://github.com/OWNER/memlint@REVISION

@@ -11,7 +11,5 @@ jobs:
   memlint:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
+      - uses: actions/checkout@v7
       - uses: OWNER/memlint@REVISION

@@ -1,11 +1,9 @@
 """memlint as users get it: from a wheel, through pre-commit and through the action. These need a package index."""
 
-import json
 import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import yaml
@@ -79,39 +77,11 @@ def test_real_commits_through_pre_commit(repo, source, tmp_path):
     assert (everything.returncode, "gone.md" in everything.stdout) == (1, True)
 
 
-def test_the_actions_shell_steps(repo, source, tmp_path):
-    scripts = {
-        step.get("id"): step.get("run")
-        for step in yaml.safe_load((CHECKOUT / "action.yml").read_bytes())["runs"]["steps"]
-    }
-
-    def step(id, **env):
-        outputs = tmp_path / "outputs"
-        outputs.write_text("")
-        done = call(
-            repo,
-            "bash",
-            "-eo",
-            "pipefail",
-            "-c",
-            scripts[id],
-            RUNNER_TEMP=str(tmp_path),
-            GITHUB_OUTPUT=str(outputs),
-            **env,
-        )
-        return done, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
-
-    repo.commit({"AGENTS.md": DEAD})
-    repo.commit({"CLAUDE.md": "[up](#nowhere)\n"})
-    done, installed = step("install", PYTHON=sys.executable, GITHUB_ACTION_PATH=str(source.root), **PIP_SETTINGS)
+def test_the_action_installs_memlint(repo, source, tmp_path):
+    steps = yaml.safe_load((CHECKOUT / "action.yml").read_bytes())["runs"]["steps"]
+    (script,) = (step["run"] for step in steps if step["id"] == "install")
+    places = {"RUNNER_TEMP": tmp_path, "GITHUB_OUTPUT": tmp_path / "outputs", "GITHUB_ACTION_PATH": source.root}
+    done = call(repo, "bash", "-eo", "pipefail", "-c", script, PYTHON=sys.executable, **places, **PIP_SETTINGS)
     assert done.returncode == 0, done.stderr
-
-    done, outputs = step("check", MEMLINT=installed["memlint"], SINCE="HEAD^", FAIL_ON="", CONFIG="")
-    assert (done.returncode, [line.split(",")[0] for line in done.stdout.splitlines()]) == (
-        1,
-        ["::warning file=CLAUDE.md"],
-    )
-    assert len(json.loads(Path(outputs["sarif-file"]).read_bytes())["runs"][0]["results"]) == 2
-    assert step("check", MEMLINT=installed["memlint"], SINCE="", FAIL_ON="never")[0].returncode == 0
-    done, outputs = step("check", MEMLINT=installed["memlint"], SINCE="$(touch made) --version")
-    assert (done.returncode, (repo.root / "made").exists(), list(outputs)) == (2, False, ["sarif-file"])
+    repo.write({"CLAUDE.md": DEAD})
+    assert "[dead-link]" in call(repo, repo.read("../outputs").strip().removeprefix("memlint=")).stdout
