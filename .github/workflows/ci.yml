@@ -15,10 +15,10 @@ jobs:
       matrix:
         python: ["3.11", "3.13"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - name: Fetch the SARIF schema
@@ -28,3 +28,19 @@ jobs:
           echo "SARIF_SCHEMA=$RUNNER_TEMP/sarif.json" >> "$GITHUB_ENV"
       - run: make lint
       - run: make test
+
+  vscode:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - name: Install code-server
+        run: |
+          "$CONDA/bin/conda" create --quiet --yes --prefix "$RUNNER_TEMP/vscode" \
+            --override-channels --channel conda-forge code-server=4.114
+          echo "$RUNNER_TEMP/vscode/bin" >> "$GITHUB_PATH"
+      - run: make lint-vscode test-vscode

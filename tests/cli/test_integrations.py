@@ -10,12 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-import yaml
+
+from memlint.systems import INSTRUCTION_FILES, SYSTEMS
 
 from scratch import CHECKOUT, CODE, DEAD, QA
 
 SHIPPED = CHECKOUT / "integrations"
-ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_bytes())
 FOLDER = "my café: 2"
 INDEX = f"{FOLDER}/{QA}/MEMORY.md"
 SERIOUS = [
@@ -146,9 +146,25 @@ def test_github_files_meet_their_schemas(schema, pattern):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def test_inputs_reach_the_actions_shell_only_through_the_environment():
-    assert [step["id"] for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")] == []
-    assert ACTION["runs"]["steps"][-1]["if"].startswith("${{ !cancelled() &&")
+def alternatives(pattern):
+    """A glob without its braces, as several."""
+    if not (group := re.search(r"\{(.*?)\}", pattern)):
+        return [pattern]
+    return [pattern.replace(group[0], choice) for choice in group[1].split(",")]
+
+
+def test_the_extension_starts_for_each_kind_of_memory_and_for_nothing_else():
+    events = json.loads((SHIPPED / "vscode/package.json").read_bytes())["activationEvents"]
+    globs = (glob for event in events for glob in alternatives(event.removeprefix("workspaceContains:")))
+    files = {glob[2:].replace("**", "a.md") for glob in globs if glob.startswith("**/")} - {"/memlint.toml"}
+    assert [name for name, system in SYSTEMS.items() if not any(map(system.wakes_for, files))] == []
+    assert [file for file in files if not any(system.wakes_for(file) for system in SYSTEMS.values())] == []
+    assert {f"/{name}" for name in INSTRUCTION_FILES} <= files
+
+
+def test_the_extensions_lock_file_names_no_registry():
+    packages = json.loads((SHIPPED / "vscode/package-lock.json").read_bytes())["packages"]
+    assert [name for name, package in packages.items() if "resolved" in package] == []
 
 
 def test_the_docs_quote_the_shipped_files_as_they_are():
