@@ -76,11 +76,12 @@ class Step(IntEnum):
 
     MEND = auto()
     RENAME = auto()
+    PROMOTE = auto()
+    DEMOTE = auto()
+    """Tiers go by use and age, which the later steps would change."""
     DEDUPLICATE = auto()
     MERGE = auto()
     PRUNE = auto()
-    PROMOTE = auto()
-    DEMOTE = auto()
     ARCHIVE = auto()
     ANNOTATE = auto()
     REDRAW = auto()

@@ -20,11 +20,6 @@ UNCERTAIN_DATE = (
 )
 """With two digits for the year, or no separators. None is read. It is known so that it can be named."""
 MONTH = rf"(?<![0-9])(?:[0-9]{{4}}[-/][0-9]{{1,2}}|[01][0-9]/20[0-9]{{2}}|\b{MONTH_NAME} [0-9]{{4}})(?![0-9])"
-# With a capital, or "may 2 people come" would be a date.
-DAY_WITHOUT_YEAR = (
-    rf"\b(?:(?=[A-Z]){MONTH_NAME} {DAY_OF_MONTH}(?:[-–]{DAY_OF_MONTH})?(?![\w%]|[.:,][0-9])"
-    rf"|{DAY_OF_MONTH} (?:of )?(?=[A-Z]){MONTH_NAME})"
-)
 DATE_PLACEHOLDER = "YYYY"
 
 
@@ -65,8 +60,12 @@ def parse_last_day(text: str) -> date | None:
     if re.search(DATE, text) or not (found := re.search(MONTH, text)):
         return parse_date(text)
     year, *rest = map(int, sorted(re.findall(r"[0-9]+", found[0]), key=len, reverse=True))
-    first = make_date(year, rest[0] if rest else month_number(found[0]) or 0, 1)
-    return first and first.replace(day=_days_in(first.year, first.month))
+    return month_end(year, rest[0] if rest else month_number(found[0]) or 0)
+
+
+def month_end(year: int, month: int) -> date | None:
+    first = make_date(year, month, 1)
+    return first and first.replace(day=_days_in(year, month))
 
 
 def _days_in(year: int, month: int) -> int:

@@ -19,6 +19,7 @@ MAX_MARKS = 200_000
 MAX_TITLE_ROWS = 4
 _COSTLY_MARKS = {"\n[<`|": "line breaks, brackets, backticks and pipes", "./(": "dots, slashes and parentheses"}
 _AFTER_A_STRIKE = regex(r"(?i)(?:[^\w(]|\d|\([^()]*+\)|\b(?:done|resolved|fixed|completed?|cancell?ed|on)\b)*+")
+_OPEN_BOX = regex(r"\[[ /!?>~.]\] ")
 _EXPORT_END = regex(r"^(?:##? |---[ \t]*+$)", re.MULTILINE)
 
 Spanned = TypeVar("Spanned", bound=tuple[Any, ...])
@@ -276,16 +277,6 @@ def is_struck(document: Document, span: Span) -> bool:
     return strike is not None and bool(_AFTER_A_STRIKE.fullmatch(rest))
 
 
-def is_finished(document: Document, item: Item) -> bool:
-    """Ticked or struck, with no open task below it."""
-    is_ticked = document.spaced.startswith(("[x] ", "[X] "), item.text_start)
-    return (is_ticked or is_struck(document, item.text_span)) and not has_open_task(document, item)
-
-
-def has_open_task(document: Document, item: Item) -> bool:
-    """Whether the item, or one nested in it, is an unticked task."""
-    return any(is_open_task(document, inner) for inner in starting_in(items(document), item.span))
-
-
 def is_open_task(document: Document, item: Item) -> bool:
-    return document.spaced.startswith("[ ] ", item.text_start)
+    """Whether an item has an empty box, or one with a mark of progress such as `[/]`."""
+    return bool(_OPEN_BOX.match(document.spaced, item.text_start))

@@ -20,7 +20,7 @@ from memlint.parse.markdown import (
     tables,
     words,
 )
-from memlint.parse.outline import outer_items, outer_lists
+from memlint.parse.outline import heading_chain, outer_items, outer_lists
 from memlint.patterns import regex
 
 WRAPPED_FROM_BYTES = 60
@@ -34,6 +34,7 @@ _DANGLING = regex(
 _FINISHED = regex(r"(?:[.!?)。！？]|~~|\]\])[*_\"']*+$")
 _CONTAINER_TAG = regex(r"(?i)<(/?)(details|summary|div|section|table|ul|ol|blockquote|figure|center)(?=[\s>])")
 _ANNOTATION = regex(r"<!--\s*+(?:memlint: *+ignore(?!-file)|observed:|[\w-]*promotion:)")
+_FROM_A_NOTE = regex(r"From \[\d{4}-\d\d-\d\d")
 _TURN = regex(r"(?im)^[*_]{0,2}(?:(user|human)|assistant)[*_]{0,2}:[*_]{0,2}(?= |$)")
 
 
@@ -74,6 +75,17 @@ def conversation_start(document: Document) -> int | None:
     has_both_sides = len({turn[1] is None for turn in turns}) == 2
     # `User:` and `Assistant:`, once each, are as likely the fields of a profile.
     return turns[0].start() if has_both_sides and (len(turns) > 2 or turns[0][0].islower()) else None
+
+
+def is_quoted(document: Document, offset: int) -> bool:
+    """Whether the words at an offset are someone's of another day: a turn, a quotation, or a merged daily note."""
+    conversation, line = conversation_start(document), document[document.line_at(offset)].lstrip()
+    return (
+        (conversation is not None and offset >= conversation)
+        or line.startswith(">")
+        or bool(_TURN.match(line) and line.lstrip("*_")[0].islower())
+        or any(_FROM_A_NOTE.match(heading.text) for heading in heading_chain(document, offset))
+    )
 
 
 def obstacle(document: Document, span: Span) -> str:

@@ -1,4 +1,4 @@
-"""Moving files, so that every reference follows."""
+"""Moving files, so that links and live paths follow."""
 
 from collections.abc import Callable, Iterator
 
@@ -16,7 +16,7 @@ from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
 from memlint.parse.quoting import quote
 from memlint.repair.edits import readable
-from memlint.repair.relocation import placed_links, retargets
+from memlint.repair.relocation import is_a_record, placed_links, retargets
 from memlint.repair.writes import Write, edited
 from memlint.tree import paths
 
@@ -32,7 +32,7 @@ def following(project: Project, moves: dict[str, str], can_write: Callable[[str]
         if path in moves or path in data_files or (page.document.is_markdown and page.role is not Role.GENERATED):
             spellings = dict(_references(store, page, moves))
             # A drawing is no reason to keep a file where it is.
-            if page.role is Role.LIVE and drawings(page.document) and can_write(path):
+            if page.role is Role.LIVE and path in store.members and drawings(page.document) and can_write(path):
                 spellings |= _drawn(store, page, moves)
             found += [(store, Rewrite(path, span, text)) for span, text in spellings.items()]
     return found
@@ -70,6 +70,8 @@ def _references(store: Store, page: Page, moves: dict[str, str]) -> Iterator[tup
             yield name_span(page, link), respell_link(store, page, link, new, folder)
     landed = page._replace(path=moves.get(page.path, page.path))
     for mention in (*mentions(page.document), *shell_paths(page.document)):
+        if is_a_record(page, mention.start):
+            continue
         place = store.references.resolve_path(page, mention.path)
         if place.is_found and place.path in moves and not _still_names(mention.path, place.path, moves[place.path]):
             yield mention.span, respell_path(store, landed, mention.path, place.path, moves[place.path])

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from memlint.errors import DeclinedError
 from memlint.model.changes import Change, DropCopy, Relocate, Rewrite, Spot
-from memlint.model.pages import Page
+from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
 from memlint.model.spelling import name_span, respell_link, spell_target
 from memlint.model.store import Store
@@ -15,6 +15,7 @@ from memlint.parse.claims.mentions import mentions
 from memlint.parse.document import Document, Span, apply_edits
 from memlint.parse.markdown import Link, enclosing, starting_in
 from memlint.parse.quoting import quote
+from memlint.parse.units import is_quoted
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence
 
@@ -27,6 +28,11 @@ def placed_links(store: Store, page: Page, within: Span) -> Iterator[tuple[Link,
     yield from (
         (link, store.references.resolve_link(page, link)) for link in starting_in(html_links(page.document), within)
     )
+
+
+def is_a_record(page: Page, offset: int) -> bool:
+    """Whether prose tells what was so or was said at the time. A path in it stays as written, though links follow."""
+    return page.role is not Role.LIVE or is_quoted(page.document, offset)
 
 
 def retargets(store: Store, page: Page, within: Span, folder: str, *, leaves_file: bool) -> Iterator[Rewrite]:
@@ -56,6 +62,7 @@ def retargets(store: Store, page: Page, within: Span, folder: str, *, leaves_fil
         if (
             mention.path.startswith("../")
             and place.is_found
+            and not is_a_record(page, mention.start)
             and not enclosing(html_links(page.document), mention.start)
         ):
             slash = "/" if mention.path.endswith("/") else ""

@@ -179,7 +179,10 @@ class Loading:
                 else "its name has the wrong form"
             )
             is_meant = is_case or bool(document and frontmatter(document))
-            return why, Flaw("name", f"name it {quote(match.proper_name)}", is_meant and not kind.is_fallback)
+            proper = quote(match.proper_name)
+            is_taken = listing.has(home if "/" in match.proper_name else paths.parent(load.name), match.proper_name)
+            remedy = f"move its text into {proper}, which exists" if is_taken else f"name it {proper}"
+            return why, Flaw("name", remedy, is_meant and not kind.is_fallback)
         folders = (home, "") if kind.is_fallback else (home,)
         if hider := next((paths.join(f, n) for f in folders for n in kind.hidden_by if listing.has(f, n)), None):
             other = self.project.document(listing.files.get(hider, ""))

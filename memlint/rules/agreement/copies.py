@@ -14,26 +14,32 @@ from memlint.model.store import Store
 from memlint.parse.claims.tense import Tense, tense_of_place
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
-from memlint.parse.markdown import headings, items, paragraphs, unmarked, visible
+from memlint.parse.markdown import headings, items, paragraphs, tables, unmarked, visible
 from memlint.parse.outline import trail
-from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.quoting import count, quote, quote_all, shorten
+from memlint.parse.secrets import redact
 from memlint.parse.units import conversation_start
 from memlint.patterns import regex
 from memlint.tree import paths
 
 MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
+SHOWN_LENGTH = 60
 MAX_FINDINGS_PER_JOURNAL = 3
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
 _TIP = "- Order spare elements before the busy season starts\n"
 
 
+def _hash(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.casefold().encode(), digest_size=7).digest())
+
+
 @fact
 def _passages(document: Document) -> tuple[list[int], list[int]]:
     """For each paragraph, a hash of its text and the most words that it can have."""
-    texts = [visible(document, paragraph.span).casefold() for paragraph in paragraphs(document)]
-    hashes = [int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) for text in texts]
+    texts = [visible(document, paragraph.span) for paragraph in paragraphs(document)]
+    hashes = list(map(_hash, texts))
     return hashes, [text.count(" ") + 1 if text.isascii() else _length_in_words(text) for text in texts]
 
 
@@ -132,7 +138,7 @@ def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]
         is_lead_in = len(run) == 1 and page.document[copy.span].rstrip("*_ ").endswith((":", "："))
         is_for_people = first.page is not page and any(paths.stem(at.page.name).lower() == "readme" for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
-        if fault.fix or not (is_lead_in or is_for_people or is_past or first.page.path in told):
+        if (fault.fix and fault.fix.changes) or not (is_lead_in or is_for_people or is_past or first.page.path in told):
             told.add(first.page.path)
             yield fault
 
@@ -163,28 +169,36 @@ def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
 
 
 @fact
-def _lists(document: Document) -> list[list[int]]:
-    """For each list, the positions of its items among the paragraphs."""
-    numbers = {paragraph.start: number for number, paragraph in enumerate(paragraphs(document))}
-    lists: dict[int, list[int]] = {}
+def _listings(document: Document) -> list[tuple[str, list[tuple[int, int, int]]]]:
+    """Each list and table, with the hash, start and end of its items or rows."""
+    lists: dict[int, list[Span]] = {}
     for item in items(document):
         if item.text_end > item.text_start:
-            lists.setdefault(item.list_number, []).append(numbers[item.text_start])
-    return list(lists.values())
+            lists.setdefault(item.list_number, []).append(item.text_span)
+    found = [("list", spans) for spans in lists.values()]
+    found += [("table", [row.span for row in table.rows]) for table in tables(document)]
+    return [(noun, [(_hash(_entry_text(document, span)), *span) for span in spans]) for noun, spans in found]
+
+
+def _entry_text(document: Document, span: Span) -> str:
+    """Without the padding and the outer pipes of a row."""
+    return " | ".join(cell.strip() for cell in visible(document, span).strip("|").split("|"))
 
 
 class _List(NamedTuple):
     page: Page
-    numbers: dict[int, int]
-    """By the hash of the item's text."""
+    noun: str
+    entries: dict[int, Span]
+    """By the hash of their text."""
 
     def only_here(self, other: "_List") -> list[str]:
-        own = (Copy(self.page, number) for hash, number in self.numbers.items() if hash not in other.numbers)
-        return [visible(self.page.document, copy.span) for copy in own]
+        return [
+            _entry_text(self.page.document, span) for hash, span in self.entries.items() if hash not in other.entries
+        ]
 
     @property
     def span(self) -> Span:
-        return Copy(self.page, min(self.numbers.values())).span
+        return min(self.entries.values())
 
 
 @rule("content-drift", NOTICE, reads=LISTING)
@@ -197,47 +211,65 @@ class _List(NamedTuple):
     good={"memory-bank/stock.md": "We stock [every glaze](glazes.md).\n"},
 )
 def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
-    """Two lists in different live files share most of their items, but not all.
+    """Two lists or tables in different live files share most of their items, but not all.
 
-    One was probably updated and the other forgotten. Each has at least `min-items` items, and over half of each are
-    shared.
+    One was probably updated and the other forgotten. Each has at least `min-items` items or rows, and over half of
+    each are shared.
     """
     lists: list[_List] = []
     holders: dict[int, list[int]] = {}
     for page in store.live:
-        hashes = _passages(page.document)[0]
         own = [
-            _List(page, {hashes[n]: n for n in numbers})
-            for numbers in _lists(page.document)
-            if len(numbers) >= min_items
+            _List(page, noun, {hash: Span(start, end) for hash, start, end in entries})
+            for noun, entries in _listings(page.document)
+            if len(entries) >= min_items
         ]
         for later in own:
-            if holders.keys().isdisjoint(later.numbers):
+            if holders.keys().isdisjoint(later.entries):
                 continue
-            shared = Counter(number for hash in later.numbers for number in holders.get(hash, ()))
+            shared = Counter(number for hash in later.entries for number in holders.get(hash, ()))
             alike = (lists[number] for number, _ in shared.most_common(MAX_CANDIDATES))
             earlier = next((other for other in alike if load_together(store, other.page.path, page.path)), None)
             if earlier and _has_drifted(earlier, later):
                 yield _drift(earlier, later)
         for found in own:
-            for hash in found.numbers:
+            for hash in found.entries:
                 if len(known := holders.setdefault(hash, [])) < MAX_CANDIDATES:
                     known.append(len(lists))
             lists.append(found)
 
 
 def _has_drifted(earlier: _List, later: _List) -> bool:
-    ours, theirs = later.numbers.keys(), earlier.numbers.keys()
+    ours, theirs = later.entries.keys(), earlier.entries.keys()
     return ours != theirs and 2 * len(ours & theirs) > max(len(ours), len(theirs))
 
 
 def _drift(earlier: _List, later: _List) -> Fault:
-    sides = (("here", later.only_here(earlier)), ("there", earlier.only_here(later)))
-    difference = "; ".join(f"only {side}: {quote_all(texts, 3, 40)}" for side, texts in sides if texts)
+    here, there = later.only_here(earlier), earlier.only_here(later)
+    sides = (("here", here, there), ("there", there, here))
+    difference = "; ".join(
+        f"only {side}: {quote_all((_from_the_difference(text, others) for text in texts), 3, SHOWN_LENGTH)}"
+        for side, texts, others in sides
+        if texts
+    )
     return Fault(
         later.page.path,
         later.span,
-        f"the list differs from one in {quote(earlier.page.name)}; {difference}",
+        f"the {later.noun} differs from one in {quote(earlier.page.name)}; {difference}",
         earlier.page.name,
-        related=(Related(earlier.page.path, earlier.span, "the other list"),),
+        related=(Related(earlier.page.path, earlier.span, f"the other {earlier.noun}"),),
     )
+
+
+def _from_the_difference(text: str, others: list[str]) -> str:
+    """A long text without the middle of what it shares with another, so that a message has room for what differs."""
+    if len(text) <= SHOWN_LENGTH:
+        return text
+    parts = redact(text).split()  # A secret is known by the words before it.
+    shared = max((_shared_start(parts, redact(other).split()) for other in others[:MAX_CANDIDATES]), default=0)
+    return f"{shorten(' '.join(parts[:2]), 20)} … {' '.join(parts[shared - 1 :])}" if shared > 3 else text
+
+
+def _shared_start(ours: list[str], theirs: list[str]) -> int:
+    pairs = list(zip(ours, theirs, strict=False))
+    return next((number for number, (one, other) in enumerate(pairs) if one != other), len(pairs))

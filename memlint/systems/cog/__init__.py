@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from memlint.model.layout import Layout, holds
 from memlint.model.project import Project
-from memlint.systems.cog import accountability, annotations, bridge, entities, glacier, hot, indexes, report
+from memlint.systems.cog import accountability, annotations, bridge, domains, entities, glacier, hot, indexes, report
 from memlint.systems.cog.store import DOMAINS, HOT, CogStore
 from memlint.tree import paths
 
@@ -29,5 +29,5 @@ def root_at(folder: PurePath, steps: tuple[str, ...]) -> PurePath | None:
     return folder if folder.name == "memory" and holds(folder, DOMAINS, HOT) else None
 
 
-_MODULES = (glacier, hot, accountability, entities, annotations, indexes, bridge)
+_MODULES = (glacier, hot, accountability, entities, annotations, indexes, bridge, domains)
 LAYOUT = Layout(CogStore, find, root_at, "Cog", _MODULES, report.report, folder_for)

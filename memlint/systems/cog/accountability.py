@@ -26,7 +26,8 @@ class OpenAction(NamedTuple):
 
     @property
     def urgency(self) -> str:
-        return "high" if _HEALTH.search(f"{self.action.context} {self.domain.id} {self.domain.folder}") else "medium"
+        is_health = _HEALTH.search(f"{self.action.context} {self.domain.id} {self.domain.folder}")
+        return "high" if is_health or self.action.priority in ("high", "critical") else "medium"
 
     def fault(self, problem: str) -> Fault:
         text = self.action.text
@@ -73,7 +74,8 @@ def stale_action(store: CogStore, *, max_age_days: int = 14) -> Iterator[Fault]:
 def escalated_action(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fault]:
     """An action item has been open for over `max-age-months`.
 
-    Its urgency is high if its heading, a tag or its domain is about health, and otherwise medium.
+    Its urgency is high if its `pri:` is high or critical, or if its heading, a tag or its domain is about health,
+    and otherwise medium.
     """
     for found in open_actions(store):
         if found.opened < months_before(store.project.today, max_age_months):

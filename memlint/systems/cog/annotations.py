@@ -14,7 +14,7 @@ from memlint.parse.anchors import loose_title
 from memlint.parse.document import Span, masked
 from memlint.parse.frontmatter import body_start, text_value
 from memlint.parse.markdown import Paragraph, heading_above, links, paragraphs, struck, visible, words
-from memlint.parse.outline import title
+from memlint.parse.outline import title, trail
 from memlint.parse.quoting import printable, quote
 from memlint.parse.secrets import redact
 from memlint.parse.units import continues
@@ -23,7 +23,7 @@ from memlint.patterns import regex
 from memlint.systems.cog.hot import hot_length
 from memlint.systems.cog.samples import cog_files
 from memlint.systems.cog.store import ACTIONS, ENTITIES, HOT, OBSERVATIONS, SELF_OBSERVATIONS, CogStore
-from memlint.systems.cog.syntax import actions, entities, l0_summary
+from memlint.systems.cog.syntax import Entity, actions, entities, l0_summary
 from memlint.tree import paths
 
 GENERATION_FIVE_L0_LENGTH = 100
@@ -40,6 +40,9 @@ MAX_PHRASE_WORDS = 30
 _WORD = regex(r"\w+")
 _NEXT_NAME = regex(r"(?:\s{1,8}(?:(?:van|von|de|der|da|del|la|al|bin) )*+|-)(?!I\b)(\w)")
 _PREVIOUS_NAME = regex(r"[^\W\d],? (\w)[\w-]*+ \Z")
+_TOOL = regex(r"(?i)\b(?:tool|software|app|service|product|system|platform|vendor|library|framework)s?(?:\)|/|$| [&a])")
+_OWNER_NAME = regex(r"(?im)^[-* ]*+(?:name|owner|user)[*_]*+:[*_ ]*+([^\n,(|—]++)")
+_IS_OWNER = regex(r"(?i)\((?:owner|me|myself|self|user|you)\)")
 _PEOPLE = "### North Apiary (supplier)\nstatus: active | last: 2026-06-01\n"
 
 
@@ -108,9 +111,31 @@ class _Target(NamedTuple):
     """The file or folder in which the phrase needs no link, and into which any link will do."""
 
 
+def _is_worth_a_link(page: Page, entity: Entity) -> bool:
+    """Whether an entry tells who someone is. A tool is named in passing, and its entry adds nothing to the sentence."""
+    labels = [entity.heading.text.removeprefix(entity.name), *trail(page.document, entity.heading.start)]
+    if entity.is_exempt or len(entity.name) <= 2 or any(map(_TOOL.search, labels)):
+        return False
+    has_fields = any(map(entity.field, ("role", "relation", "relationship", "status", "last", "birthday")))
+    return bool(labels[0] or has_fields or entity.detail_link or " " in entity.name)
+
+
+def _owner_names(store: CogStore) -> set[str]:
+    """What the root's hot memory calls the person whose memory this is."""
+    hot = store.page(HOT)
+    return {name.strip() for name in _OWNER_NAME.findall(words(hot.document))} if hot else set()
+
+
+def _is_owner(entity: Entity, names: set[str]) -> bool:
+    is_named = any(f"{name} ".startswith(f"{entity.name} ") or entity.name.startswith(f"{name} ") for name in names)
+    return is_named or bool(_IS_OWNER.search(f"{entity.heading.text} {entity.field('role') or ''}"))
+
+
 def _targets(store: CogStore) -> Iterator[_Target]:
+    owners = _owner_names(store)
     for page in store.called(ENTITIES):
-        named = (entity.name for entity in entities(page.document) if not entity.is_exempt and len(entity.name) > 2)
+        worthy = (entity for entity in entities(page.document) if _is_worth_a_link(page, entity))
+        named = (entity.name for entity in worthy if not _is_owner(entity, owners))
         yield from (_Target("entity", name, page.path, name, page.path) for name in named)
     for domain in store.domains:
         folder = store.path_of(domain.folder)
@@ -134,8 +159,8 @@ def unlinked_mention(store: CogStore) -> Iterator[Fault]:
     """A file names an entity, another domain or a task, and has no link to it.
 
     It takes the entity's full name where that is not a part of a longer one, a domain label of two or more words, or a
-    task's whole text. There is one finding for each file and target. The fix appends the link to that sentence's last
-    line.
+    task's whole text. The owner and tools need no link. There is one finding for each file and target. The fix appends
+    the link to that sentence's last line.
     """
     by_words: dict[tuple[str, ...], list[_Target]] = {}
     for target in _targets(store):

@@ -11,9 +11,9 @@ from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Step, advice, exam
 from memlint.model.writing import origin
 from memlint.parse.dates import months_before
 from memlint.parse.document import Span
-from memlint.parse.expiry import Expiry, expiries, lapsed_clause
-from memlint.parse.lasting import is_standing_rule, why_lasting
+from memlint.parse.expiry import Expiry, expiries
 from memlint.parse.markdown import enclosing, is_struck, paragraphs, starting_in
+from memlint.parse.over import has_open_task, is_standing_rule, lapsed_clause, why_lasting
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.suppressions import covering
 from memlint.parse.units import obstacle, statements
@@ -30,6 +30,7 @@ from memlint.tree import paths
 _LIST_MARKER = regex(r"[ \t]*+(?:[-*+] ++)?")
 _MUST_STAY = regex(r"(?i)\b(?:status|last)[*_]*:|(?:→|->) ?\[\[")
 _SHOULD_STAY = regex(r"(?i)\binterests\b")
+_INACTIVE = regex(r"(?i)inactive(?: since \S++| \((?!until)[^()]*+\)|[,;]? last:.*)?")
 _ENTRY = "### The beekeeper (neighbour)\n{}status: {} | last: 2026-06-01\n"
 _TIDY = {"memory/home/entities.md": _ENTRY.format("Keeps six hives\n", "active")}
 
@@ -50,14 +51,14 @@ def _text_of(page: Page, line: Span) -> Span:
 
 
 @retire.register
-def _strike(store: CogStore, page: Page, expiry: Expiry) -> Fix | None:
-    """In a Cog `entities.md`, a safe fix strikes the fact that has lapsed, and none beside it."""
+def _strike(store: CogStore, page: Page, expiry: Expiry) -> Fix:
+    """In a Cog `entities.md`, a safe fix strikes the fact that has lapsed, if it is one plain clause."""
     document = page.document
     if paths.basename(page.name) != ENTITIES or enclosing(paragraphs(document), expiry.start) is None:
-        return None
+        return withheld(HOUSEKEEPING, page.path, "only the facts of entities are struck")
     fact = lapsed_clause(document, expiry)
     if fact is None or "~~" in document[fact]:
-        return withheld(SAFE, page.path, "it is not clear which words the date is about")
+        return withheld(SAFE, page.path, "the date may be about only a part of the words before it")
     return Fix(SAFE, f"strike {quote(document[fact], 60)}", tuple(Insert(page.path, offset, "~~") for offset in fact))
 
 
@@ -85,7 +86,8 @@ def inactive_entity(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fau
 
 
 def _is_marked_inactive(entity: Entity) -> bool:
-    return (entity.field("status") or "").lower().startswith("inactive")
+    """`inactive until spring` and `inactive?` say something else."""
+    return bool(_INACTIVE.fullmatch((entity.field("status") or "").strip("*_ .")))
 
 
 def _inactivity(store: CogStore, entity: Entity, cutoff: date) -> str:
@@ -99,7 +101,9 @@ def _inactivity(store: CogStore, entity: Entity, cutoff: date) -> str:
 
 def _why_it_stays(store: CogStore, page: Page, entity: Entity, activity: Activity) -> str:
     if _is_marked_inactive(entity):
-        return obstacle(page.document, entity.span)
+        return (
+            "it has an open task" if has_open_task(page.document, entity.span) else obstacle(page.document, entity.span)
+        )
     if activity.refers_to(entity.name):
         return "a newer entry names it"
     today = store.project.today
@@ -136,7 +140,7 @@ def long_entity(store: CogStore, *, max_lines: int = 3, max_lines_without_thread
             yield _fault(page, entity, problem, _trim(store, page, entity, max_lines))
 
 
-def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix | None:
+def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix:
     document = page.document
     detail = (
         store.pages.get(store.references.resolve_wikilink(page, entity.detail_link).path)
@@ -144,7 +148,7 @@ def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix | 
         else None
     )
     if detail is None or detail.role is not Role.LIVE or paths.basename(detail.name) in (ENTITIES, HOT):
-        return None
+        return withheld(HOUSEKEEPING, page.path, "it links to no detail file that could take the rest")
     if any(document[line][0] in ">|#" or document[line].rstrip("*_ ").endswith(":") for line in entity.lines):
         return withheld(HOUSEKEEPING, page.path, "its lines make no sense apart")
 

@@ -19,7 +19,9 @@ _MARK = regex(r"(?i)<!--\s*+auto-?generated\b")
 _COLUMNS = frozenset({*map(str.lower, GLACIER_COLUMNS), "lines", "target", "linked from"})
 _FILE_NAME = regex(r"[*`]{0,2}(?:[^*`\[\]\n]+(?:\.md|/)|\[[^\]]++\]\([^:)]+\.md\)|\[\[[^\]]++\]\])[*`]{0,2}")
 _BULLET = regex(r"- \*\*[^*\n]++\*\*(?: — (?:(?!<!--)[^\n])++)?")
-_LINK_SECTION = regex(r"## \S++(?:\n++- From \[\[[^\]\n]++\]\](?:: \"[^\n]*\")?)++")
+_LINK_SECTION = regex(
+    r"###? \S++(?:\n++[-*] (?:From )?(?:\[\[[^\]\n]++\]\]|`[^`\s]++`|[\w.-]*+/[\w./-]++)(?:: \"[^\n]*\")?)++"
+)
 _BRIDGE_ITEM = regex(r"- (?:(?!<!--)[^\n])+ — (?:(?!<!--)[^\n])+ \[\[[^\]\n]++\]\]")
 _COUNTED = {"entries": regex(r"\d++"), "date_range": regex(r"\d{4}-\d\d(?:-\d\d)?(?: to \d{4}-\d\d(?:-\d\d)?)?")}
 
@@ -69,9 +71,9 @@ def _rows(document: Document) -> Iterator[IndexEntry]:
 
 def _link_sections(document: Document) -> Iterator[IndexEntry]:
     for heading in headings(document):
-        text = document.text[heading.start : section(document, heading).end].rstrip()
-        sources = re.findall(r"(?m)^[-*] (?:From )?(?:\[\[|`)([^\]`:\n]++)", text)
-        if heading.level == 2 and (sources or "/" in heading.text):
+        text = document.text[heading.start : section(document, heading, deepest_boundary=6).end].rstrip()
+        sources = re.findall(r"(?m)^[-*] (?:From )?(?:\[\[|`|(?=[\w.-]*+/))([^\]`:\n]++)", text)
+        if heading.level in (2, 3) and (sources or "/" in heading.text.strip("/")):
             span = Span(heading.start, heading.start + len(text))
             cells = {"linked from": ", ".join(sources)}
             yield IndexEntry(index_key(heading.text), span, cells, bool(_LINK_SECTION.fullmatch(text)))

@@ -11,8 +11,8 @@ from memlint.model.writing import origin, slug, yaml_string
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import frontmatter, key_lines, text_value
-from memlint.parse.lasting import why_unfinished
 from memlint.parse.markdown import headings, plain_label, section, starting_in
+from memlint.parse.over import why_open
 from memlint.parse.quoting import count
 from memlint.parse.secrets import redact
 from memlint.parse.units import obstacle
@@ -63,7 +63,7 @@ def to_glacier(
 def _is_movable(store: CogStore, page: Page, span: Span, written: date | None) -> bool:
     """Whether a log entry may go to the glacier. Unlike in live files, a standing rule does not hold it back."""
     today = store.project.today
-    return not (obstacle(page.document, span) or why_unfinished(page.document, span, today, written or today))
+    return not (obstacle(page.document, span) or why_open(page.document, span, today, written or today))
 
 
 def _plain(text: str) -> str:

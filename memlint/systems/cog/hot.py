@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import cache
 
 from memlint.model.changes import HOUSEKEEPING, DropCopy, Fix, Relocate, Spot, withheld
-from memlint.model.pages import Page
+from memlint.model.pages import Page, Role
 from memlint.model.rule import (
     CLOCK,
     HISTORY,
@@ -22,21 +22,12 @@ from memlint.model.rule import (
     rule,
 )
 from memlint.model.writing import origin
+from memlint.parse.document import Span
 from memlint.parse.expiry import expiries
-from memlint.parse.lasting import ANY_DATE, days_named, why_lasting, why_unfinished
-from memlint.parse.markdown import (
-    Item,
-    has_open_task,
-    heading_above,
-    is_finished,
-    items,
-    links,
-    paragraphs,
-    starting_in,
-    visible,
-    words,
-)
+from memlint.parse.markdown import Item, items, links, paragraphs, starting_in, visible, words
+from memlint.parse.named_days import named_days
 from memlint.parse.outline import trail
+from memlint.parse.over import event_day, has_open_task, is_finished, is_passing, why_lasting, why_open
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.suppressions import covering
 from memlint.parse.units import obstacle
@@ -45,19 +36,19 @@ from memlint.rules.samples import numbered
 from memlint.systems.cog.activity import Activity
 from memlint.systems.cog.samples import cog_files
 from memlint.systems.cog.store import ENTITIES, HOT, OBSERVATIONS, SELF_OBSERVATIONS, CogStore
-from memlint.systems.cog.syntax import PRUNED_TAG, entities, task_text, top_level_items, without_trailing_links
+from memlint.systems.cog.syntax import (
+    PRUNED_TAG,
+    entities,
+    observations,
+    task_text,
+    top_level_items,
+    without_trailing_links,
+)
 from memlint.tree import paths
 
 MIN_DUPLICATE_WORDS = 3
-_RESOLVED = regex(r"(?<!NOT )(?<!not )\b(?:DONE|RESOLVED)\b")
-_STAMP_WORD = regex(
-    r"(?i)\b(?:added|since|updated|as of|created|started|noted|last|born|birthday|set ?up|joined|confirmed|verified"
-    r"|from|starting|effective|after)"
-    r"\b[\w :*_]{0,12}$"
-)
-_RECURRING = regex(r"(?i)\b(?:birthday|anniversary|every|each|annual(?:ly)?|yearly|renews?)\b")
+_FYI = regex(r"^\W*+FYI\b|[(\[—–] ?FYI\W*+$")
 _POINTER = regex(r"\[\[|`[^`\s]*/")
-_PROFILE = regex(r"(?i)owner|profile|identity|about(?: me)?")
 _PRUNE = "Move it to the domain's `observations.md`."
 _FRESH = {"memory/home/hot-memory.md": "- Repainting the porch\n"}
 
@@ -76,9 +67,14 @@ def _why_lasting(store: CogStore, page: Page, item: Item) -> str:
     return why_lasting(page.document, item.span, store.project.today, _written(store, page, item))
 
 
-def _fault(page: Page, item: Item, problem: str) -> Fault:
+def _fault(store: CogStore, page: Page, item: Item, problem: str, doubt: str = "") -> Fault:
+    """Only `cog-hot-length` prunes. An entry that it will not take says why."""
     text = without_trailing_links(visible(page.document, item.text_span))
-    return Fault(page.path, item.text_span, f"{quote(text, 60)} {problem}", normalised(text))
+    cause = doubt or obstacle(page.document, item.span)
+    if not cause and page.document.line_count <= hot_length.options(store)["max_lines"]:
+        cause = "hot memory is pruned only while it is too long"
+    fix = withheld(HOUSEKEEPING, page.path, cause) if cause else None
+    return Fault(page.path, item.text_span, f"{quote(text, 60)} {problem}", normalised(text), fix)
 
 
 @rule(
@@ -87,16 +83,17 @@ def _fault(page: Page, item: Item, problem: str) -> Fault:
     replaces=("cog-hot-past-event", "cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"),
 )
 @advice(_PRUNE)
-@example(bad=cog_files(hot_memory="- Parking permit DONE\n"), good=_FRESH)
+@example(bad=cog_files(hot_memory="- Parking permit — DONE\n"), good=_FRESH)
 def hot_resolved(store: CogStore) -> Iterator[Fault]:
     """A hot entry is struck through, ticked, or marked `DONE` or `RESOLVED`.
 
-    It takes a line in every conversation and no longer guides any.
+    It takes a line in every conversation and no longer guides any. The word counts where it is set apart, as in
+    `Permit — DONE` or `RESOLVED: the boiler`, and a tick under a heading of tasks or under none.
     """
     for page, item in _entries(store):
-        is_marked = _RESOLVED.search(words(page.document), *item.text_span) and not has_open_task(page.document, item)
-        if is_marked or is_finished(page.document, item):
-            yield _fault(page, item, "is resolved")
+        if is_finished(page.document, item, page.name):
+            doubt = why_open(page.document, item.span, store.project.today, _written(store, page, item))
+            yield _fault(store, page, item, "is resolved", doubt)
 
 
 @rule(
@@ -108,29 +105,39 @@ def hot_resolved(store: CogStore) -> Iterator[Fault]:
 @advice(_PRUNE)
 @example(bad=cog_files(hot_memory="- Choir concert on 2026-06-10\n"), good=_FRESH)
 def hot_past_event(store: CogStore) -> Iterator[Fault]:
-    """All the dates of a hot entry are past.
+    """A hot entry is one clause about a day that is past.
 
-    A date without a year is taken to lie at most 90 days before the day on which its line was written. A stamp such as
-    `added`, `since` or `updated` is not an event, an open task is overdue rather than past, and a standing rule or a
-    yearly date is never over.
+    The date opens or closes it. One without a year is taken to lie at most 90 days before the day on which its line was
+    written. A stamp such as `added` or `since`, a due date and a yearly date are no events. Only `DATE: …`, `… on DATE`
+    and a range that has ended are pruned.
     """
     for page, item in _entries(store):
-        text = words(page.document)[item.text_start : item.end]
-        if not ANY_DATE.search(text) or _RECURRING.search(text) or starting_in(expiries(page.document), item.span):
+        # The day of writing costs a look at history, and most entries have no date.
+        if not event_day(page.document, item, store.project.today) or starting_in(expiries(page.document), item.span):
             continue
-        events = [
-            (found, day)
-            for found, day in days_named(text, _written(store, page, item))
-            if not (found["month"] or _STAMP_WORD.search(text[max(found.start() - 30, 0) : found.start()]))
-        ]
-        days = [day for _, day in events if day]
-        is_dated = days and len(days) == len(events) and events[0][0].start() < item.text_end - item.text_start
-        if is_dated and not _why_lasting(store, page, item) and (last := max(days)) < store.project.today:
-            yield _fault(page, item, f"is about {last}, {count(store.project.days_since(last), 'day')} ago")
+        day, is_proven = event_day(page.document, item, _written(store, page, item)) or (date.max, False)
+        if day < store.project.today and not _why_lasting(store, page, item):
+            problem = f"is about {day}, {count(store.project.days_since(day), 'day')} ago"
+            yield _fault(store, page, item, problem, "" if is_proven else "the date may be when something began")
 
 
 def _fact(text: str) -> str:
-    return normalised(task_text(text)).rstrip(".")
+    """The words of a statement, without its marks and fields."""
+    return normalised(re.sub(r"^[-+] |[:,]? [—–-] |[:,] |\.$", " ", re.sub(r"[*_]", "", task_text(text))))
+
+
+def _statements(page: Page) -> Iterator[tuple[str, Span]]:
+    """Each way in which a hot entry may repeat something that this file says, with where it stands."""
+    document = page.document
+    for paragraph in paragraphs(document):
+        yield from ((visible(document, span), span) for span in (*document.lines(paragraph.span), paragraph.span))
+    for found in observations(document) if page.role is Role.JOURNAL else ():
+        if found.tags[:1] != [PRUNED_TAG]:
+            yield from ((text, found.span) for text in (found.text, f"{found.written_date}: {found.text}"))
+    for entity in entities(document) if paths.basename(page.name) == ENTITIES else ():
+        for line in entity.lines:
+            for fact in visible(document, line).removeprefix("- ").split(" | "):
+                yield from ((f"{name} {fact}", line) for name in ("", entity.name, entity.heading.text))
 
 
 @rule(
@@ -146,17 +153,20 @@ def _fact(text: str) -> str:
 def hot_duplicate(store: CogStore) -> Iterator[Fault]:
     """A hot entry also stands in another file, which is its canonical home.
 
-    Two copies of a fact come to disagree.
+    Two copies of a fact come to disagree. A fact between an entity's pipes counts, with or without the entity's name
+    before it, and so does an observation without its date and tags.
     """
-    canonical: dict[str, Related] = {}
-    for page in reversed(store.current):
-        for paragraph in paragraphs(page.document) if paths.basename(page.name) != HOT else ():
-            for span in (*page.document.lines(paragraph.span), paragraph.span):
-                canonical[_fact(visible(page.document, span))] = Related(page.path, span, "the canonical copy")
+    canonical = {
+        _fact(text): Related(page.path, span, "the canonical copy")
+        for page in reversed(store.current)
+        if paths.basename(page.name) != HOT
+        for text, span in _statements(page)
+    }
     for page, item in _entries(store):
         fact = _fact(visible(page.document, item.text_span))
         if len(fact.split()) >= MIN_DUPLICATE_WORDS and (home := canonical.get(fact)):
-            fault = _fault(page, item, f"also stands in {quote(store.members[home.path])}")
+            problem = f"also stands in {quote(store.members[home.path])}"
+            fault = _fault(store, page, item, problem, _why_lasting(store, page, item))
             yield fault._replace(related=(home,), replaces_in=(home, Related(page.path, item.text_span, "")))
 
 
@@ -169,36 +179,37 @@ def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
     The age is git's for its lines, and a link added at the end of a line does not renew it. An entry is not stale if an
     observation or action item of that time shares its key words, or if it has an open task, a standing rule or a date
     that is still to come. One that starts with a link or a path, or stands under `Owner` or `Profile`, is there to
-    stay.
+    stay. It is pruned only from under a heading of passing things, such as `Now` or `Watch`, or from under none.
     """
     activity = cache(lambda: Activity(store, store.project.today - timedelta(min(max_age_days + 1, 36_500))))
     for page in store.called(HOT):
         for item in top_level_items(page.document):
-            heading = heading_above(page.document, item.start)
-            is_standing = _POINTER.match(page.document.text, item.text_start) or (
-                heading and _PROFILE.fullmatch(heading.text)
-            )
+            is_standing = _POINTER.match(page.document.text, item.text_start)
             day = None if is_standing else store.unchanged_since(page, item.span)
             age = store.project.days_since(day) if day else 0
             is_old = age > max_age_days and not _why_lasting(store, page, item)
             if is_old and not activity().refers_to(visible(page.document, item.span)):
-                yield _fault(page, item, f"has not changed for {age} days")
+                doubt = (
+                    "" if is_passing(page.document, item) else "under its heading, age does not show that it is over"
+                )
+                yield _fault(store, page, item, f"has not changed for {age} days", doubt)
 
 
 @rule("cog-hot-low-signal", NOTICE)
 @advice(_PRUNE)
 @example(bad=cog_files(hot_memory="- FYI the bakery has a new sign\n"), good=_FRESH)
 def hot_low_signal(store: CogStore) -> Iterator[Fault]:
-    """A hot entry is marked `FYI` and has no task, date or link.
+    """A hot entry opens or closes with `FYI`, and has no task, date or link.
 
     There is nothing in it to act on.
     """
     for page, item in _entries(store):
         document = page.document
-        if re.search(r"\bFYI\b", words(document)[item.text_start : item.text_end]):
+        if _FYI.search(words(document)[item.text_start : item.text_end]):
             has_pointer = starting_in(links(document), item.span) or "://" in document[item.span]
-            if not (has_pointer or has_open_task(page.document, item) or ANY_DATE.search(document[item.span])):
-                yield _fault(page, item, "has no task, date or link")
+            has_date = any(named_days(document[item.span], store.project.today))
+            if not (has_pointer or has_date or has_open_task(document, item.span)):
+                yield _fault(store, page, item, "has no task, date or link", _why_lasting(store, page, item))
 
 
 _PRUNING_ORDER = (hot_resolved, hot_past_event, hot_duplicate, hot_stale, hot_low_signal)
@@ -206,7 +217,7 @@ _PRUNING_ORDER = (hot_resolved, hot_past_event, hot_duplicate, hot_stale, hot_lo
 
 @rule("cog-hot-length", WARNING, fixes=(HOUSEKEEPING,), step=Step.PRUNE, reads=RENAMES | CLOCK)
 @advice("Move what is resolved, past or idle to `observations.md`.")
-@example(bad=cog_files(hot_memory=numbered("- Errand {} DONE", 50)), good=_FRESH)
+@example(bad=cog_files(hot_memory=numbered("- Errand {} — DONE", 50)), good=_FRESH)
 def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
     """A `hot-memory.md` has 50 lines or more.
 
@@ -220,26 +231,17 @@ def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:
             yield Fault(page.path, None, message, fix=_prune(store, page, lines - max_lines))
 
 
-def _may_go(store: CogStore, page: Page, item: Item, *, is_resolved: bool) -> bool:
-    """A rule that is struck or ticked is withdrawn. One that has the word DONE in it is not."""
-    document = page.document
-    if is_resolved and is_finished(document, item):
-        cause = why_unfinished(document, item.span, store.project.today, _written(store, page, item))
-    else:
-        cause = _why_lasting(store, page, item)
-    return not (cause or obstacle(document, item.span))
-
-
 def _candidates(store: CogStore, page: Page) -> Iterator[tuple[Item, Fault]]:
+    """The entries that may go, in order. The first rule that speaks of an entry decides."""
     by_text = {item.text_span: item for item in items(page.document)}
-    taken: set[Item] = set()
+    judged: set[Item] = set()
     for hot_rule in _PRUNING_ORDER:
         for fault in hot_rule.run(store):
             if fault.path == page.path and fault.span and not covering(page.document, hot_rule.id, fault.span.start):
                 item = by_text[fault.span]
-                if item not in taken and _may_go(store, page, item, is_resolved=hot_rule is hot_resolved):
-                    taken.add(item)
+                if item not in judged and fault.fix is None:
                     yield item, fault
+                judged.add(item)
 
 
 def _prune(store: CogStore, page: Page, surplus: int) -> Fix:

@@ -88,14 +88,14 @@ def _glacier_index(store: CogStore) -> _Index:
 
 def _link_index(store: CogStore) -> _Index:
     sources: dict[str, set[str]] = {}
-    outside = set()
+    outside: dict[str, set[str]] = {}
     for page in store.current:
         for link, place in store.references.links(page):
             target = store.pages.get(place.path) if link.kind == "wiki" and place.is_found else None
             if target and target is not page and target.role in (Role.LIVE, Role.JOURNAL):
                 sources.setdefault(index_key(target.name), set()).add(index_key(page.name))
-            elif link.kind == "wiki" and not target:
-                outside.add(index_key(split_target(link)[0]).lstrip("./"))
+            elif link.kind == "wiki" and not target and not place.is_missing:
+                outside.setdefault(index_key(split_target(link)[0]).lstrip("./"), set()).add(index_key(page.name))
     entries = {
         key: {"target": f"`{key}`", "linked from": ", ".join(f"`{name}`" for name in sorted(names))}
         for key, names in sources.items()
@@ -103,7 +103,8 @@ def _link_index(store: CogStore) -> _Index:
 
     def is_right(key: str, cells: Cells) -> bool:
         listed = {index_key(name) for name in re.findall(r"`[^`]++`|[^,`\s][^,`]*+", cells.get("linked from", ""))}
-        return listed == sources[key] if key in sources else key.lstrip("./") in outside
+        # A file outside the store need not be listed, and may be as long as one of its sources still links to it.
+        return listed == sources[key] if key in sources else not listed.isdisjoint(outside.get(key.lstrip("./"), ()))
 
     return _Index(
         LINK_INDEX, generated_header(store, "Memory Link Index"), ("Target", "Linked from"), entries, is_right
@@ -173,7 +174,8 @@ def stale_index(store: CogStore) -> Iterator[Fault]:
         elif index.entries and store.lacks(index.name):
             path = store.path_of(index.name)
             listing = Append(Spot(path, header=index.header), _new_body(index, sorted(index.entries)))
-            fix = Fix(SAFE, "write the index", (listing,), path, quotes=index.quotes)
+            fix = Fix(SAFE, "write the index", (listing,), quotes=index.quotes)
+            fix = fix._replace(parts=((path, fix),))  # The step is about the index, not the file with the finding.
             beside = [
                 other for other in store.members if "/" in index.name and paths.is_within(other, paths.parent(path))
             ]
@@ -202,8 +204,8 @@ def _outdated(store: CogStore, page: Page, index: _Index) -> Iterator[Fault]:
     wrong = [entry for entry in listed if not index.is_right(entry.key, entry.cells)]
     missing = sorted(index.entries.keys() - {entry.key for entry in listed})
     if wrong or missing:
-        problems = [f"lacks {quote_all(missing, 4)}"] * bool(missing)
-        problems += [f"is wrong about {quote_all((entry.key for entry in wrong), 4)}"] * bool(wrong)
+        kinds = (("lacks", missing), ("is wrong about", [entry.key for entry in wrong]))
+        problems = [f"{verb} {quote_all(keys, 4)}" for verb, keys in kinds if keys]
         fix = _update(store, page, index, listed, wrong, missing)
         yield Fault(page.path, None, f"the index {' and '.join(problems)}", index.name, fix)
 
@@ -234,7 +236,7 @@ def _update(
             changes.append(insert_lines(page, end, f"\n{text[:-1]}" if text.startswith("#") else text))
     if not (listed or table):
         has_sections = any(heading != title(document) for heading in headings(document))
-        changes.append(Append(Spot(page.path, "Files" * has_sections), _new_body(index, missing)))
+        changes.append(Append(Spot(page.path, "Files" if has_sections else ""), _new_body(index, missing)))
     for pattern, text in ((STAMP, str(store.project.today)), (FILE_COUNT, count(len(index.entries), "file"))):
         if changes and (found := pattern.search(document.text)):
             changes.append(Regenerate(page.path, Span(*found.span(1)), text))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 
-from memlint.parse.document import Document, Span
-from memlint.parse.lasting import upcoming_day
-from memlint.parse.markdown import is_finished, items, paragraphs, tables, visible
+from memlint.model.pages import Page
+from memlint.parse.document import Span
+from memlint.parse.markdown import items, paragraphs, tables, visible
+from memlint.parse.over import days_ahead, is_finished
 from memlint.parse.quoting import count, quote
 from memlint.parse.secrets import redact, secret_values
 from memlint.report.audit import Audit, Report
@@ -43,9 +44,10 @@ def report(store: CogStore, audit: Audit) -> Report:
         for _, entity, birthday in with_birthdays(store)
         if birthday.day is None
     ]
-    events = _upcoming(store, audit)
+    events, overdue = _upcoming(store, audit), _overdue(store, audit)
     sections = (
         section("Archived and pruned", done_and_proposed(*_ARCHIVING), audit.all_clear("Nothing.", *_ARCHIVING)),
+        section("Overdue actions", overdue),
         section("Upcoming events", events),
         section("Birthdays", coming),
         section("Escalated actions", audit.lines(escalated)),
@@ -56,6 +58,7 @@ def report(store: CogStore, audit: Audit) -> Report:
     )
     figures = {
         "domains": len(store.domains),
+        "overdue_actions": len(overdue),
         "stale_actions": len(stale),
         "escalated_actions": len(escalated),
         "dormant_domains": len(dormant),
@@ -76,9 +79,9 @@ def _upcoming(store: CogStore, audit: Audit) -> list[str]:
     """The coming events of hot memory, the calendar and open action items, the nearest first."""
     today = store.project.today
     dated = [
-        (upcoming_day(page.document, span, today, store.unchanged_since(page, span) or today), page, span)
+        (_next_day(store, page, span), page, span)
         for page in store.called(HOT, "calendar.md", "events.md")
-        for span in _open_entries(page.document)
+        for span in _open_entries(page)
     ]
     for page in store.called(ACTIONS):
         dated += [
@@ -92,8 +95,31 @@ def _upcoming(store: CogStore, audit: Audit) -> list[str]:
     return [f"{day}, {_how_soon(store, day)}: {quote(text, 80)} in {audit.name(path)}" for day, path, text in near]
 
 
-def _open_entries(document: Document) -> Iterator[Span]:
+def _next_day(store: CogStore, page: Page, span: Span) -> date | None:
+    today = store.project.today
+    ahead = days_ahead(page.document, span, today, store.unchanged_since(page, span) or today)
+    return next((day.last for day in ahead if day.is_exact), None)
+
+
+def _overdue(store: CogStore, audit: Audit) -> list[str]:
+    """The open action items whose due date has passed, the longest overdue first."""
+    late = sorted(
+        (due, page.path, redact(action.text, secret_values(page.document)), action.priority)
+        for page in store.called(ACTIONS)
+        for action in actions(page.document)
+        if action.is_open and not action.is_muted and (due := action.day("due")) and due < store.project.today
+    )
+    return [
+        f"{quote(text, 80)} in {audit.name(path)} was due on {due}, {count(store.project.days_since(due), 'day')} ago"
+        + (f", with priority {quote(priority)}" if priority else "")
+        + ". Do it, or give it a new date"
+        for due, path, text, priority in late
+    ]
+
+
+def _open_entries(page: Page) -> Iterator[Span]:
+    document = page.document
     for paragraph in paragraphs(document):
-        if paragraph.item < 0 or not is_finished(document, items(document)[paragraph.item]):
+        if paragraph.item < 0 or not is_finished(document, items(document)[paragraph.item], page.name):
             yield paragraph.span
     yield from (row.span for table in tables(document) for row in table.rows)

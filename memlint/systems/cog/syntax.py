@@ -14,7 +14,6 @@ from memlint.parse.markdown import (
     comments,
     heading_above,
     headings,
-    is_finished,
     is_open_task,
     items,
     plain_label,
@@ -23,12 +22,17 @@ from memlint.parse.markdown import (
     unmarked,
     visible,
 )
+from memlint.parse.over import is_finished
 from memlint.patterns import regex
 
 _L0 = regex(r"<!--\s*+L0:(.*)-->", re.DOTALL)
 _TAGS = regex(r"(?<!\[)\[([^\[\]]{1,200}+)\](?![(\]])")
 _TASK_DATE = regex(rf"(?i)\b(added|done|due)[: ] ?({DATE}|{UNCERTAIN_DATE})")
+_PRIORITY = regex(r"(?i)\bpri(?:ority)?: ?(\w++)")
 _TASK_FIELDS = regex(r"(?i) ?\| ?(?:due|pri|domain|added|done|tags?):| ?\((?:added|done|due)\b")
+_LISTED_NAME = regex(
+    r"(?:[-*+]|\d++\.) ++(?:(?P<bold>\*\*[^*:]++\*\*|\[\[[^\]]++\]\])|(?P<plain>[^:|(—–]+?))(?: [(—–-].*)? *+"
+)
 _DETAIL_LINK = regex(r"(?:→|->) ?\[\[([^\[\]|#\n]++)")
 PRUNED_TAG = "pruned"
 
@@ -55,6 +59,8 @@ class Observation(NamedTuple):
     written_date: str
     day: date | None
     tags: list[str]
+    text: str
+    """Without its date, tags and trailing links."""
 
 
 @view
@@ -72,7 +78,8 @@ def observations(document: Document) -> list[Observation]:
         tags = _TAGS.match(rest) or next(filter(None, closing), None)
         names = [name.strip(" #").lower() for name in tags[1].split(",")] if tags else []
         day = written and parse_date(written[0])
-        found.append(Observation(item.span, written[0] if written else "", day, [name for name in names if name]))
+        text = rest.replace(tags[0], "", 1).strip(": ") if tags else rest
+        found.append(Observation(item.span, written[0] if written else "", day, list(filter(None, names)), text))
     return found
 
 
@@ -86,6 +93,7 @@ class Action(NamedTuple):
     """`added`, `done` and `due`, as written."""
     context: str
     """Its heading, tags and fields."""
+    priority: str
 
     def day(self, name: str) -> date | None:
         return parse_date(self.dates.get(name, ""))
@@ -96,7 +104,7 @@ def actions(document: Document) -> list[Action]:
     found = []
     for item in items(document):
         is_open = is_open_task(document, item)
-        if not (is_open or (item.parent < 0 and is_finished(document, item))):
+        if not (is_open or (item.parent < 0 and is_finished(document, item, "action-items.md"))):
             continue
         line = visible(document, item.text_span)
         if DATE_PLACEHOLDER in line:
@@ -108,13 +116,14 @@ def actions(document: Document) -> list[Action]:
         )
         remarks = (document[comment] for comment in starting_in(comments(document), item.span))
         is_muted = any(re.match(r"(?i)<!--\s*muted", remark) for remark in remarks)
+        priority = _PRIORITY.search(line)
         dates = {name.lower(): written for name, written in _TASK_DATE.findall(line)}
-        found.append(Action(item, text, is_open, is_muted, dates, context))
+        found.append(Action(item, text, is_open, is_muted, dates, context, priority[1].lower() if priority else ""))
     return found
 
 
 def task_text(line: str) -> str:
-    return without_trailing_links(_TASK_FIELDS.split(re.sub(r"^\[[ xX]\] ", "", line), maxsplit=1)[0])
+    return without_trailing_links(_TASK_FIELDS.split(re.sub(r"^\[[^\]\w]\] |^\[[xX]\] ", "", line), maxsplit=1)[0])
 
 
 class Entity(NamedTuple):
@@ -127,7 +136,7 @@ class Entity(NamedTuple):
     historical: Heading | None
     text: str
     is_exempt: bool
-    """A stub that archiving left, or a pointer to an entry elsewhere."""
+    """A stub that archiving left, a pointer to an entry elsewhere, or a heading over a list of names."""
 
     def field(self, name: str) -> str | None:
         found = re.search(rf"(?i)(?:^|[\n|(*_,;-]) ?{name}[*_]{{0,2}}:[*_]{{0,2}}([^|\n]*+)", self.text)
@@ -165,9 +174,17 @@ def _entity(document: Document, heading: Heading, end: int) -> Entity:
     is_stub = (not lines and bool(starting_in(comments(document), Span(heading.start, end)))) or (
         len(lines) == 1 and re.match(r"(?i)[-*_(> ]*(?:archived|moved to|(?:see|→|->)? ?\[\[)", content)
     )
+    outer_lines = [line for line in content.split("\n") if not line.startswith((" ", "\t"))]
+    is_a_list = len(outer_lines) > 1 and "(" not in heading.text and all(map(_is_a_listed_name, outer_lines))
     last = heading.start + len(document.text[heading.start : end].rstrip().removesuffix("\n---").rstrip())
     name = unmarked(re.split(r" \(| [—–] |<!--", heading.text, maxsplit=1)[0])
-    return Entity(heading, name, Span(heading.start, last), lines, historical, content, bool(is_stub))
+    return Entity(heading, name, Span(heading.start, last), lines, historical, content, bool(is_stub) or is_a_list)
+
+
+def _is_a_listed_name(line: str) -> bool:
+    """`- **North Apiary** — sells wax`, but not `- Keeps bees` or `- **Role:** supplier`."""
+    found = _LISTED_NAME.fullmatch(line)
+    return found is not None and (bool(found["bold"]) or all(not word[0].islower() for word in found["plain"].split()))
 
 
 def unreadable_dates(document: Document, file_name: str) -> Iterator[tuple[Span, str]]:

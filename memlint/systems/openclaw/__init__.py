@@ -7,7 +7,8 @@ from pathlib import PurePath
 from memlint.model.layout import Layout, holds
 from memlint.model.project import Project
 from memlint.systems.openclaw import copies, cron, notes, pruning, report, tiers, trees
-from memlint.systems.openclaw.store import MEMORY, OpenClawStore
+from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.workspace import MEMORY
 from memlint.tree import paths
 from memlint.tree.base import Tree
 

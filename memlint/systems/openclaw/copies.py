@@ -13,17 +13,18 @@ from memlint.parse.outline import outer_items, outer_lists, title, trail
 from memlint.parse.quoting import quote
 from memlint.parse.units import obstacle
 from memlint.rules.agreement.copies import drop_copies
-from memlint.systems.openclaw.store import MEMORY, OpenClawStore
+from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.workspace import MEMORY
 from memlint.tree import paths
 
 
 @drop_copies.register
-def _drop_copies(store: OpenClawStore, page: Page, copies: Sequence[tuple[Span, Page, Span]]) -> Fix | None:
+def _drop_copies(store: OpenClawStore, page: Page, copies: Sequence[tuple[Span, Page, Span]]) -> Fix:
     """In an OpenClaw `memory/`, the fix removes an item that its own unordered list has twice, and a list or a section
     that is repeated whole and about the same subject.
     """
     if not page.name.startswith("memory/"):
-        return None
+        return withheld(HOUSEKEEPING, page.path, "only copies in `memory/` are removed")
     changes: list[DropCopy] = []
     cause = "the same words may be meant for another list, day or subject"
     for span, first_page, first_span in copies:

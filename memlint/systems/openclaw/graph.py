@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from memlint.model.pages import Page, Role
 from memlint.model.references import Reference
@@ -14,10 +13,9 @@ from memlint.parse.document import Document, Span, rare_fact
 from memlint.parse.globs import literal_prefix
 from memlint.parse.markdown import enclosing, headings, links, section, starting_in
 from memlint.systems.openclaw.jobs import Job
+from memlint.systems.openclaw.schedule import Schedule
+from memlint.systems.openclaw.workspace import Workspace
 from memlint.tree import paths
-
-if TYPE_CHECKING:
-    from memlint.systems.openclaw.store import OpenClawStore
 
 
 @rare_fact
@@ -51,8 +49,8 @@ def is_link_only(document: Document, heading_number: int) -> bool:
 
 
 class Graph:
-    def __init__(self, store: "OpenClawStore") -> None:
-        self._store = store
+    def __init__(self, store: Workspace, schedule: Schedule) -> None:
+        self._store, self._schedule = store, schedule
         self._targets: dict[str, set[str]] = {}
 
     def targets(self, page: Page) -> set[str]:
@@ -106,7 +104,7 @@ class Graph:
 
     @cached_property
     def named_by_jobs(self) -> set[str]:
-        return {path for job in self._store.cron.jobs for path in self.job_targets(job)}
+        return {path for job in self._schedule.jobs for path in self.job_targets(job)}
 
     def is_named(self, page: Page, *, by_live_files_only: bool) -> bool:
         """The store's own files usually answer this, so the rest of the workspace is read only when they do not."""

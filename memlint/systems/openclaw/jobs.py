@@ -35,7 +35,8 @@ class Job(NamedTuple):
 
     @property
     def has_failed(self) -> bool:
-        return self.is_enabled and self.state.get("lastRunStatus", self.state.get("lastStatus")) == "error"
+        status = self.state.get("lastRunStatus", self.state.get("lastStatus"))
+        return self.is_enabled and string_or_empty(status).lower() == "error"
 
 
 def job_nodes(root: Node | None) -> list[Node]:
@@ -59,7 +60,7 @@ def read_jobs(path: str, root: Node | None, sidecar: Node | None, *, has_positio
             id,
             string_or_empty(job.get("name")) or id,
             string_or_empty(job.get("agentId")),
-            job.get("enabled") is not False and job.get("status") != "disabled",
+            job.get("enabled") is not False and string_or_empty(job.get("status")).lower() != "disabled",
             string_or_empty(prompt),
             {"lastStatus": job.get("status")} | state,
         )

@@ -11,9 +11,9 @@ from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, slug
 from memlint.parse.anchors import loose_title
 from memlint.parse.document import Span
-from memlint.parse.lasting import why_unfinished
-from memlint.parse.markdown import Heading, headings, is_finished, items, section, visible
+from memlint.parse.markdown import Heading, headings, items, section, visible
 from memlint.parse.outline import title
+from memlint.parse.over import is_finished, why_open
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.secrets import redact
 from memlint.parse.suppressions import covering
@@ -21,8 +21,9 @@ from memlint.parse.units import conversation_start
 from memlint.rules.samples import WORKSPACE
 from memlint.systems.openclaw.graph import is_link_only, without_closing_lines
 from memlint.systems.openclaw.pruning import prune
-from memlint.systems.openclaw.store import ARCHIVE, MEMORY, OpenClawStore, read_note_name
+from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.topics import is_topic, specific_words
+from memlint.systems.openclaw.workspace import ARCHIVE, MEMORY, read_note_name
 from memlint.tree import paths
 
 _HEATER = "## Greenhouse heater\n\n- Ran for {} minutes\n"
@@ -41,8 +42,9 @@ def _unarchived(store: OpenClawStore) -> list[tuple[date, Page]]:
 def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]:
     """Daily notes are due for the archive.
 
-    There is one finding, on the oldest. The fix moves them, and references follow. A note stays if a cron job names it,
-    or if it has an open task or a date that is still to come.
+    There is one finding, on the oldest. The fix moves them. Links and the paths in live files follow, and the prose of
+    journals stays as written. A note stays if a cron job, a script or a skill may read it, or if it has an open task
+    or a date that may still be ahead.
     """
     old = [
         (day, page)
@@ -53,10 +55,8 @@ def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]
         return
     moves, doubts = [], []
     for day, page in old:
-        cause = why_unfinished(page.document, Span(0, len(page.document.text)), store.project.today, day)
-        if page.path in store.graph.named_by_jobs:
-            cause = "a cron job names it"
-        if cause:
+        cause = why_open(page.document, Span(0, len(page.document.text)), store.project.today, day)
+        if cause := cause or store.readers.why_pinned(page):
             doubts.append(Doubt(page.path, cause))
         else:
             moves.append(Move(page.path, paths.join(store.root, f"{ARCHIVE}/{paths.basename(page.name)}")))
@@ -74,14 +74,17 @@ def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]
 def note_name(store: OpenClawStore) -> Iterator[Fault]:
     """A daily note's date is spelled another way than OpenClaw looks for it.
 
-    The fix renames the note, unless day and month are in doubt or the name is taken.
+    The fix renames the note, unless day and month are in doubt, the name is taken, or a job or script may read it.
     """
     for page in store.current:
         name = read_note_name(page.name)
         if name and name.proper is None:
-            yield Fault(page.path, None, f"{quote(paths.basename(page.name))} names no certain day")
+            fix = withheld(HOUSEKEEPING, page.path, "day and month are in doubt")
+            yield Fault(page.path, None, f"{quote(paths.basename(page.name))} names no certain day", fix=fix)
         elif name and name.proper and name.proper != page.name:
             fix = move(page, paths.join(store.root, name.proper), "spell the date as YYYY-MM-DD")
+            if cause := store.readers.why_pinned(page):
+                fix = withheld(HOUSEKEEPING, page.path, cause)
             message = f"{quote(paths.basename(page.name))} should be {quote(paths.basename(name.proper))}"
             yield Fault(page.path, None, message, fix=fix)
 
@@ -126,6 +129,7 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
     """One topic is spread over several daily notes.
 
     They have the same heading, and it does not name a part of any report, as `Executive summary` and `Next steps` do.
+    Nor is it one word that recurs along with other headings, as those of a template do.
     Notes whose titles or names give different subjects share no topic. Saved conversations, and sections that are only
     a link, do not count. The fix merges the sections, each under its date and note, into `memory/<topic>.md` and
     leaves links.
@@ -136,9 +140,12 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
             name = loose_title(found.heading.text)
             subject = tuple(word for word in _subject_of(page) if word not in name.split())
             topics.setdefault((name, subject), []).append(found)
-    for (name, _), sections in topics.items():
-        notes = len({found.page.path for found in sections})
-        if notes >= min_notes and is_topic(name):
+    holders = {key: {found.page.path for found in sections} for key, sections in topics.items()}
+    recurring = {key: notes for key, notes in holders.items() if len(notes) >= min_notes}
+    for (name, subject), own in recurring.items():
+        sections, notes = topics[name, subject], len(own)
+        is_a_template = " " not in name and sum(len(own & other) >= min_notes for other in recurring.values()) > 1
+        if is_topic(name) and not is_a_template:
             first = sections[0]
             related = tuple(Related(found.page.path, found.heading.span, "the same heading") for found in sections[1:4])
             message = f"{quote(first.heading.text)} is a heading in {notes} daily notes"
@@ -176,17 +183,24 @@ def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
     good={"MEMORY.md": "- [ ] Oil the gate\n"},
 )
 def finished_entry(store: OpenClawStore) -> Iterator[Fault]:
-    """A ticked or struck list item is still in `MEMORY.md` or a live file of `memory/`.
+    """A finished list item is still in `MEMORY.md`, `TODO.md` or a live file of `memory/`.
 
-    An item with an open task under it is not finished. The fix moves it to `memory/archive/pruned-<file>.md`,
-    unless it is a step of a numbered list, a part of another item, or names a day that is still to come.
+    It is struck through, or it stands under a heading of tasks or under none and is ticked or marked as in `— DONE`. A
+    tick under another heading records a choice. An item with an open task under it is not finished. The fix moves it
+    to `memory/archive/pruned-<file>.md`, unless it is a step of a numbered list, a part of another item, or names a day
+    that is still to come.
     """
     for page in store.live:
         document, done = page.document, -1
-        for item in items(document) if page.name == MEMORY or page.name.startswith("memory/") else ():
-            if item.start >= done and is_finished(document, item) and not store.is_generated_at(page, item.start):
+        is_tidied = page.name == MEMORY or page.name.lower() == "todo.md" or page.name.startswith("memory/")
+        for item in items(document) if is_tidied else ():
+            if (
+                item.start >= done
+                and is_finished(document, item, page.name)
+                and not store.is_generated_at(page, item.start)
+            ):
                 done = item.end
                 text = visible(document, item.text_span)
-                cause = why_unfinished(document, item.span, store.project.today, store.project.today)
+                cause = why_open(document, item.span, store.project.today, store.project.today)
                 fix = withheld(HOUSEKEEPING, page.path, cause) if cause else prune(store, page, item.span, "finished")
                 yield Fault(page.path, item.text_span, f"{quote(text, 60)} is finished", normalised(text), fix)

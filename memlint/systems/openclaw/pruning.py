@@ -7,13 +7,14 @@ from memlint.model.pages import Page
 from memlint.model.store import Store
 from memlint.model.writing import escaped_line, origin, slug
 from memlint.parse.document import Span, masked
-from memlint.parse.expiry import Expiry, expiries, lapsed_clause
-from memlint.parse.lasting import why_unfinished
+from memlint.parse.expiry import Expiry, expiries
 from memlint.parse.markdown import enclosing, items, paragraphs, starting_in, words
+from memlint.parse.over import lapsed_clause, why_open
 from memlint.parse.quoting import quote
 from memlint.parse.units import obstacle
 from memlint.rules.agreement.expiry import retire
-from memlint.systems.openclaw.store import ARCHIVE, OpenClawStore
+from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.workspace import ARCHIVE
 from memlint.tree import paths
 
 
@@ -40,11 +41,11 @@ def prune(store: Store, page: Page, entry: Span, why: str) -> Fix:
 
 
 @retire.register
-def _prune_expired(store: OpenClawStore, page: Page, expiry: Expiry) -> Fix | None:
+def _prune_expired(store: OpenClawStore, page: Page, expiry: Expiry) -> Fix:
     """OpenClaw housekeeping moves the item to the archive, unless it says more than what has expired."""
     document, entry = page.document, entry_at(page, expiry.start)
     if entry is None:
-        return None
+        return withheld(HOUSEKEEPING, page.path, "it is neither a list item nor a paragraph")
     today, own = store.project.today, lapsed_clause(document, expiry)
     rest = masked(
         words(document)[entry.start : entry.end], [(own[0] - entry.start, own[1] - entry.start)] if own else []
@@ -54,6 +55,6 @@ def _prune_expired(store: OpenClawStore, page: Page, expiry: Expiry) -> Fix | No
         or len(starting_in(expiries(document), entry)) > 1
         or re.search(r"[^\W\d]{2}", rest.replace("expires", ""))
     ):
-        return withheld(HOUSEKEEPING, page.path, "the entry says more than what has expired")
-    cause = why_unfinished(document, entry, today, today)
+        return withheld(HOUSEKEEPING, page.path, "the entry may say more than what has expired")
+    cause = why_open(document, entry, today, today)
     return withheld(HOUSEKEEPING, page.path, cause) if cause else prune(store, page, entry, "expired")

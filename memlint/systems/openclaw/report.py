@@ -12,7 +12,10 @@ from memlint.report.audit import Audit, Report
 from memlint.report.markdown import section
 from memlint.rules.agreement.sync import override_files
 from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.tiers import demote, idle_items
 from memlint.systems.openclaw.topics import is_topic
+from memlint.systems.openclaw.workspace import MEMORY
+from memlint.tree import paths
 
 EXPIRING_WITHIN_DAYS = 7
 _DEPENDENCIES = (
@@ -57,19 +60,20 @@ def report(store: OpenClawStore, audit: Audit) -> Report:
                 else "since none were found; name their file with `--cron`"
             )
         )
+    if unjudged := [paths.below(path, store.root) for path in store.surroundings.unjudged]:
+        records = count(len(unjudged), "record or file of a tool", "records and files of tools")
+        gaps.append(f"The references in {records}: {quote_all(unjudged, 3)}")
     has_pairs = override_files(store) or store.project.config.sync
     in_sync = audit.all_clear("All in sync.", "sync-mismatch") if has_pairs else "Nothing is declared equal."
     sections = (
-        section(
-            "Dependencies", audit.lines(broken) + mended, audit.all_clear("Every reference holds.", *_DEPENDENCIES)
-        ),
+        section("Dependencies", audit.lines(broken) + mended, audit.all_clear(_verdict(store), *_DEPENDENCIES)),
         section("Shared topics", _shared_topics(store, audit)),
         section(
             "Cleaned",
             audit.take_changes(*_CLEANING) + audit.proposals(cleaning),
             audit.all_clear("Nothing needed cleaning.", *_CLEANING),
         ),
-        section("Tier changes", tiers, audit.all_clear("None.", *_TIERS)),
+        section("Tier changes", tiers + _idle_pointers(store), audit.all_clear("None.", *_TIERS)),
         section("Sync issues", audit.lines(mismatches), in_sync),
         section("Health", [health, *audit.lines(audit.take("openclaw-cron-error")), *expiring]),
     )
@@ -85,6 +89,21 @@ def report(store: OpenClawStore, audit: Audit) -> Report:
     return Report(
         audit.with_the_rest(f"# Workspace audit: {audit.folder}, {store.project.today}", sections, gaps), figures
     )
+
+
+def _verdict(store: OpenClawStore) -> str:
+    """What may be said if no broken reference was found."""
+    if others := store.surroundings.indexes:
+        files = count(len(others), "other file")
+        return f"No reference is broken in the memory, nor in the links and file tables of {files}."
+    return "No reference is broken in what was checked." if store.surroundings.unjudged else "Every reference holds."
+
+
+def _idle_pointers(store: OpenClawStore) -> list[str]:
+    """Demotion ends at a bare link. Only the owner can say that a file needs no pointer at all."""
+    idle = idle_items(store, demote.options(store)["max_age_days"])
+    names = dict.fromkeys(found.target.name for found in idle if found.leaves is None)
+    return [f"Idle, and kept WARM by a bare link in `{MEMORY}`: {quote_all(names)}"] if names else []
 
 
 def _shared_topics(store: OpenClawStore, audit: Audit) -> list[str]:

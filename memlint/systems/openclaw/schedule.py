@@ -3,7 +3,6 @@
 import os
 from functools import cached_property
 from pathlib import PurePath
-from typing import TYPE_CHECKING
 
 from memlint.errors import UnreadableError
 from memlint.parse.data.json_data import relaxed_json
@@ -11,15 +10,13 @@ from memlint.parse.data.nodes import Node
 from memlint.parse.library import parse
 from memlint.systems.openclaw.cron_database import is_database, jobs_as_json
 from memlint.systems.openclaw.jobs import JOBS, STATE, Job, read_jobs
+from memlint.systems.openclaw.workspace import Workspace
 from memlint.tree import paths
 from memlint.tree.base import read_file
 
-if TYPE_CHECKING:
-    from memlint.systems.openclaw.store import OpenClawStore
-
 
 class Schedule:
-    def __init__(self, store: "OpenClawStore") -> None:
+    def __init__(self, store: Workspace) -> None:
         self.store = store
         named = store.project.request.options.get("cron")
         self._named_file: str | None = named and os.path.abspath(named)
@@ -62,17 +59,18 @@ class Schedule:
         return relaxed_json(document).root if document else None
 
     @cached_property
-    def jobs(self) -> list[Job]:
-        """This agent's cron jobs. The store that holds the file also gets those of agents with no workspace."""
+    def every_job(self) -> list[Job]:
         if not self.files:
             return []
-        path = self.files[0]
-        every = read_jobs(path, self.data(0), self.data(1), has_positions=self.has_positions)
-        return [
-            job for job in every if (self._workspace_of(job) or self.store.project.store_of.get(path)) is self.store
-        ]
+        return list(read_jobs(self.files[0], self.data(0), self.data(1), has_positions=self.has_positions))
 
-    def _workspace_of(self, job: Job) -> "OpenClawStore | None":
+    @cached_property
+    def jobs(self) -> list[Job]:
+        """This agent's cron jobs. The store that holds the file also gets those of agents with no workspace."""
+        store_of = self.store.project.store_of
+        return [job for job in self.every_job if (self._workspace_of(job) or store_of.get(job.path)) is self.store]
+
+    def _workspace_of(self, job: Job) -> Workspace | None:
         return next(
             (store for store in self.store.workspaces if store.name in (job.agent, f"workspace-{job.agent}")), None
         )

@@ -1,22 +1,26 @@
 """Files and entries that belong in another of OpenClaw's tiers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Append, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page
+from memlint.model.references import Reference
 from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, origin
-from memlint.parse.document import Span
-from memlint.parse.drawings import drawings
+from memlint.parse.anchors import loose_title
+from memlint.parse.document import Document, Span
 from memlint.parse.frontmatter import text_value
-from memlint.parse.lasting import why_lasting
-from memlint.parse.markdown import code_blocks, headings, items, starting_in, visible
+from memlint.parse.markdown import Item, headings, items, starting_in, visible
+from memlint.parse.over import is_finished, why_lasting
 from memlint.parse.quoting import quote
 from memlint.rules.references.orphans import orphans
 from memlint.rules.samples import WORKSPACE
-from memlint.systems.openclaw.store import ARCHIVE, MEMORY, OpenClawStore
+from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.workspace import ARCHIVE, MEMORY
 from memlint.tree import paths
 
 PROMOTED = "Files in frequent use"
@@ -52,52 +56,82 @@ def promote(store: OpenClawStore, *, min_notes: int = 3, within_days: int = 7) -
             yield Fault(path, None, f"{why}, and `{MEMORY}` does not", fix=fix)
 
 
+def _pointer(store: OpenClawStore, page: Page) -> str:
+    """An item for `MEMORY.md` that is only a link to a file."""
+    title = next((heading.text for heading in headings(page.document) if heading.level == 1), paths.stem(page.name))
+    return f"- [{escaped_line(title)}]({spell_target(page.path, paths.parent(store.path_of(MEMORY)))})"
+
+
 def _summary_line(store: OpenClawStore, page: Page) -> str:
-    document = page.document
-    title = next((heading.text for heading in headings(document)), paths.stem(page.name))
-    summary = text_value(document, "description") or text_value(document, "summary")
-    link = f"[{escaped_line(title)}]({spell_target(page.path, paths.parent(store.path_of(MEMORY)))})"
-    return f"- {link}{f' — {escaped_line(summary)}' if summary else ''}\n"
+    summary = text_value(page.document, "description") or text_value(page.document, "summary")
+    return f"{_pointer(store, page)}{f' — {escaped_line(summary)}' if summary else ''}\n"
 
 
 @rule("openclaw-demote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEMOTE, reads=LISTING | HISTORY | CLOCK)
-@advice("Move the item into the file that it points to.")
+@advice("Move the item into the file that it points to, and leave only the link.")
 @example(
-    earlier={**_POND, "MEMORY.md": f"# Memory\n\n{_POINTER}"},
+    earlier={**_POND, "MEMORY.md": "# Memory\n\n- The [pond](memory/pond.md) was relined with clay\n"},
     bad={"TODO.md": "- [ ] Oil the gate\n"},
-    good={"MEMORY.md": "# Memory\n"},
+    good={"MEMORY.md": f"# Memory\n\n{_POINTER}"},
 )
 def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """An item of `MEMORY.md` points to one WARM file that lies idle.
 
     For `max-age-days` neither the item nor the file has changed, and no daily note or cron job has named the file. Open
-    tasks, standing rules and what is still to come stay. The fix moves the item to a section of its own in that file.
+    tasks, standing rules and what is still to come stay. The fix moves the item to a section of its own in that file,
+    and leaves a bare link to it.
     """
+    for memory, item, page, leaves in idle_items(store, max_age_days):
+        if leaves is not None:
+            why = f"{quote(page.name)} has not changed or been named for {_idle_days(store, page)} days"
+            change = Relocate(memory.path, item.span, Spot(page.path, f"From {origin(memory, item.span)}"), leaves)
+            subject = normalised(visible(memory.document, item.text_span))
+            yield Fault(memory.path, item.text_span, why, subject, Fix(HOUSEKEEPING, why, (change,), page.path))
+
+
+class IdleItem(NamedTuple):
+    memory: Page
+    item: Item
+    target: Page
+    leaves: str | None
+    """What takes its place once it is demoted. None if it is a bare pointer already."""
+
+
+def idle_items(store: OpenClawStore, max_age_days: int) -> Iterator[IdleItem]:
+    """The items of `MEMORY.md` that are as idle as the one WARM file that they point to."""
     graph, memory = store.graph, store.page(MEMORY)
     if memory is None or not store.warm:
         return
     document, references, today = memory.document, store.references.files(memory), store.project.today
-    in_use = graph.named_by_notes(max_age_days) | graph.named_by_jobs
+    in_use = graph.named_by_notes(max_age_days)
+    first_pointers = {reference.path: reference for reference in reversed(references)}
     for item in items(document):
         inside = starting_in(references, item.span) if item.parent < 0 else []
         page = store.warm.get(inside[0].path) if len({reference.path for reference in inside}) == 1 else None
-        if page is None or not item.text_span.holds(inside[0].start):
+        if page is None or not item.text_span.holds(inside[0].start) or is_finished(document, item, MEMORY):
             continue
-        if page.path not in in_use and (days := _idle_days(store, page)) > max_age_days:
-            written = graph.written_on(item.span)
-            if store.project.days_since(written) < max_age_days or why_lasting(document, item.span, today, written):
-                continue
-            why = f"{quote(page.name)} has not changed or been named for {days} days"
-            change = Relocate(memory.path, item.span, Spot(page.path, f"From {origin(memory, item.span)}"))
-            subject = normalised(visible(document, item.text_span))
-            yield Fault(memory.path, item.text_span, why, subject, Fix(HOUSEKEEPING, why, (change,), page.path))
+        if page.path in in_use or _idle_days(store, page) <= max_age_days or store.readers.may_be_read_by_a_job(page):
+            continue
+        written = graph.written_on(item.span)
+        if store.project.days_since(written) < max_age_days or why_lasting(document, item.span, today, written):
+            continue
+        pointer = _pointer(store, page)
+        # The first item that points to a file either stays or leaves the link.
+        leaves = f"{pointer}\n" if first_pointers[page.path] == inside[0] else ""
+        yield IdleItem(memory, item, page, None if _is_bare(document, item, inside[0], pointer) else leaves)
+
+
+def _is_bare(document: Document, item: Item, reference: Reference, pointer: str) -> bool:
+    """Whether an item says so little beside its reference that a link in its place would save nothing."""
+    rest = document.text[item.text_start : reference.start] + document.text[reference.end : item.end]
+    return not re.search(r"\w", rest) or len(document[item.span]) <= len(pointer)
 
 
 @rule(
     "openclaw-cold-file",
     NOTICE,
     fixes=(HOUSEKEEPING,),
-    step=Step.ARCHIVE,
+    step=Step.DEMOTE,
     replaces=("orphan-file",),
     reads=LISTING | HISTORY | CLOCK,
     drawn_as="orphan",
@@ -107,16 +141,18 @@ def demote(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
 def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault]:
     """A live file of `memory/` has been neither changed nor referred to for a long time.
 
-    No live file, cron job or daily note of the last `max-age-days` refers to it or to its subfolder. The fix moves it
-    to the archive, unless a command in a code block names it, or it has an open task, a standing rule or a date that is
-    still to come.
+    No live file, cron job, script, skill or daily note of the last `max-age-days` has its name or its subfolder's. The
+    fix moves it to the archive, unless it has an open task, a standing rule or a date that may still be ahead.
     """
     graph = store.graph
     idle = [p for p in store.warm.values() if p.name.startswith("memory/") and _idle_days(store, p) > max_age_days]
     recent = graph.named_by_notes(max_age_days) if idle else set()
-    code = _code_of(store) if idle else ""
+    notes = graph.recent_notes(max_age_days) if idle else []
+    topics = {loose_title(heading.text) for note in notes for heading in headings(note.document)}
     for page in idle:
-        if not (graph.covers(recent, page) or graph.is_named(page, by_live_files_only=True)):
+        is_written_about = any(loose_title(heading.text) in topics for heading in headings(page.document)[:1])
+        is_named = graph.covers(recent, page) or graph.is_named(page, by_live_files_only=True)
+        if not (is_written_about or is_named or store.readers.may_be_read(page)):
             why = (
                 f"{quote(page.name)} has not changed for {_idle_days(store, page)} "
                 "days, and nothing current refers to it"
@@ -124,24 +160,14 @@ def cold_file(store: OpenClawStore, *, max_age_days: int = 30) -> Iterator[Fault
             destination = paths.join(store.root, f"{ARCHIVE}/{page.name.removeprefix('memory/')}")
             whole = Span(0, len(page.document.text))
             cause = why_lasting(page.document, whole, store.project.today, graph.last_changed[page.path])
-            cause = "a command names it" if paths.basename(page.name) in code else cause
+            cause = cause or store.readers.why_pinned(page)
             fix = withheld(HOUSEKEEPING, page.path, cause) if cause else move(page, destination, why)
             yield Fault(page.path, None, why, fix=fix)
-
-
-def _code_of(store: OpenClawStore) -> str:
-    """The code blocks of live files, drawn trees excepted."""
-    return "\n".join(
-        page.document[block.span]
-        for page in store.live
-        for block in code_blocks(page.document)
-        if not any(block.span == drawing.block for drawing in drawings(page.document))
-    )
 
 
 @orphans.register
 def _unnamed(store: OpenClawStore) -> Iterator[Fault]:
     """In `openclaw` the finding is a notice without a fix, for a live WARM file that no file or cron job refers to."""
     for page in store.warm.values():
-        if not store.graph.is_named(page, by_live_files_only=False):
+        if not (store.graph.is_named(page, by_live_files_only=False) or store.readers.may_be_read(page)):
             yield Fault(page.path, None, f"no file or cron job refers to {quote(page.name)}", severity=NOTICE)

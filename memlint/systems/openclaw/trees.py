@@ -12,7 +12,8 @@ from memlint.parse.drawings import Drawing, Entry, drawings
 from memlint.parse.quoting import count, quote_all
 from memlint.rules.references.drawings import redraw
 from memlint.systems.openclaw.pruning import archive_spot
-from memlint.systems.openclaw.store import MEMORY, OpenClawStore
+from memlint.systems.openclaw.store import OpenClawStore
+from memlint.systems.openclaw.workspace import MEMORY
 from memlint.tree import paths
 
 _NOT_LAST = {"└": "├", "`": "|", "\\": "+"}

@@ -23,8 +23,8 @@ from memlint.model.rule import (
 )
 from memlint.model.writing import escaped_line, insert_lines, new_table
 from memlint.parse.document import Document, Span
-from memlint.parse.lasting import why_lasting
 from memlint.parse.markdown import code_blocks, enclosing, find_heading
+from memlint.parse.over import why_lasting
 from memlint.parse.quoting import quote
 from memlint.systems.vault.samples import vault_context
 from memlint.systems.vault.store import CONTEXT, EVICTED, VaultStore

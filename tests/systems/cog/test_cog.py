@@ -178,7 +178,7 @@ def test_hot_entries_that_are_resolved_past_or_low_signal(repo):
         <!-- L0: Top of mind -->
         # Hot memory
         - ~~Return the library books~~
-        - Parking permit DONE
+        - Parking permit — DONE
         - RESOLVED: the noisy boiler
         - The fence dispute is UNRESOLVED
         - Choir concert on 2026-06-14
@@ -502,10 +502,10 @@ def test_fix_moves_all_finished_items_and_implemented_improvements(repo):
 
 def test_fix_prunes_hot_memory_in_order_and_stops_under_fifty_lines(repo):
     staying = ["- FYI the bakery has a new sign", *reminders(46)]
-    hot = page(staying[0], "- Choir concert on 2026-06-10", *staying[1:], "- Parking permit DONE")
+    hot = page(staying[0], "- Choir concert on 2026-06-10", *staying[1:], "- Parking permit — DONE")
     repo.commit(cog({HOT: hot, OBSERVATIONS: page(*log(2))}))
     repo.fix("--housekeeping")
-    assert holders(repo, "Parking permit DONE") == [OBSERVATIONS]
+    assert holders(repo, "Parking permit — DONE") == [OBSERVATIONS]
     assert holders(repo, "Choir concert on 2026-06-10") == [OBSERVATIONS]
     assert repo.read(HOT) == page(*staying)
     assert [holders(repo, entry) for entry in log(2)] == [[OBSERVATIONS]] * 2

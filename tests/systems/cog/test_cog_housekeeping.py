@@ -48,9 +48,7 @@ def test_age_alone_prunes_nothing_that_lasts(repo, entry):
     assert entry in repo.read(HOT)
 
 
-@pytest.mark.parametrize(
-    "entry", ["Jun 3: delivered the crate", "Fair on 9th of May", "An idle hobby idea", "Boiler repair DONE"]
-)
+@pytest.mark.parametrize("entry", ["Jun 3: delivered the crate", "Fair on 9th of May", "Boiler repair — DONE"])
 def test_a_pruned_entry_is_logged_under_its_subject_and_named_in_the_debrief(repo, entry):
     full_hot_file(repo, f"## Visits\n- {entry}", "## Never do\n- 2026-06-14 [home]: Shout")
     debrief = repo.fix("--housekeeping", "--report", "--select", "cog-hot-length").stdout
@@ -190,3 +188,142 @@ def test_the_bridge_keeps_handwritten_lines(repo):
     repo.commit(cog({BRIDGE: f"# Briefing Bridge\n{MARK}\n\n## Stale Items (>2 weeks)\n{stale}{own}"}))
     repo.fix("--housekeeping")
     assert repo.read(BRIDGE) == f"# Briefing Bridge\n{MARK}\n\n## Stale Items (>2 weeks)\n{own}"
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("- An idle hobby idea", ""),
+        ("## Watch\n- An idle hobby idea", ""),
+        ("## Tone\n- Prices only in writing", "age does not show that it is over"),
+        ("## Active blockers\n- The survey", "age does not show that it is over"),
+        ("- Nüchtern seit 2026-04-10", "the date may be when something began"),
+    ],
+)
+def test_an_idle_entry_is_pruned_only_from_among_passing_things(repo, entry, cause):
+    full_hot_file(repo, entry)
+    assert cause in repo.fix("--housekeeping").stderr
+    assert (entry in repo.read(HOT)) == bool(cause)
+
+
+@pytest.mark.parametrize("entry", ["- Tax is NOT YET DONE", "- Holiday 2026-06-10 to 06-28", "- She hates FYI mails"])
+def test_a_new_entry_that_is_not_over_stays(repo, entry):
+    repo.commit(cog({HOT: page(entry, *(f"- Thread {n}" for n in range(50)))}))
+    repo.fix("--housekeeping")
+    assert entry in repo.read(HOT)
+
+
+def test_what_is_announced_and_not_done_has_a_cause(repo):
+    entity = page("### Ada Quill (partner)", "Sings", "Rows", "Knits", ACTIVE)
+    repo.commit(cog({HOT: page("- Permit — DONE", "- Side door (until 2026-05)"), ENTITIES: entity}))
+    told = repo.fix("--housekeeping").stderr
+    assert [cause for cause in ("only while it is too long", "no detail file", "are struck") if cause not in told] == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_a_copy"),
+    [
+        ("Works nights at the observatory", True),
+        ("Ada Quill works nights at the observatory.", True),
+        ("**Ada Quill:** works nights at the observatory", True),
+        ("The boiler needs a new valve", True),
+        ("2026-06-12: The boiler needs a new valve", True),
+        ("The gate needs more oil", False),
+        ("Works days at the observatory", False),
+    ],
+)
+def test_a_hot_entry_may_copy_an_entitys_fact_or_an_observation(repo, entry, is_a_copy):
+    entity = page("### Ada Quill (partner)", "Works nights at the observatory | Interests: tea", ACTIVE)
+    log = page("- 2026-06-12 [home]: The boiler needs a new valve", "- 2026-06-13 [pruned]: The gate needs more oil")
+    repo.commit(cog({HOT: page(f"- {entry}"), ENTITIES: entity, LOG: log}))
+    assert bool(repo.at("cog-hot-duplicate")) == is_a_copy
+
+
+def test_an_overdue_action_stays_in_the_debrief_and_priority_raises_urgency(repo):
+    tasks = (
+        "- [ ] Renew it | due:2026-06-10 | pri:high | added:2026-06-05",
+        "- [x] Pay it | due:2026-06-10",
+        "- [ ] Sell it | due:2026-06-10 <!-- muted: later -->",
+        "- [/] Mend it | pri:critical | added:2025-01-01",
+        "- [ ] Paint it | pri:low | added:2025-01-01",
+    )
+    repo.commit(cog({"memory/home/action-items.md": page(*tasks)}))
+    (line,) = repo.report().partition("## Overdue actions\n\n")[2].partition("\n\n")[0].splitlines()
+    assert "`Renew it`" in line and "5 days ago, with priority `high`" in line
+    assert [message.rpartition(" ")[2] for message in repo.said("cog-escalated-action")] == ["high", "medium"]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_an_entity"),
+    [
+        ("- **Firm {}** — asked twice", False),
+        ("- Firm No{} (by Ada)", False),
+        ("- **Fact{}:** yes", True),
+        ("- Has {} hens", True),
+    ],
+)
+def test_a_heading_over_a_list_of_names_is_no_entity(repo, line, is_an_entity):
+    repo.commit(cog({ENTITIES: page("### Asked about wax", *map(line.format, range(5)))}))
+    assert bool(repo.at("cog-long-entity")) == is_an_entity
+
+
+@pytest.mark.parametrize(
+    ("entry", "is_linked"),
+    [
+        ("### Tavi (neighbour)", True),
+        ("## Product team\n### Tavi\nRole: designer", True),
+        ("### Tavi (me)", False),
+        ("### Tavi\nRole: potter (owner)", False),
+        ("### Odo (potter)", False),
+        (f"### Tavi (analytics tool)\n{ACTIVE}", False),
+        (f"## Tools & services\n### Tavi\n{ACTIVE}", False),
+        ("### Tavi\nTracks feedback.", False),
+    ],
+)
+def test_the_owner_and_tools_need_no_link(repo, entry, is_linked):
+    files = {"memory/hot-memory.md": page("- Name: Odo Pell"), "memory/home/a.md": page("- Asked of Tavi and of Odo")}
+    repo.commit(cog({ENTITIES: page(entry), **files}))
+    assert bool(repo.at("cog-unlinked-mention")) == is_linked
+
+
+@pytest.mark.parametrize("lines", [("status: inactive until spring",), ("status: inactive", "", "- [ ] Return it")])
+def test_an_entity_that_only_rests_or_is_owed_something_is_not_archived(repo, lines):
+    repo.commit(cog({ENTITIES: page("### North Apiary", *lines)}))
+    repo.fix("--housekeeping", "--select", "cog-inactive-entity")
+    assert repo.read(ENTITIES) == page("### North Apiary", *lines)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "## home/gone\n- From [[home/a]]",
+        "## home/b\n- [[home/a]]",
+        "### `home/b`\n- `home/a`",
+        "## home/b\n- home/a",
+        "## docs/plan\n- From [[home/b]]",
+    ],
+)
+def test_a_dead_entry_leaves_a_link_index_of_headings(repo, entry):
+    kept = f"# Links\n{MARK}\n\n## docs/plan.md\n- From [[home/a]]\n"
+    files = {
+        "memory/home/a.md": page("[[home/gone]] [[../../docs/plan]]"),
+        "memory/home/b.md": page(),
+        "docs/plan.md": "",
+    }
+    repo.commit(cog({**files, "memory/link-index.md": f"{kept}\n{entry}\n"}))
+    repo.fix()
+    assert repo.read("memory/link-index.md").rstrip() == kept.rstrip()
+
+
+def test_writing_an_index_is_a_step_of_that_index(repo):
+    repo.commit(cog({}))
+    assert repo.fix().stdout == f"{INDEX}: write the index [cog-stale-index]\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "ending"),
+    [("house", "no folder"), ("Home", "spelled `home`"), ("hot-memory.md", "no folder"), ("home/", "")],
+)
+def test_a_domain_whose_path_leads_nowhere_is_named(repo, path, ending):
+    repo.commit(cog({"memory/domains.yml": f"domains:\n  - id: home\n    path: {path}\n"}))
+    assert [message.endswith(ending) for message in repo.said("cog-missing-domain")] == ([True] if ending else [])

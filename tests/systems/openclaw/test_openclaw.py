@@ -216,7 +216,11 @@ def test_ticked_or_struck_item_in_live_memory_is_finished(repo):
         "TODO.md": "- [x] Buy twine\n",
     }
     repo.commit(workspace(files))
-    assert places(found(repo, "openclaw-finished-entry")) == ["MEMORY.md:4 notice", "memory/beds.md:3 notice"]
+    assert places(found(repo, "openclaw-finished-entry")) == [
+        "MEMORY.md:4 notice",
+        "TODO.md:1 notice",
+        "memory/beds.md:3 notice",
+    ]
 
 
 def test_file_named_by_three_recent_notes_and_not_by_memory_is_promoted(repo):
@@ -577,10 +581,8 @@ def test_a_live_file_keeps_its_copy_of_what_a_daily_note_also_says(repo):
 
 def test_a_journal_full_of_copies_is_one_finding(repo):
     entries = [f"- The north tap number {n} drips when turned too far\n" for n in range(5)]
-    repo.commit(
-        workspace({"memory/2026-06-13-a.md": "".join(entries), "memory/2026-06-13.md": "- Own\n".join(entries)})
-    )
-    assert repo.at("duplicate-content") == ["memory/2026-06-13.md:1"]
+    repo.commit(workspace({"memory/2026-06-13.md": "".join(entries) + "- Own\n".join(entries)}))
+    assert repo.at("duplicate-content") == ["memory/2026-06-13.md:6"]
 
 
 def test_what_openclaw_manages_or_writes_itself_is_not_judged(repo):
@@ -602,7 +604,7 @@ def test_a_file_is_in_use_if_its_folder_a_data_file_or_a_command_names_it(repo):
             "data/a.json": '{"see": "memory\\/tides.md"}',
         }
     )
-    assert [(f["path"], f["fix"]) for f in repo.findings()] == [("memory/hives.md", None)]
+    assert repo.findings() == []
 
 
 @pytest.mark.parametrize(

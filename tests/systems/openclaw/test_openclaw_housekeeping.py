@@ -80,10 +80,11 @@ def test_merged_text_says_which_note_it_came_from_and_leaves_the_notes_definitio
 
 
 def test_pruned_entries_keep_their_subjects_and_their_number(repo):
-    memory = "# Memory\n\n## Car\n\n- [x] Renew it\n\n## Boat\n\nIn spring:\n- [x] Renew it\n- [x] Renew it\n- Paint\n"
+    memory = "# Memory\n\n## Car tasks\n\n- [x] Renew it\n\n"
+    memory += "## Boat tasks\n\nIn spring:\n- [x] Renew it\n- [x] Renew it\n- Paint\n"
     assert tidy(repo, {"MEMORY.md": memory})["memory/archive/pruned-memory.md"] == (
-        f"# Pruned from MEMORY.md\n\n## From MEMORY.md › Car, on {TODAY}\n\n- [x] Renew it\n\n"
-        f"## From MEMORY.md › Boat › In spring, on {TODAY}\n\n- [x] Renew it\n- [x] Renew it\n"
+        f"# Pruned from MEMORY.md\n\n## From MEMORY.md › Car tasks, on {TODAY}\n\n- [x] Renew it\n\n"
+        f"## From MEMORY.md › Boat tasks › In spring, on {TODAY}\n\n- [x] Renew it\n- [x] Renew it\n"
     )
 
 
@@ -209,6 +210,7 @@ def test_paths_in_json_absolute_paths_and_readmes_are_judged(repo):
         "MEMORY.md:2 notice unknown-path",
         "data/state.json:1 warning stale-path",
         "docs/README.md:1 error dead-link",
+        "docs/b.md:1 error dead-link",
         "memory/tracker.json:1 warning stale-path",
         "memory/tracker.json:1 notice unknown-path",
     ]
