@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 
 from memlint.errors import DeclinedError
@@ -73,15 +74,31 @@ class Access:
         names = quote(source), quote(destination)
         if not is_new and self._shut_out(source) & ~self._shut_out(destination):
             raise DeclinedError("more people can read {1} than {0}".format(*names))
-        if not is_exported and self._tree.is_out_of_git(source) and not self._tree.is_out_of_git(destination):
+        if not is_exported and self._is_ignored(source) and not self._will_be_ignored(destination):
             raise DeclinedError("git ignores {} but not {}".format(*names))
         if self._is_encrypted(source) and not self._is_encrypted(destination):
             raise DeclinedError("git encrypts {} but not {}".format(*names))
 
     def check_stays_in_git(self, source: str, destination: str) -> None:
         """To everyone else, text that moves to an ignored file is deleted."""
-        if self._tree.is_out_of_git(destination) and not self._tree.is_out_of_git(source):
+        if self._is_ignored(destination) and not self._will_be_ignored(source):
             raise DeclinedError(f"{quote(destination)} is ignored by git, and {quote(source)} is not")
+
+    def _is_ignored(self, path: str) -> bool:
+        return self._tree.is_out_of_git(path) or not self._ignored_here.isdisjoint((path, *paths.ancestors(path)))
+
+    def _will_be_ignored(self, path: str) -> bool:
+        """Exact also for a file that does not exist yet, at the cost of a call to git."""
+        git, question = self._tree.git, ("--no-literal-pathspecs", "check-ignore", "--quiet", "--", f"./{path}")
+        if git is None or self._tree.is_out_of_git(path):
+            return self._tree.is_out_of_git(path)
+        return git.attempt(*question) is not None
+
+    @cached_property
+    def _ignored_here(self) -> set[str]:
+        """With what only this clone or this user ignores, which the tree does not know of."""
+        git, options = self._tree.git, ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        return {path.rstrip("/") for path in git.run("ls-files", *options).split("\0")[:-1]} if git else set()
 
     def _is_encrypted(self, path: str) -> bool:
         if self._may_encrypt and self._tree.git and path not in self._encrypted:

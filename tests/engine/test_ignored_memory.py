@@ -134,3 +134,19 @@ def test_a_missing_git_is_named_only_where_there_is_a_repository(repo, folder):
     assert missing in repo.run("check", "--staged", PATH="").stderr
     assert f"skipped the repository `repo`, because {missing}" in repo.run("check", cwd="..", PATH="").stderr
     assert "git" not in folder.run("check", PATH="").stderr
+
+
+@pytest.mark.parametrize(("pattern", "moves"), [("memory/*.md", False), ("memory/archive/", False), ("memory/", True)])
+def test_fix_also_heeds_the_ignore_rules_of_one_clone(repo, pattern, moves):
+    notes = {"memory/2026-01-05.md": "Sowed peas.\n", "memory/archive/2025-01-05.md": "Dug.\n"}
+    repo.commit({**CLAW, ".git/info/exclude": f"{pattern}\n", **notes})
+    assert ("ignore" not in repo.fix("--housekeeping").stderr) == moves
+    assert ("memory/archive/2026-01-05.md" in repo.snapshot()) == moves
+
+
+def test_an_ignored_nemp_store_updates_only_a_section_that_is_tracked_already(repo):
+    repo.commit({".gitignore": ".nemp/\n", ".nemp/memories.json": '{"kiln": {"value": "gas"}}', "CLAUDE.md": "# A\n"})
+    assert "git ignores `.nemp/memories.json`" in repo.fix("--housekeeping").stderr
+    repo.commit({"CLAUDE.md": "## Project Context (via Nemp Memory)\n\n| Key | Value |\n|---|---|\n"})
+    repo.fix()
+    assert "gas" in repo.read("CLAUDE.md")

@@ -75,6 +75,12 @@ def test_code_may_move_left_as_a_whole_but_not_lose_its_shape(attempt, folder, m
     assert "would not stand whole" in attempt(text, part, lambda span: Relocate(NOTE, span, TO))
 
 
+def test_a_copy_that_git_ignores_stands_in_for_no_tracked_line(attempt, folder):
+    text = "- Fire slowly\n"
+    folder.write({".gitignore": "other.md\n"})
+    assert "is ignored by git" in attempt(text, text[:-1], lambda span: DropCopy(NOTE, span, OTHER), text)
+
+
 def test_a_copy_counts_only_whole_and_outside_code(attempt):
     text = "- Fire slowly\n  - and cool\n"
     for other in ("- Fire slowly\n- Sweep\n  - and cool\n", f"```\n{text}```\n"):

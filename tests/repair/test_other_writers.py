@@ -4,7 +4,7 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import pytest
 
@@ -233,3 +233,15 @@ def test_root_takes_no_file_or_folder_from_its_owner(repo):
     assert owners() == {repo.root / ARCHIVED: 77}
     repo.run("fix", "--undo")
     assert owners() == {repo.root / NOTE: 77}
+
+
+@pytest.mark.parametrize(
+    ("before", "gained", "after", "expected"),
+    [(b"- a\n", b"- b\n", b"- A", b"- A\n- b\n"), (b"- a", b"\n- b", b"- A", b"- A\n- b"), (b"- a", b"h", b"", None)],
+)
+def test_appended_text_keeps_its_lines(tmp_path, before, gained, after, expected):
+    file = tmp_path / "MEMORY.md"
+    file.write_bytes(before + gained)
+    with swapping.Swaps() as swaps, nullcontext() if expected else pytest.raises(swapping.ConflictError):
+        swaps.replace(file, before, after, None, None)
+    assert file.read_bytes() == (expected or before + gained)

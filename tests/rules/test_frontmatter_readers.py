@@ -129,3 +129,15 @@ def test_a_file_that_a_skill_names_and_that_is_no_topic_needs_no_pointer(repo, i
     before = repo.snapshot()
     repo.fix()
     assert (finding["severity"], repo.snapshot() == before) == (severity, severity == "notice")
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({f"{QA}/memory.md": "Be brief.\n"}, "it would clash with `memory.md`"),
+        ({f"{QA}/{n}.md": topic(f"t{n}") for n in range(201)}, "an index of so many topics would be truncated"),
+    ],
+)
+def test_fix_says_why_it_writes_no_index(repo, files, cause):
+    repo.write({TOPIC: topic("a"), **files})
+    assert f"not fixed, because {cause}" in repo.fix().stderr
