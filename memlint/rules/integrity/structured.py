@@ -92,7 +92,8 @@ def _as_its_reader_sees_it(store: Store, page: Page) -> Fault | None:
         return _unread(strict if strict and strict.fix else _at_line(page, *failure), reader)
     if strict is None:
         return None
-    if (older := reader.client.strict_with_crlf) and document.line_ending == "\r\n":
+    older = reader.client.strict_with_crlf if store.project.loading.opened(page.path) else ""  # Unknown for topics.
+    if older and document.line_ending == "\r\n":
         remark = f"{reader.title} {reader.client.version} reads it anyway, but {older} does not in a file with CRLF"
     elif store.project.loading.is_tool(page.path):
         return None
