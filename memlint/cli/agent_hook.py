@@ -6,9 +6,8 @@ import sys
 from argparse import Namespace
 from pathlib import PurePath
 
-from memlint.engine.relevance import may_matter
 from memlint.errors import MemlintError
-from memlint.systems import home_system
+from memlint.systems import home_system, may_be_memory
 from memlint.tree.git import Git
 
 STOPS = ("Stop", "SubagentStop")
@@ -20,7 +19,7 @@ def run(arguments: Namespace) -> int:
     folder = str(event.get("cwd") or os.getcwd())
     written = tool_input.get("file_path") if isinstance(tool_input, dict) else None
     written = os.path.join(folder, written) if isinstance(written, str) else None
-    if event.get("stop_hook_active") or (written and not may_matter(written.replace(os.sep, "/"))):
+    if event.get("stop_hook_active") or (written and not may_be_memory(written.replace(os.sep, "/"))):
         return 0
     if text := _answer(arguments, name, event.get("session_id"), folder, written):
         if name in STOPS:

@@ -11,7 +11,7 @@ from memlint.engine.homes import is_too_wide
 from memlint.engine.session import Session
 from memlint.model.findings import Finding
 from memlint.model.loading.cuts import utf16_units
-from memlint.model.rule import NOTICE, Blocks
+from memlint.model.rule import NOTICE, Blocks, Standing
 from memlint.output.text import headline
 from memlint.parse.quoting import shorten
 from memlint.tree.git import Git
@@ -39,10 +39,12 @@ class AgentReports:
         with open_session(self._arguments, **self._scope) as session:
             every = session.findings()
             if conversation.inherited is None:
-                conversation.inherited = {finding.fingerprint for finding in every}
+                conversation.inherited = {finding.fingerprint for finding in (*every, *session.all_findings())}
                 conversation.first_commit = next(iter(self._git.parents), None) if self._git else None
             # Memory that is loaded now comes before skills, which may never be.
-            wrong = sorted(filter(_is_for_the_agent, every), key=_urgency)
+            wrong = sorted(
+                (f for f in every if _is_for_the_agent(f) and f.fault.standing is not Standing.UNPROVEN), key=_urgency
+            )
             opening = "memlint found notes that are wrong now. Do not rely on these lines without checking them."
             return _listing(session, opening, wrong, LINES_AT_THE_START)
 
@@ -87,7 +89,7 @@ class AgentReports:
 
 
 def _is_for_the_agent(finding: Finding) -> bool:
-    return finding.severity is not NOTICE or finding.fault.asks_agent
+    return finding.severity is not NOTICE or finding.fault.standing is not None
 
 
 def _urgency(finding: Finding) -> tuple[bool, int]:

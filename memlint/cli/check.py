@@ -4,7 +4,7 @@ import shlex
 import sys
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from memlint.api import check_result, passes
@@ -24,7 +24,7 @@ PUBLISHED = ("github", "sarif")
 """The formats that a code host reads."""
 
 
-def run(arguments: Namespace, **scope: Any) -> int:
+def run(arguments: Namespace, afterwards: Callable[[Session], None] | None = None, **scope: Any) -> int:
     is_for_a_person = sys.stdout.isatty() and not arguments.output and not scope
     arguments.format = arguments.format or ("grouped" if is_for_a_person else "text")
     if arguments.sarif:  # First and by itself, so that a comparison that cannot be made still leaves it.
@@ -32,7 +32,10 @@ def run(arguments: Namespace, **scope: Any) -> int:
         with open_session(arguments, **scope | whole) as session:
             write_output(_render(session, session.findings(), "sarif", to_terminal=False), arguments.sarif)
     with open_session(arguments, is_published=arguments.format in PUBLISHED, **scope) as session:
-        return _check(session, arguments)
+        status = _check(session, arguments)
+        if afterwards:
+            afterwards(session)
+    return status
 
 
 def _check(session: Session, arguments: Namespace) -> int:
@@ -63,8 +66,7 @@ def _check(session: Session, arguments: Namespace) -> int:
         tell(f"The fix for {count(len(mended), 'finding')} is made, and only needs staging: {command}")
     if to_tell or not is_commit:
         tell_notes(session)
-        checked = [store for checker in session.checkers for store in checker.checked_stores]
-        tell(summary(to_tell, checked, is_comparison=request.compares) if session.stores() else NO_MEMORY)
+        tell(summary(to_tell, session.stores(), is_comparison=request.compares) if session.stores() else NO_MEMORY)
     if grouped and to_tell:
         tell(grouped.next_step(to_tell))
     return int(not passes(session, findings, arguments.fail_on))

@@ -7,9 +7,8 @@ from functools import cached_property
 from memlint.config import Config, load_config
 from memlint.engine.compare import bears_on, mark_non_blocking, new_findings
 from memlint.engine.discovery import Discovery
+from memlint.engine.folding import feeds_a_fold, folded
 from memlint.engine.lint import lint
-from memlint.engine.reach import within_reach
-from memlint.engine.recall import Recall
 from memlint.engine.selection import Selection
 from memlint.errors import MemlintError, SkippedError
 from memlint.model.codebase import Codebase
@@ -25,8 +24,7 @@ from memlint.tree.ages import Ages
 from memlint.tree.base import Presence, Tree
 from memlint.tree.disk import DiskTree
 from memlint.tree.git import needs_missing_git
-from memlint.tree.history import Log
-from memlint.tree.pending import PendingTree
+from memlint.tree.log import Log
 
 
 class Checker:
@@ -53,6 +51,7 @@ class Checker:
         )
         self.selection = Selection(self.config, request.select, request.ignore)
         self.project = self.project_of(tree)
+        self.project.bases = self._base_projects()
 
     def _find_bases(self) -> list[Tree]:
         """The commits to compare with."""
@@ -63,13 +62,19 @@ class Checker:
         return [self.log.tree(commit) for commit in commits]
 
     def project_of(self, tree: Tree, *, is_base: bool = False, described: Project | None = None) -> Project:
-        codebase = Codebase(tree, self.log, () if is_base else self.bases, is_base=is_base)
         if self.described:
-            codebase = (described or self.described.project).codebase.described_from(tree)
+            codebase = (described or self.described.project).codebase
+        else:
+            tips = [self.tree.commit] if self.tree.commit else self.log.git.parents if self.log else []
+            codebase = Codebase(tree, self.log, () if is_base else self.bases, tips)
         ages = None if self.request.since_parents else Ages(tree, self.log, self.request.today)
-        return Project(
-            tree, self.root, self.request, self.config, Documents(tree, self.library), codebase, ages, Discovery()
-        )
+        documents = Documents(tree, self.library)
+        return Project(tree, self.root, self.request, self.config, documents, codebase, ages, Discovery(), (), is_base)
+
+    def _base_projects(self) -> list[Project]:
+        if self.described:  # The notes stay as they are, and the code around them changes.
+            return [self.project_of(self.tree, is_base=True, described=base) for base in self.described.project.bases]
+        return [self.project_of(base, is_base=True) for base in self.bases]
 
     def is_named(self, path: str) -> bool:
         return any(paths.is_within(path, named) for named in self._named)
@@ -86,73 +91,51 @@ class Checker:
             for store in (project or self.project).stores
             if self.is_named(store.root)
             or any(map(self.is_named, store.members))
-            or any(map(store.is_affected_by, self._named))
+            or any(map(store.covers, self._named))
         ]
 
     def is_reported(self, finding: Finding) -> bool:
         return self.is_named(finding.fault.path) or self.is_named(finding.store.root)
 
+    def runs(self, rule: Rule) -> bool:
+        return self.selection.reports(rule) or feeds_a_fold(self.selection, rule)
+
     @cached_property
     def all_findings(self) -> list[Finding]:
-        """Every finding in the tree, also those that the base of a comparison has."""
-        found = lint(self.project, self.selection, self.stores(), recall=self._recall())
-        return [finding for finding in found if self.is_reported(finding)]
+        """Every single finding in the tree, also those that the base of a comparison has."""
+        return self._findings_in(self._project_without_bases() if self.project.bases else self.project)
 
-    def _recall(self) -> Recall | None:
-        """None where the rules have evidence that git does not cover."""
-        if self.described or self.request.compares or self.request.options or isinstance(self.tree, PendingTree):
-            return None
-        if self.log and not self.log.git.is_shallow and self.library.cache.enabled and self.project.stores:
-            return Recall(self.project, self.log)
-        return None
+    def _project_without_bases(self) -> Project:
+        project = self.project_of(self.tree)
+        codebase = project.codebase
+        project.codebase = Codebase(codebase.tree, codebase.history.log, (), codebase.history.tips)
+        return project
 
-    @cached_property
-    def _base_projects(self) -> list[Project]:
-        if self.described:  # The notes stay as they are, and the code around them changes.
-            return [self.project_of(self.tree, is_base=True, described=base) for base in self.described._base_projects]
-        projects = [self.project_of(base, is_base=True) for base in self.bases]
-        for base in projects:
-            if base.listing.is_like(self.project.listing):  # What was worked out from the names serves both.
-                base.listing, base.finder = self.project.listing, Discovery.for_files_of(self.project)
-        return projects
-
-    @cached_property
-    def checked_stores(self) -> list[Store]:
-        """The stores to lint. A comparison leaves out those that the change cannot have affected."""
-        stores = self.stores()
-        for base in () if self.described else self._base_projects:
-            stores = within_reach(stores, self.project, base)
-        return stores
+    def _findings_in(self, project: Project) -> list[Finding]:
+        return list(filter(self.is_reported, lint(project, self.selection, self.stores(project), self.runs)))
 
     def findings(self) -> list[Finding]:
-        if not self.request.compares:
-            return self.all_findings
-        found = [
-            finding for finding in lint(self.project, self.selection, self.checked_stores) if self.is_reported(finding)
-        ]
+        """What to tell: in a comparison only what is new, and for a note that is mostly gone one finding."""
+        return folded(self._new_findings() if self.request.compares else self.all_findings, self.selection)
+
+    def _new_findings(self) -> list[Finding]:
+        found = self._findings_in(self.project)
         for finding in found:
             finding.is_caused = finding.rule.blocks is not Blocks.NEVER
-        for base in self._base_projects:
+        for base in self.project.bases:
             if not found:
                 break
             renames = self.log.renames_since(base.tree, self.tree) if self.log and not self.described else {}
-            old = self._findings_in(base, {finding.rule.id: finding.rule for finding in found}.values())
+            old = self._older_findings(base, {finding.rule.id: finding.rule for finding in found}.values())
             found = new_findings(found, old, renames)
             mark_non_blocking(found, base, old, renames)
         return [finding for finding in found if self.is_comparable(finding.fault.path)]
 
-    def _findings_in(self, base: Project, found: Collection[Rule]) -> list[Finding]:
-        def runs(rule: Rule) -> bool:
-            return self.selection.reports(rule) and bears_on(found, rule)
-
-        return lint(base, self.selection, self._counterparts(base), runs)
-
-    def _counterparts(self, base: Project) -> list[Store]:
-        """The base's stores, left out or narrowed as the present ones are."""
-        checked = {(store.layout, store.root): store.focus for store in self.checked_stores}
-        spared = {(store.layout, store.root) for store in self.project.stores} - checked.keys()
-        kept = ((s, checked.get((s.layout, s.root))) for s in base.stores if (s.layout, s.root) not in spared)
-        return [store if focus is None else store.narrowed(focus) for store, focus in kept]
+    def _older_findings(self, base: Project, found: Collection[Rule]) -> list[Finding]:
+        """The base's findings, as far as they can tell whether those of some rules are new."""
+        spared = {store.key for store in self.project.stores} - {store.key for store in self.stores()}
+        stores = [store for store in base.stores if store.key not in spared]
+        return lint(base, self.selection, stores, lambda rule: self.runs(rule) and bears_on(found, rule))
 
     def is_comparable(self, path: str) -> bool:
         """False for a file of a store that git ignores: no earlier version tells what is new in it."""
@@ -165,12 +148,12 @@ class Checker:
 
     def notes(self) -> Iterator[str]:
         """What the run could not see."""
-        shown = self.project.shown
-        for store in self.checked_stores:
+        shown, stores = self.project.shown, self.stores()
+        for store in stores:
             for path, error in store.unreadable.items():
                 if isinstance(error, SkippedError):
                     yield f"skipped {quote(shown(path))}, which {error}"
-        if self.root.is_home and not self.described and self.checked_stores:
+        if self.root.is_home and not self.described and stores:
             where = quote(os.path.basename(os.path.dirname(self.root.folder)), 200)
             skipped = "its paths, commands and names were not checked"
             yield f"found no project for {where}, so {skipped}; --project DIR names it"
@@ -180,7 +163,7 @@ class Checker:
                 yield f"skipped {quote(shown(named))}, which {why}"
         if isinstance(self.tree, DiskTree):
             yield from self._notes_on_listing(self.tree)
-        if self.checked_stores and (sources := self.project.codebase.sources) and not sources.is_complete:
+        if stores and (sources := self.project.codebase.sources) and not sources.is_complete:
             yield "a part of the code is not in this clone, so the names in notes were not checked"
         yield from sorted(self.project.gaps)
         for folder, _ in self.config.stores:
@@ -190,7 +173,7 @@ class Checker:
         if self.log and self.log.failures and not self.log.git.is_shallow:
             lack = "this clone is partial" if self.log.git.is_partial else "git cannot read all of this clone"
             yield f"{lack}, so the rules that read history see less"
-        if self.root.git and self.root.git.is_shallow and self.checked_stores:
+        if self.root.git and self.root.git.is_shallow and stores:
             yield "this clone is shallow, so the rules that read history see less"
 
     def _notes_on_listing(self, disk: DiskTree) -> Iterator[str]:

@@ -20,7 +20,7 @@ def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: d
         return renames.get(finding.fault.path, finding.fault.path) if finding in old_ones else finding.fault.path
 
     def fault(finding: Finding) -> tuple[str, str]:
-        return finding.rule.counts_as or finding.rule.id, finding.fault.subject
+        return finding.rule.id, finding.fault.subject
 
     def in_store(finding: Finding) -> Hashable:
         """A finding about a file as such has no subject, and cannot have moved."""
@@ -50,8 +50,7 @@ def new_findings(findings: Sequence[Finding], old: Sequence[Finding], renames: d
 
 def bears_on(found: Collection[Rule], rule: Rule) -> bool:
     """Whether a rule has to run on the base, to tell if the findings of these rules are new and block."""
-    ids = {id for other in found for id in (other.id, other.counts_as)} - {""}
-    is_related = not ids.isdisjoint((rule.id, rule.counts_as, *rule.replaces))
+    is_related = any(other.id == rule.id or other.id in rule.replaces for other in found)
     return is_related or rule.hides is not None or any(FINDINGS in other.reads for other in found)
 
 
@@ -82,4 +81,4 @@ def _hid(hider: Finding, finding: Finding, old_path: str) -> bool:
         return hider.fault.span is None or not _is_same(hider.document, finding.document)
     # Without its index or its data file, a store's other files could not be judged as a part of it.
     is_same_store = (hider.store.layout, hider.store.root) == (finding.store.layout, finding.store.root)
-    return finding.rule.scope is Scope.STORE and (is_same_store or finding.store.is_affected_by(hider.fault.path))
+    return finding.rule.scope is Scope.STORE and (is_same_store or finding.store.covers(hider.fault.path))

@@ -36,6 +36,9 @@ class Discovery:
             self._awake = [system.layout for system in SYSTEMS.values() if system.wakes_for(present)]
         return self._awake
 
+    def may_be_memory(self, path: str) -> bool:
+        return any(system.wakes_for(f"/{path}") for system in SYSTEMS.values())
+
     def clients(self, project: Project) -> Sequence[Client]:
         if not project.root.is_home:
             return agent_clients()

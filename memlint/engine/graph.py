@@ -23,7 +23,7 @@ def reference_graph(session: Session) -> ReferenceGraph:
                     edges.setdefault(project.shown(path), set()).update(files)
     dead: dict[str, set[str]] = {}
     orphans = set()
-    for finding in session.findings():
+    for finding in session.all_findings():
         if finding.rule.drawn_as == "dead":
             dead.setdefault(finding.path, set()).add(finding.redacted(finding.fault.label or finding.fault.subject))
         elif finding.rule.drawn_as == "orphan":

@@ -2,38 +2,33 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext
 from itertools import count
 
 from memlint.engine.catalogue import find_rule, rules_for
-from memlint.engine.recall import Found, Recall
 from memlint.engine.selection import Selection
 from memlint.model.findings import Finding, in_order, number_occurrences
 from memlint.model.project import Project
-from memlint.model.rule import FINDINGS, HISTORY, SOURCE, TARGETS, Related, Rule
+from memlint.model.rule import FINDINGS, HISTORY, Fault, Related, Rule
 from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.suppressions import Suppression, covering, suppressions
 from memlint.rules.integrity.suppression import SuppressionUse
+from memlint.tree.seen import EVERYONE, NO_RULE
+
+Found = list[tuple[Rule, Fault]]
 
 _WHOLE_FILE = Span(0, 2**31)
 
 
 def lint(
-    project: Project,
-    selection: Selection,
-    stores: Sequence[Store],
-    runs: Callable[[Rule], bool] | None = None,
-    recall: Recall | None = None,
+    project: Project, selection: Selection, stores: Sequence[Store], runs: Callable[[Rule], bool] | None = None
 ) -> list[Finding]:
     """`runs` tells which rules to run, if not those that the selection reports."""
     runs = runs or selection.reports
     by_layout = {layout: list(filter(runs, rules_for(layout))) for layout in {store.layout for store in stores}}
-    rules = {store: [rule for rule in by_layout[store.layout] if _applies(rule, store)] for store in stores}
+    rules = {store: [rule for rule in by_layout[store.layout] if not rule.folds] for store in stores}
     first = {store: [rule for rule in own if FINDINGS not in rule.reads] for store, own in rules.items()}
-    found = [
-        finding for store, faults in _faults(project, first, recall) for finding in _findings(store, faults, selection)
-    ]
+    found = [finding for store, faults in _faults(project, first) for finding in _findings(store, faults, selection)]
     used = {(finding.fault.path, s.comment.start, finding.rule.id) for finding in found for s in _silencers(finding)}
     found = _without_replaced(found)
     suppressing = [store for store in stores if rules[store] != first[store] and store.has_suppressions]
@@ -46,26 +41,22 @@ def lint(
     return findings
 
 
-def _applies(rule: Rule, store: Store) -> bool:
-    """The notes of a narrowed store are as they were, so only the code and the files around them count."""
-    return store.focus is None or TARGETS in rule.reads or SOURCE in rule.reads
-
-
-def _faults(project: Project, rules: dict[Store, list[Rule]], recall: Recall | None) -> list[tuple[Store, Found]]:
-    known = {store: recall.recall(store, own) if recall else None for store, own in rules.items()}
-    unknown = [store for store, faults in known.items() if faults is None]
-    project.documents.load(path for store in unknown if store.focus is None for path in store.members)
-    done, total = count(1), sum(len(rules[store]) for store in unknown)
-    for store in unknown:
-        found: Found = []
-        with recall.watching(store, rules[store], found) if recall else nullcontext():
-            for rule in rules[store]:
-                found += _run(store, [rule])
-                project.documents.progress("Checking", next(done), total)
-        known[store] = found
-    if recall:
-        recall.save()
-    return [(store, faults or []) for store, faults in known.items()]
+def _faults(project: Project, rules: dict[Store, list[Rule]]) -> Iterator[tuple[Store, Found]]:
+    """The tree notes which store's rules read each file. What serves all stores is worked out first, as everyone's."""
+    if not rules:
+        return
+    seen, done, total = project.tree.seen, count(1), sum(map(len, rules.values()))
+    seen.reader = NO_RULE
+    project.documents.load(path for store in rules for path in store.members)
+    seen.reader = EVERYONE
+    _ = project.loading.every, project.loading.imports
+    for store, own in rules.items():
+        seen.reader, found = store.key, Found()
+        for rule in own:
+            found += _run(store, [rule])
+            project.documents.progress("Checking", next(done), total)
+        seen.reader = EVERYONE
+        yield store, found
 
 
 def _run(store: Store, rules: Sequence[Rule], *verdicts: SuppressionUse) -> Found:

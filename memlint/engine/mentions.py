@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from memlint.claims.kind import Claim
+from memlint.claims.kinds import KINDS
+from memlint.claims.verdicts import kind_for
 from memlint.engine.checker import Checker
 from memlint.model.pages import Page
-from memlint.model.references import tail_of
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import mentions
-from memlint.parse.claims.names import names
-from memlint.parse.claims.shell import shell_paths
 from memlint.parse.code.declarations import agent_tool, can_declare, declarations
 from memlint.tree import paths
 from memlint.tree.base import Tree
@@ -89,26 +88,20 @@ def _definitions(path: str, content: bytes) -> dict[str, str]:
 
 def _hits(store: Store, page: Page, targets: Targets) -> Iterator[Hit]:
     document = page.document
-    for offset, meanings in _named_files(store, page) if targets.files else ():
-        inside = (path for path in meanings if not targets.files.isdisjoint((path, *paths.ancestors(path))))
-        yield from (Hit(page, offset, path) for path in inside)
-    for name in names(document):
-        # A lone word in lower case may as well be a key, a column or a command.
-        is_plain = name.text.isalpha() and name.text.islower() and document[name.code].strip("`") == name.text
-        if name.text in targets.declared and (name.may_be_tool or not is_plain):
-            yield Hit(page, name.start, name.text)
+    for kind in (kind_for(store, kind_type) for kind_type in KINDS):
+        for claim in kind.find(page):
+            for path in kind.files_named(claim) if targets.files else ():
+                if path != page.path and not targets.files.isdisjoint((path, *paths.ancestors(path))):
+                    yield Hit(page, claim.span.start, path)
+            if claim.name in targets.declared and not _may_be_any_word(claim):
+                yield Hit(page, claim.span.start, claim.name)
     for word in targets.words:
         every = re.finditer(rf"(?<![A-Za-z0-9_]){re.escape(word)}(?![A-Za-z0-9_])", document.text) if word else ()
         yield from (Hit(page, found.start(), word) for found in every)
 
 
-def _named_files(store: Store, page: Page) -> Iterator[tuple[int, Iterable[str]]]:
-    """Each link and path, with the file that it means or, if that is gone, may have meant."""
-    references, gone = store.references, store.codebase.history.by_basename
-    yield from (
-        (link.start, [place.path]) for link, place in references.links(page) if place.path not in ("", page.path)
-    )
-    for mention in (*mentions(page.document), *shell_paths(page.document)):
-        place = references.resolve_path(page, mention.path)
-        if place.is_found or place.is_missing:
-            yield mention.start, [place.path] if place.is_found else paths.with_tail(gone, tail_of(mention.path))
+def _may_be_any_word(claim: Claim) -> bool:
+    """A lone word in lower case may as well be a key, a column or a command, unless it is called a tool."""
+    text, (start, end) = claim.page.document.text, claim.span
+    is_lone = text[start - 1 : start] == text[end : end + 1] == "`"
+    return is_lone and claim.name.isalpha() and claim.name.islower() and not getattr(claim.says, "may_be_tool", False)

@@ -21,7 +21,7 @@ from memlint.tree.base import Tree
 from memlint.tree.committed import index_tree
 from memlint.tree.disk import DiskTree
 from memlint.tree.git import Git, needs_missing_git
-from memlint.tree.history import Log
+from memlint.tree.log import Log
 from memlint.tree.pending import PendingTree
 
 

@@ -47,7 +47,8 @@ class Finding:
     def of(cls, rule: Rule, store: Store, fault: Fault) -> "Finding":
         configured = store.project.config.severity(rule.id)
         severity = Severity(configured) if configured else fault.severity or rule.severity
-        document = store.project.document(fault.path)
+        document = store.project.documents.known(fault.path) or store.project.document(fault.path)
+        document = document if isinstance(document, Document) else None
         return cls(rule, severity, store, fault, document, region_of(document, fault.span))
 
     @property

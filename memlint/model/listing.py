@@ -73,7 +73,10 @@ class Listing:
 
     def has(self, folder: str, name: str) -> bool:
         path = paths.join(folder, name)
-        return path in self.files or path in self.folders
+        is_there = path in self.files or path in self.folders
+        if not is_there:
+            self.tree.seen.missing.add(path)
+        return is_there
 
     def may_start(self, folder: str) -> bool:
         return all(

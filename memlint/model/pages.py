@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from memlint.errors import UnreadableError
-from memlint.parse.claims.names import words_of_code
+from memlint.parse.code_names import words_of_code
 from memlint.parse.document import Document
 from memlint.parse.suppressions import suppressions
 from memlint.tree import paths
@@ -46,6 +46,11 @@ class Pages:
         self.root = root
         self.members: dict[str, str] = {}
         """The name of each file in the store, by path."""
+
+    @cached_property
+    def views(self) -> dict[object, Any]:
+        """What is worked out once for several rules."""
+        return {}
 
     def role(self, name: str) -> Role:
         *folders, file = name.lower().split("/")

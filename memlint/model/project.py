@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from memlint.config import Config
 from memlint.model.codebase import Codebase
@@ -31,6 +31,9 @@ class Finder(Protocol):
 
     def stores(self, project: "Project") -> list["Store"]: ...
 
+    def may_be_memory(self, path: str) -> bool:
+        """Whether a file of this name would wake a system."""
+
     def clients(self, project: "Project") -> Sequence[Client]: ...
 
 
@@ -46,6 +49,14 @@ class Project:
     ages: Ages | None
     """None at a commit, which time alone must not block."""
     finder: Finder
+    bases: Sequence["Project"] = ()
+    """Those that it is compared with."""
+    is_base: bool = False
+
+    @cached_property
+    def views(self) -> dict[object, Any]:
+        """What is worked out once for the rules of all stores."""
+        return {}
 
     @cached_property
     def gaps(self) -> set[str]:

@@ -1,36 +1,31 @@
 """Where a link, an import or a plain path leads."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
 
 from memlint.model.pages import Page, Role
 from memlint.model.wikilinks import WikiLinks
-from memlint.parse.claims.mentions import (
-    MAX_PATH_LENGTH,
-    Mention,
-    has_extension,
-    is_placeholder,
-    is_sample_link,
-    mentions,
-)
+from memlint.parse.claims.mentions import MAX_PATH_LENGTH, has_extension, is_placeholder, is_sample_link, mentions
 from memlint.parse.markdown import Link, links
 from memlint.patterns import regex
 from memlint.tree import paths
-from memlint.tree.base import UNKNOWN, Place, Presence
+from memlint.tree.base import UNKNOWN, Place, Presence, Snapshot
 
 if TYPE_CHECKING:
     from memlint.model.store import Store
 
-_IN_TOOL_FOLDER = regex(r"(.+?)/\.[^/]+/")
+_IN_TOOL_FOLDER = regex(r"(.*?)/\.[^/]+/")
 _NOT_RELATIVE = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)")
 _STAND_IN = regex(
     r"(?i)(?:(?:wiki|image|img|doc|file|page|repo|pr|issue|source|article)[-_ ]?)?"
     r"(?:url|uri|link|href|path|target|todo|tbd|链接|地址|リンク|enlace|lien|ссылка)(?:s|[-_]?here|[-_]?\d)?"
 )
 LINE_SUFFIX = regex(r":\d[\d:-]*+$")
+OWN_PACKAGE, FROM_ROOT, NEAR_TAIL, FAR_TAIL = range(4)
+"""How far from its note a plain path resolves: as it is written, or as the tail of a deeper path."""
 
 
 class Reference(NamedTuple):
@@ -65,7 +60,7 @@ class References(WikiLinks):
         self._found_targets: dict[tuple[str, str, str], Place] = {}
         self._paths: dict[tuple[str, str], Place] = {}
         self._links: dict[str, list[tuple[Link, Place]]] = {}
-        self._missing: dict[str, list[Mention]] = {}
+        self._packages: dict[str, str] = {}
 
     def map_absolute(self, path: str) -> str | None:
         """The place in the tree that an absolute or `~/` path stands for."""
@@ -131,47 +126,60 @@ class References(WikiLinks):
         loose = self.resolve_wikilink(page, name) if self.links_as_in_a_wiki else place
         return loose if loose.is_found else place
 
+    def package_of(self, page: Page) -> str:
+        """The folder in which an agent works with a note: the one above its hidden folder, or above its store."""
+        if self._is_apart:
+            return ""
+        if page.path not in self._packages:
+            homes = (load.home for load in self.store.project.loading.of(page.path) if load.home is not None)
+            hidden = _IN_TOOL_FOLDER.match(f"/{page.path}")
+            self._packages[page.path] = hidden[1].lstrip("/") if hidden else next(homes, paths.parent(self.store.root))
+        return self._packages[page.path]
+
+    def bases(self, page: Page) -> list[str]:
+        """The folders from which a plain path may start, nearest first. The root is always the last."""
+        own = (paths.parent(page.path), self.store.root, self.package_of(page))
+        return [*dict.fromkeys(filter(None, own)), ""]
+
     def candidate_paths(self, page: Page, written: str) -> list[str]:
         """What a plain path may mean, nearest first. Empty for one that does not speak of this tree."""
         if written.startswith(("/", "~")):
             mapped = self.map_absolute(written)
             return [] if mapped is None else [mapped]
-        started_in = _IN_TOOL_FOLDER.match(page.path)  # An agent works in the folder above its hidden one.
-        bases = dict.fromkeys((paths.parent(page.path), self.store.root, started_in[1] if started_in else "", ""))
-        candidates = (paths.join(base, written) for base in bases)
+        candidates = (paths.join(base, written) for base in self.bases(page))
         return [path for path in candidates if not paths.leaves_root(path)]
 
-    def resolve_path(self, page: Page, written: str) -> Place:
-        """A plain path, from the file's folder, its store or the root, or as the tail of a deeper path."""
-        key = (paths.parent(page.path), written)
-        if key not in self._paths:
-            self._paths[key] = self._resolve_path(page, written)
-        return self._paths[key]
-
-    def _resolve_path(self, page: Page, written: str) -> Place:
-        tree = self.store.codebase.tree
+    def nearest(self, page: Page, written: str, tree: Snapshot) -> tuple[int, list[Place]]:
+        """How far from its note a plain path resolves in some tree, and to what. There is at least one place."""
         if self._is_apart and (note := self.store.tree.look_up(paths.join(paths.parent(page.path), written))).is_found:
-            return note
+            return OWN_PACKAGE, [note]
         places = []
         for path in self.candidate_paths(page, written):
             place = tree.look_up(path)
             if not place.is_missing:
-                return place
+                is_outside = self.package_of(page) and path == paths.join("", written)
+                return FROM_ROOT if is_outside and place.is_found else OWN_PACKAGE, [place]
             places.append(place)
         if not places:
-            return UNKNOWN
-        found = paths.with_tail(tree.by_basename, tail_of(written))
-        if deeper := [path for path in found if paths.is_within(path, self.store.root)] or found:
-            return Place(Presence.FOUND, deeper[0]) if len(deeper) == 1 else UNKNOWN
-        return next((place for place in places if place.presence is Presence.OTHER_CASE), places[-1])
+            return OWN_PACKAGE, [UNKNOWN]
+        if found := sorted(tree.ending_in(tail_of(written))):
+            near = self.near_ones(page, found)
+            return NEAR_TAIL if near else FAR_TAIL, [Place(Presence.FOUND, path) for path in near or found]
+        return OWN_PACKAGE, [next((place for place in places if place.presence is Presence.OTHER_CASE), places[-1])]
 
-    def missing_paths(self, page: Page) -> list[Mention]:
-        if page.path not in self._missing:
-            self._missing[page.path] = self.missing_among(page, mentions(page.document))
-        return self._missing[page.path]
+    def near_ones(self, page: Page, files: Sequence[str]) -> list[str]:
+        """Those in the note's store, or else those in its package, if that is not the whole repository."""
+        folders = filter(None, (self.store.root, self.package_of(page)))
+        groups = ([path for path in files if paths.is_within(path, folder)] for folder in folders)
+        return next(filter(None, groups), [])
 
-    def missing_among(self, page: Page, named: Iterable[Mention]) -> list[Mention]:
-        return [m for m in named if self.resolve_path(page, m.path).is_missing and not self.is_transient(m.path)]
+    def resolve_path(self, page: Page, written: str) -> Place:
+        """Where a plain path leads now. A tail of several files leads to none of them."""
+        key = (page.path, written)
+        if key not in self._paths:
+            _, places = self.nearest(page, written, self.store.codebase.tree)
+            self._paths[key] = places[0] if len(places) == 1 else UNKNOWN
+        return self._paths[key]
 
     def linked_files(self, page: Page) -> Iterator[Reference]:
         for link, place in self.links(page):

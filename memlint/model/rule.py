@@ -95,6 +95,24 @@ class Related(NamedTuple):
     label: str
 
 
+class Standing(Enum):
+    """What is known of a claim that fails."""
+
+    UNPROVEN = auto()
+    """It may never have been meant of this repository. Only the one who has just written it can tell."""
+    STALE = auto()
+    GONE = auto()
+    """Stale, because the thing that it names was removed and has no successor."""
+
+
+class Cause(NamedTuple):
+    """The commit that broke a claim."""
+
+    commit: str
+    authored: int
+    """In seconds since 1970."""
+
+
 class Fault(NamedTuple):
     path: str
     span: Span | None
@@ -114,8 +132,9 @@ class Fault(NamedTuple):
     """What a report groups or counts it by."""
     missing: str = ""
     """The path that is gone, by which the terminal groups findings with one cause."""
-    asks_agent: bool = False
-    """Whether `agent-hook` passes it on even as a notice, since the agent that made the change can judge it."""
+    standing: Standing | None = None
+    """Set for a claim about now."""
+    cause: Cause | None = None
 
 
 Files = Mapping[str, str | bytes | None]
@@ -151,8 +170,8 @@ class Rule:
     """
     replaces: tuple[str, ...] = ()
     """The less specific rules that say nothing where this one speaks."""
-    counts_as: str = ""
-    """The rule that reports the same fault once it knows more. In a comparison, the two are one."""
+    folds: tuple[str, ...] = ()
+    """The rules whose findings it sums up. The engine passes those as a second argument."""
     fixes: tuple[FixKind, ...] = ()
     step: Step = Step.MEND
     is_chore: bool = False

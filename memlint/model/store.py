@@ -1,13 +1,11 @@
 """What a memory system says about its files. Each system has a subclass."""
 
 from collections.abc import Iterable, Sequence
-from copy import copy
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import ClassVar
 
-from memlint.errors import UnreadableError
 from memlint.model.codebase import Codebase
-from memlint.model.pages import Page, Pages, Role
+from memlint.model.pages import Page, Pages
 from memlint.model.references import References
 from memlint.parse.document import Span, is_markdown
 from memlint.parse.markdown import enclosing
@@ -31,8 +29,11 @@ class Store(Pages):
     """False where notes cover many projects, of which the tree may hold a few."""
     counts_when_empty = False
     surroundings = Surroundings()
-    focus: frozenset[str] | None = None
-    """Set in a `narrowed` store."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Equal for the same store in two trees."""
+        return self.layout, self.root
 
     @property
     def codebase(self) -> Codebase:
@@ -43,24 +44,14 @@ class Store(Pages):
     def references(self) -> References:
         return self.references_type(self)
 
-    def narrowed(self, focus: Iterable[str]) -> Self:
-        """The same store, in which only these notes are judged. References still resolve in all of it."""
-        part = copy(self)
-        part.focus, part.references = frozenset(focus), self.references
-        loaded = self.project.documents.load(part.focus)
-        part.unreadable = {path: error for path, error in loaded.items() if isinstance(error, UnreadableError)}
-        part.current = [page for page in self._readable(loaded) if page.role in (Role.LIVE, Role.JOURNAL)]
-        part.live = [page for page in part.current if page.role is Role.LIVE]
-        return part
-
     def claims(self, name: str) -> bool:
         return is_markdown(name)
 
     def members_outside(self) -> Iterable[str]:
         return ()
 
-    def is_affected_by(self, path: str) -> bool:
-        """Whether this store's rules read a file for more than its name and headings."""
+    def covers(self, path: str) -> bool:
+        """Whether a file is one of this store's concerns, so that naming it on the command line checks the store."""
         return path in self.members
 
     def gives_examples(self, page: Page) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from memlint.model.changes import SAFE
 from memlint.model.findings import Finding
 from memlint.model.loading.terms import When
-from memlint.model.rule import NOTICE
+from memlint.model.rule import NOTICE, Standing
 from memlint.output.text import from_working_directory, headline, painted
 from memlint.parse.quoting import printable, quote, shorten
 from memlint.tree.history import History
@@ -49,7 +49,9 @@ class Grouped:
 
     def _notices(self, findings: list[Finding]) -> Iterator[str]:
         by_rule: dict[str, list[Finding]] = {}
-        for finding in sorted(findings, key=lambda finding: (not finding.fault.asks_agent, _urgency(finding))):
+        for finding in sorted(
+            findings, key=lambda finding: (finding.fault.standing in (None, Standing.UNPROVEN), _urgency(finding))
+        ):
             by_rule.setdefault(finding.rule.id, []).append(finding)
         for id, same in by_rule.items():
             yield f"{painted(NOTICE, colour=self._colour)}: {same[0].rule.summary} [{id}]"

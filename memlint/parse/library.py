@@ -46,9 +46,10 @@ class Library:
             except UnreadableError as error:
                 loaded[path] = error
                 continue
-            key = keys[path] = f"{_dialect(path)} {hashlib.sha256(content).hexdigest()[:32]}"
+            name = tree.link_names.get(path, path) if _dialect(path) == "text" else path
+            key = keys[path] = f"{_dialect(name)} {hashlib.sha256(content).hexdigest()[:32]}"
             if key not in self._documents:
-                new[key] = (path, content)
+                new[key] = (name, content)
         self._secrets = None if new else self._secrets
         known = self.cache.get_many(new)
         self._facts_when_loaded |= {key: len(known.get(key, ())) for key in new}
@@ -107,12 +108,11 @@ class Documents:
         self._tree = tree
         self._library = library
         self._loaded: dict[str, Loaded] = {}
-        self.asked: set[str] = set()
-        """The paths that were asked for, since someone last emptied this."""
 
     def load(self, wanted: Iterable[str]) -> dict[str, Loaded]:
         wanted = list(wanted)
-        self.asked.update(wanted)
+        for path in wanted:
+            self._tree.seen.note_read(path)
         if new := [path for path in wanted if path not in self._loaded]:
             self._loaded |= self._library.load(self._tree, new)
         return {path: self._loaded[path] for path in wanted}
@@ -128,6 +128,10 @@ class Documents:
     def known_secrets(self) -> list[str]:
         return self._library.known_secrets()
 
+    def known(self, path: str) -> Loaded | None:
+        """A file that was loaded. Unlike `get`, this is not noted as a rule's reading."""
+        return self._loaded.get(path)
+
     def without(self, path: str) -> "Documents":
         """The same, but one file will be read again."""
         other = Documents(self._tree, self._library)
@@ -139,7 +143,7 @@ class Documents:
         self._loaded[path] = loaded
 
     def get(self, path: str) -> Document | None:
-        self.asked.add(path)
+        self._tree.seen.note_read(path)
         loaded = self._loaded.get(path) or (self.load([path])[path] if path in self._tree.files else None)
         return loaded if isinstance(loaded, Document) else None
 

@@ -16,6 +16,8 @@ from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
 from memlint.parse.claims.mentions import mentions
 from memlint.parse.claims.shell import shell_paths
+from memlint.parse.code_names import names
+from memlint.parse.commands import commands
 from memlint.parse.document import Document, Span, apply_edits, view
 from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import property_links
@@ -77,7 +79,7 @@ def _changes_no_words(document: Document, change: Rewrite) -> bool:
 
 @view
 def _replaceable(document: Document) -> list[Span]:
-    """Targets, paths, and markup that no person wrote for a reader."""
+    """Targets, paths, names of code, commands, and markup that no person wrote for a reader."""
     every_link = (
         *links(document),
         *html_links(document),
@@ -89,6 +91,8 @@ def _replaceable(document: Document) -> list[Span]:
     spans = [
         *(Span(link.target_start, link.target_end) for link in every_link),
         *(mention.span for mention in (*mentions(document), *shell_paths(document))),
+        *(name.span for name in names(document)),
+        *(Span(command.start, command.end) for command in commands(document)),
         *(entry.name for drawing in drawings(document) for entry in drawing.entries),
         *(span for span in directives if "\n" not in document[span] and document[span].count("<!--") == 1),
         *([Span(tags[0][0], tags[-1][1])] if tags else []),

@@ -59,7 +59,7 @@ class Guards:
             raise DeclinedError("the new file's name would hold a secret")
         if place.presence is Presence.UNKNOWN:
             raise DeclinedError(f"{quote(path)} is ignored by git or outside the root")
-        is_in_store = path in store.members or paths.is_within(path, store.root) or store.is_affected_by(path)
+        is_in_store = path in store.members or paths.is_within(path, store.root) or store.covers(path)
         if place.path != path or not is_in_store:
             raise DeclinedError(f"{quote(path)} leads to {quote(place.path)}")
         if path in tree.folders or any(folder in tree.files for folder in paths.ancestors(path)):

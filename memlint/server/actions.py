@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from memlint.claims.kind import Claim, Kind
+from memlint.claims.kinds import KINDS
+from memlint.claims.verdicts import kind_for
 from memlint.model.findings import Finding
 from memlint.model.pages import Page
 from memlint.model.project import Project
 from memlint.model.references import split_target
 from memlint.model.store import Store
 from memlint.parse.anchors import loose_title
-from memlint.parse.claims.mentions import mentions
-from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import MASK, Span
 from memlint.parse.frontmatter import body_start
 from memlint.parse.markdown import headings, prose
@@ -59,10 +60,21 @@ def definition(store: Store, page: Page, offset: int) -> tuple[str, Span | None]
                 if loose_title(h.text.replace("-", " ")) == fragment
             )
             return place.path, next(named, None)
-    for mention in (*mentions(page.document), *shell_paths(page.document)):
-        if mention.span.holds(offset) and (place := store.references.resolve_path(page, mention.path)).is_found:
-            return place.path, None
-    return None
+    files = (path for kind, claim in _claims_at(store, page, offset) for path in kind.read(claim, kind.tree).files)
+    return next(((path, None) for path in files if store.codebase.tree.look_up(path).is_found), None)
+
+
+def grounds(store: Store, page: Page, offset: int) -> list[str]:
+    """The files by which the claims at an offset hold."""
+    readings = (kind.read(claim, kind.tree) for kind, claim in _claims_at(store, page, offset))
+    return list(dict.fromkeys(path for reading in readings if reading.holds for path in reading.files))
+
+
+def _claims_at(store: Store, page: Page, offset: int) -> Iterator[tuple[Kind, Claim]]:
+    kinds = (kind_for(store, kind_type) for kind_type in KINDS)
+    return (
+        (kind, claim) for kind in kinds if kind.has_sentences for claim in kind.find(page) if claim.span.holds(offset)
+    )
 
 
 def after_renames(project: Project, renames: Sequence[tuple[str, str]]) -> Edits:

@@ -11,19 +11,20 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from memlint import __version__
+from memlint.config import OWN_FILE
 from memlint.engine.context import contexts
 from memlint.engine.homes import is_too_wide
-from memlint.engine.relevance import may_matter
 from memlint.model.findings import Finding
 from memlint.output.context import draw_context
 from memlint.parse.document import Span, is_markdown
-from memlint.parse.quoting import printable
+from memlint.parse.manifests import format_of
+from memlint.parse.quoting import printable, quote_all
 from memlint.repair.edits import safe_edits
 from memlint.server import actions
 from memlint.server.addresses import Addresses, Buffer, entry_of, location_of
 from memlint.server.positions import Positions
 from memlint.server.workspace import Checked, Workspace
-from memlint.systems import SYSTEMS
+from memlint.systems import SYSTEMS, may_be_memory
 
 FIX_ALL = "source.fixAll.memlint"
 CONTEXT, CHECKED = "memlint/context", "memlint/checked"
@@ -69,7 +70,7 @@ class Server(LanguageServer):
     def take(self, uri: str, text: str) -> None:
         location = location_of(uri)
         posix = PurePath(location).as_posix()
-        if not (location and may_matter(posix)):
+        if not (location and _is_read_by_rules(posix)):
             return
         folder, is_covered = os.path.dirname(location), any(map(PurePath(location).is_relative_to, self.memory.folders))
         if not is_covered and not is_too_wide(folder) and any(system.wakes_for(posix) for system in SYSTEMS.values()):
@@ -154,6 +155,12 @@ class Server(LanguageServer):
             for path, own in edits.items()
             if (document := root.project.document(path))
         }
+
+
+def _is_read_by_rules(path: str) -> bool:
+    """Whether the unsaved text of a file counts. That of source code waits for a save."""
+    name = path.rpartition("/")[2]
+    return may_be_memory(path) or name in (OWN_FILE, ".gitignore") or format_of(name) is not None
 
 
 def create_server() -> Server:
@@ -271,8 +278,12 @@ def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | 
 
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
     found = {f.rule.id: f for f in ls.findings_at(params.text_document.uri, params.position, params.position)}
-    texts = (f"**{id}**: {f.rule.summary}\n\n{f.rule.explanation}\n\n{f.help}" for id, f in found.items())
-    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(texts))) if found else None
+    texts = [f"**{id}**: {f.rule.summary}\n\n{f.rule.explanation}\n\n{f.help}" for id, f in found.items()]
+    if not texts and (opened := ls.memory.page(ls.turn_to(params.text_document.uri))):
+        _, store, page = opened
+        files = actions.grounds(store, page, ls.positions.offset(page.document, params.position))
+        texts = [f"memlint: this holds, by {quote_all(files, 3)}"] if files else []
+    return types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(texts))) if texts else None
 
 
 def _context(ls: Server, params: object) -> list[dict[str, str | int]]:

@@ -10,20 +10,19 @@ from pathlib import PurePath
 from memlint.cache import Cache
 from memlint.engine.checker import Checker
 from memlint.engine.discovery import Discovery
+from memlint.engine.folding import folded
 from memlint.engine.lint import lint
-from memlint.engine.reach import reaches_other_stores
 from memlint.engine.roots import find_roots
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
 from memlint.model.findings import Finding
 from memlint.model.pages import Page
 from memlint.model.request import Request
-from memlint.model.rule import SOURCE
 from memlint.model.store import Store
 from memlint.parse.document import is_markdown
 from memlint.parse.library import Library
-from memlint.rules.agreement.sync import declares_sync
 from memlint.tree.pending import PendingTree
+from memlint.tree.seen import EVERYONE
 
 
 class Checked:
@@ -33,9 +32,8 @@ class Checked:
         self.checker, self.project = checker, checker.project
         self._findings: dict[tuple[str, str], list[Finding]] = {}
         self._lint(checker.stores())
-        # A pass over the code for each name that is being typed would be too slow, so new names wait for a save.
-        stale = (finding.fault.subject for finding in self.findings if SOURCE in finding.rule.reads)
-        self.project.codebase.names_at_stake = {subject.partition(" ")[0] for subject in stale}
+        if sources := self.project.codebase.sources:
+            sources.is_frozen = True  # New names wait for a save.
 
     @property
     def findings(self) -> Iterator[Finding]:
@@ -43,7 +41,8 @@ class Checked:
 
     def _lint(self, stores: list[Store]) -> None:
         self._findings |= {(store.layout, store.root): [] for store in stores}
-        for finding in filter(self.checker.is_reported, lint(self.project, self.checker.selection, stores)):
+        found = filter(self.checker.is_reported, lint(self.project, self.checker.selection, stores))
+        for finding in folded(list(found), self.checker.selection):
             self._findings[finding.store.layout, finding.store.root].append(finding)
 
     def path_of(self, location: str) -> str | None:
@@ -57,7 +56,8 @@ class Checked:
         """Check again what the new text of one file can affect."""
         before, tree = self.project, self.project.tree
         assert isinstance(tree, PendingTree)
-        old = before.documents.load([path])[path]
+        readers = set(tree.seen.readers.get(path, ()))
+        old = before.documents.known(path)
         tree.edit(path, content)
         self.project = self.checker.project = replace(
             before, documents=before.documents.without(path), finder=Discovery.for_files_of(before)
@@ -67,12 +67,12 @@ class Checked:
         is_same = [(s.layout, s.root, s.members) for s in before.stores] == [
             (s.layout, s.root, s.members) for s in self.project.stores
         ]
-        if is_same and not declares_sync(self.project) and not reaches_other_stores(self.project, before, path):
-            stores = [store for store in stores if store.is_affected_by(path)]
+        if is_same and EVERYONE not in readers:
+            stores = [store for store in stores if store.key in readers or path in store.members]
         else:
             self._findings.clear()
         self._lint(stores)
-        if old is not self.project.documents.load([path])[path]:
+        if old is not self.project.documents.known(path):
             self.checker.library.forget(lambda loaded: loaded is old)
 
 

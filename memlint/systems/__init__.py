@@ -105,6 +105,12 @@ FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
 """Whose store holds a named file that is in no other, and the findings of the config where there is no store."""
 
 
+def may_be_memory(path: str) -> bool:
+    """Whether a file is Markdown, or wakes a system. `path` may be absolute."""
+    is_markdown = path.lower().endswith((".md", ".markdown", ".mdc"))
+    return is_markdown or any(system.wakes_for(f"/{path}") for system in _SYSTEMS)
+
+
 def habitats() -> "list[Habitat]":
     """Where to look for memory among the files that git ignores."""
     from memlint.tree.ignored_stores import Habitat

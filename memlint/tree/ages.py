@@ -1,13 +1,16 @@
 """When files and lines last changed. An uncommitted change is dated today."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 
 from memlint.tree.base import Tree
-from memlint.tree.blame import added_lines
-from memlint.tree.history import Log, split_log
+from memlint.tree.git import PATCH_OPTIONS, split_patch
+from memlint.tree.log import Log
 from memlint.tree.pending import PendingTree
+
+PATHS_PER_CALL = 200
 
 
 class Ages:
@@ -24,7 +27,7 @@ class Ages:
         days: dict[str, date] = {}
         if self._tip and wanted:
             options = ("--no-renames", "--name-only", "-z", "--format=/%as")
-            for day, path in split_log(self._log.ask("log", *options, self._tip, "--", folder or ".")):
+            for day, path in _split_log(self._log.ask("log", *options, self._tip, "--", folder or ".")):
                 days.setdefault(path, self._day(day))
         return {path: days.get(path, self._today) if self._is_committed(path) else self._today for path in wanted}
 
@@ -45,7 +48,7 @@ class Ages:
         if not (self._log and self._tip and wanted):
             return {}
         days: dict[tuple[str, str], date] = {}
-        for path, line, day in added_lines(self._log, self._tip, wanted, essence, "%as"):
+        for path, line, day in _added_lines(self._log, self._tip, wanted, essence):
             days.setdefault((path, line), self._day(day))
         head = self._log.tree(self._tip)
         committed = ((path, essence(os.fsdecode(line))) for path in wanted for line in _lines(head, path))
@@ -74,3 +77,26 @@ class Ages:
 
 def _lines(tree: Tree, path: str) -> list[bytes]:
     return tree.read_or_empty(path).splitlines()
+
+
+def _split_log(output: str) -> Iterator[tuple[str, str]]:
+    """`git log --name-only -z --format=/HEADER` as (header, path) pairs. No path starts with a slash."""
+    header = ""
+    for field in output.split("\0"):
+        field = field.removeprefix("\n")
+        if field.startswith("/"):
+            header = field[1:]
+        elif field:
+            yield header, field
+
+
+def _added_lines(
+    log: Log, tip: str, wanted: Sequence[str], essence: Callable[[str], str]
+) -> Iterator[tuple[str, str, str]]:
+    """The path, essence and day of each line that a commit added, the newest first. A moved line is not added."""
+    for first in range(0, len(wanted), PATHS_PER_CALL):
+        output = log.ask("log", *PATCH_OPTIONS, "--format=/%as", tip, "--", *wanted[first : first + PATHS_PER_CALL])
+        for commit in f"\n{output}".split("\n/")[1:]:
+            day = commit.partition("\n")[0]
+            for path, old, new in split_patch(commit):
+                yield from ((path, line, day) for line in Counter(map(essence, new)) - Counter(map(essence, old)))

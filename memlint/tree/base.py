@@ -3,15 +3,16 @@
 import os
 import stat
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from memlint.errors import SkippedError, UnreadableError
 from memlint.tree import paths
 from memlint.tree.git import Git
 from memlint.tree.ignore import IgnoreRules
+from memlint.tree.seen import NameIndex, Seen
 
 MAX_FILE_BYTES = 4 * 2**20
 MAX_SYMLINK_HOPS = 40
@@ -56,6 +57,35 @@ def read_file(location: str) -> bytes:
         raise UnreadableError(f"cannot be opened: {error.strerror}") from error
 
 
+def follow_symlinks(path: str, link_target: Callable[[str], str | None]) -> str:
+    """Where a path leads. `link_target` gives None for what is no symlink."""
+    for _ in range(MAX_SYMLINK_HOPS):
+        steps = ((step, link_target(step)) for step in (path, *paths.ancestors(path)))
+        link, target = next(((step, target) for step, target in steps if target is not None), ("", None))
+        if target is None:
+            break
+        if target.startswith("/"):
+            return target
+        path = paths.join(paths.parent(link), target + path[len(link) :])
+    return path
+
+
+class Snapshot(Protocol):
+    """What can be asked of any state of the files: of a `Tree`, and of an old commit whose listing is not at hand."""
+
+    def look_up(self, path: str) -> Place:
+        """Where a path leads, through symlinks and in either Unicode form."""
+
+    def ending_in(self, tail: str) -> list[str]:
+        """The files and folders whose paths end in these whole names."""
+
+    def entries(self, folder: str) -> dict[str, bool]:
+        """The names in a folder, each with whether it is itself a folder."""
+
+    def content(self, path: str) -> bytes | None:
+        """The bytes of the file that a path leads to. None if there is none, or it cannot be read."""
+
+
 class Tree(ABC):
     commit: str | None = None
     """The commit that this tree is, if it is one."""
@@ -78,10 +108,11 @@ class Tree(ABC):
         self.read_though_ignored: set[str] = set()
         self.ignored_stores: set[str] = set()
         """Folders that git keeps and whose memory it ignores, as with `memory/*`. That memory is all listed."""
-        self.opened: dict[str, bytes | None] = {}
-        """Each file as it was first read, or None if it could not be."""
+        self.untracked: set[str] = set()
+        """The files on the disk that are not in git's index."""
+        self.seen = Seen()
+        self._contents: dict[str, bytes | None] = {}
         self._ignore_rules = IgnoreRules(self._gitignore)
-        self._stamps: dict[str, str] = {}
         self._places: dict[str, Place] = {}
 
     @abstractmethod
@@ -95,14 +126,12 @@ class Tree(ABC):
         """A hint that these files are about to be read."""
 
     def read(self, path: str) -> bytes:
-        """The content, which `opened` keeps."""
-        self.opened.setdefault(path, None)
-        content = self.peek(path)
-        self.opened[path] = self.opened[path] or content
-        return content
+        """A file's content. `seen` notes that it was asked for."""
+        self.seen.note_read(path)
+        return self.peek(path)
 
     def peek(self, path: str) -> bytes:
-        """For a scan of all the code, which is too much to keep."""
+        """Like `read`, but unnoted. It is for the scan of all the code, where only the names count."""
         if path in self.elsewhere:
             raise SkippedError("is not checked out")
         if path in self.symlinks:
@@ -132,25 +161,33 @@ class Tree(ABC):
                 return ""
         return self.files[path]
 
-    def stamp(self, path: str) -> str:
-        """Git's ID and the size of a file as it was first read, or the empty string if it could not be."""
-        if path not in self._stamps:
-            if path not in self.opened:
-                self.read_or_empty(path)
-            git, content = self.git, self.opened.get(path)
-            self._stamps[path] = (
-                f"{git.object_id('blob', content)} {len(content)}" if git and content is not None else ""
-            )
-        return self._stamps[path]
+    def content(self, path: str) -> bytes | None:
+        path = self.look_up(path).path
+        if path not in self._contents:
+            try:
+                self._contents[path] = self.peek(path) if path in self.files else None
+            except UnreadableError:
+                self._contents[path] = None
+        self.seen.note_read(path)
+        return self._contents[path]
 
-    def has_stamp(self, path: str, stamp: str) -> bool:
-        """A file that git calls unchanged is not opened. Its size tells if git now checks it out another way."""
-        blob, _, size = stamp.partition(" ")
-        is_vouched_for = blob and self.versions.get(path) == blob and self._may_have_size(path, int(size))
-        return bool(is_vouched_for) or self.stamp(path) == stamp
+    def ending_in(self, tail: str) -> list[str]:
+        return paths.with_tail(self.by_basename, tail)
 
-    def _may_have_size(self, path: str, size: int) -> bool:
-        return True
+    def entries(self, folder: str) -> dict[str, bool]:
+        inside = self._by_folder.get(folder, [])
+        self.seen.listed[folder] = set(inside)
+        return {paths.basename(path): path in self.folders for path in inside}
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[str]]:
+        """As git would list it: without empty folders and what it ignores."""
+        index: dict[str, list[str]] = {}
+        kept = [path for path in self.files if not self.is_read_though_ignored(path)]
+        kept += (path for path in self.closed_folders if not self.is_ignored(path))
+        for path in {*kept, *paths.folders_of(kept)} - {""}:
+            index.setdefault(paths.parent(path), []).append(path)
+        return index
 
     @cached_property
     def versions(self) -> dict[str, str]:
@@ -164,11 +201,11 @@ class Tree(ABC):
 
     @cached_property
     def by_basename(self) -> dict[str, list[str]]:
-        return paths.by_basename([*self.files, *self.folders])
+        return NameIndex(paths.by_basename([*self.files, *self.folders]), self.seen)
 
     @cached_property
     def by_folded_name(self) -> dict[str, list[str]]:
-        return paths.by_folded_name(self.files)
+        return NameIndex(paths.by_folded_name(self.files), self.seen)
 
     @cached_property
     def _by_folded_path(self) -> dict[str, list[str]]:
@@ -190,7 +227,7 @@ class Tree(ABC):
         """Like `locate`, but a path that git ignores is missing."""
         if path in self.files and path not in self.symlinks:
             return Place(Presence.FOUND, path)
-        path = self._follow_symlinks(path) if self.symlinks else path
+        path = follow_symlinks(path, self._target_if_link) if self.symlinks else path
         if paths.leaves_root(path):
             return UNKNOWN
         if path in self.symlinks:
@@ -199,22 +236,21 @@ class Tree(ABC):
             return Place(Presence.FOUND, path)
         if paths.is_within(path, ".git") or not self.closed_folders.isdisjoint(paths.ancestors(path)):
             return UNKNOWN
+        self.seen.missing.add(path)
         alike = self._by_folded_path.get(paths.folded(path), [])
         for other in alike:
             if paths.composed(other) == paths.composed(path):
                 return Place(Presence.FOUND, other)
         return Place(Presence.OTHER_CASE, alike[0]) if len(alike) == 1 else Place(Presence.MISSING, path)
 
-    def _follow_symlinks(self, path: str) -> str:
-        for _ in range(MAX_SYMLINK_HOPS):
-            link = next((step for step in (path, *paths.ancestors(path)) if step in self.symlinks), None)
-            if link is None:
-                break
-            target = self.link_target(link)
-            if target.startswith("/"):
-                return target
-            path = paths.join(paths.parent(link), target + path[len(link) :])
-        return path
+    @cached_property
+    def link_names(self) -> dict[str, str]:
+        """For each file that a symlink leads to, the first such link. Its name tells how an agent reads the file."""
+        places = ((link, self.look_up(link)) for link in sorted(self.symlinks, reverse=True))
+        return {place.path: link for link, place in places if place.path in self.files and place.is_found}
+
+    def _target_if_link(self, path: str) -> str | None:
+        return self.link_target(path) if path in self.symlinks else None
 
     def is_ignored(self, path: str) -> bool:
         """Whether git would ignore a file or a folder of this name."""

@@ -45,6 +45,7 @@ class DiskTree(Tree):
         pending = [""]
         while pending:
             pending += (folder for folder in self._list(pending.pop()) if folder not in skipped)
+        self.untracked = self.files.keys() - self._tracked
         for tag, mode, blob_id, path in entries:
             if tag in SPARSE_TAGS and path not in self.files:
                 self.files[path] = self._index[path] = blob_id
@@ -123,9 +124,6 @@ class DiskTree(Tree):
     def _note_if_ignored_store(self, folder: str, homes: Sequence[str]) -> None:
         if self._stores.is_memory(folder, homes) and self._ignore_rules.ignores(f"{folder}/*", is_folder=False):
             self.ignored_stores.add(folder)
-
-    def _may_have_size(self, path: str, size: int) -> bool:
-        return path in self.outside_cone or os.path.getsize(os.path.join(self.root, path)) == size
 
     def _is_file(self, path: str) -> bool:
         return os.path.isfile(os.path.join(self.root, path))

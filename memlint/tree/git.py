@@ -40,6 +40,7 @@ VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_P
 COMMAND = ("git", *(word for setting in SETTINGS for word in ("-c", setting)))
 BLOBS_PER_REQUEST = 60
 """Their IDs fit into the smallest pipe, so asking never blocks."""
+PATCH_OPTIONS = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--text")
 SYMLINK_MODE, SUBMODULE_MODE = "120000", "160000"
 
 
@@ -47,12 +48,12 @@ class GitError(MemlintError):
     pass
 
 
-def run_git(folder: str, environment: dict[str, str], *args: str) -> str:
+def run_git(folder: str, environment: dict[str, str], *args: str, stdin: str = "") -> str:
     done = subprocess.run(
         [*COMMAND, *args],
         cwd=folder,
         env={**environment, **VARIABLES},
-        stdin=subprocess.DEVNULL,
+        input=stdin.encode(),
         capture_output=True,
         check=False,
     )
@@ -78,6 +79,18 @@ def split_raw_diff(output: str) -> list[tuple[list[str], list[str]]]:
         details = header.removeprefix(":").split(" ")
         changes.append((details, [next(fields) for _ in range(2 if details[4][0] in "RC" else 1)]))
     return changes
+
+
+def split_patch(patch: str) -> list[tuple[str, list[str], list[str]]]:
+    """A diff made with `PATCH_OPTIONS` as the path, the removed lines and the added lines of each file."""
+    files = []
+    for file in f"\n{patch}".split("\ndiff --git ")[1:]:
+        header, _, hunks = file.partition("\n@@")
+        names = [line[4:].strip('\t"') for line in header.split("\n") if line.startswith(("--- ", "+++ "))]
+        lines = hunks.split("\n")
+        old, new = ([line[1:] for line in lines if line[:1] == sign] for sign in "-+")
+        files += [(name, old, new) for name in names if name != "/dev/null"][:1]
+    return files
 
 
 class Git:
@@ -129,6 +142,10 @@ class Git:
 
     def run(self, *args: str) -> str:
         return run_git(self.root, self._environment, *args)
+
+    def feed(self, stdin: str, *args: str) -> str:
+        """Run a command that reads its questions from standard input. Its pathspecs are globs."""
+        return run_git(self.root, self._environment, "--no-literal-pathspecs", *args, stdin=stdin)
 
     def attempt(self, *args: str) -> str | None:
         try:

@@ -17,7 +17,7 @@ class PendingTree(Tree):
         self.files = {path: blob_id for path, blob_id in base.files.items() if path not in changes}
         self.files |= {path: "" for path, content in changes.items() if content is not None}
         self.new_files = self.files.keys() - base.files.keys()
-        self.symlinks = base.symlinks
+        self.symlinks, self.untracked = base.symlinks, base.untracked
         self.closed_folders = base.closed_folders
         self.elsewhere, self.outside_cone = base.elsewhere, base.outside_cone
         self.empty_folders = base.folders  # Removing a file leaves its folder.
@@ -45,6 +45,7 @@ class PendingTree(Tree):
         """New text for a file that is there. What is known about the tree's shape stays."""
         self.changes[path], self.files[path] = content, ""
         self._places.clear()
+        self._contents.pop(path, None)
 
     def _read(self, path: str) -> bytes:
         content = self.changes.get(path)

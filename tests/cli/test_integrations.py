@@ -31,7 +31,7 @@ COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 def faulty(repo):
     """Findings that a summary would fold: many of one rule, some that say the same, and two with one cause."""
     links = DEAD * 2 + "".join(f"[gone](gone-{number}.md)\n" for number in range(6))
-    repo.commit({"old/a.py": CODE, "old/b.py": ""})
+    repo.commit({"old/a.py": CODE, "old/b.py": "", INDEX: "- `old/a.py`\n- `old/b.py`\n"})
     repo.git("mv", "old", "new")
     repo.write({INDEX: f"{links}- [up](#a:1:2:)\n- `old/a.py`\n- `old/b.py`\n- [[later]]\n"})
     repo.git("add", "-A")

@@ -90,7 +90,7 @@ def test_a_path_that_still_resolves_some_other_way_is_not_stale(repo):
         """
         }
     )
-    assert brief(repo.findings(), "stale-path", "unknown-path") == ["web/AGENTS.md:5 warning stale-path"]
+    assert brief(repo.findings(), "stale-path", "unknown-path") == ["web/AGENTS.md:5 notice stale-path"]
 
 
 def test_text_that_says_a_path_is_gone_or_planned_is_not_stale(repo):
@@ -100,8 +100,9 @@ def test_text_that_says_a_path_is_gone_or_planned_is_not_stale(repo):
         "removed": "We removed `src/oven.py`.",
         "stale": "Firing starts in `src/oven.py`.",
     }
-    repo.commit({"src/oven.py": CODE, **{f"memory-bank/{name}.md": f"{text}\n" for name, text in sentences.items()}})
+    repo.commit({"src/oven.py": CODE})
     remove(repo, "src/oven.py")
+    repo.commit({f"memory-bank/{name}.md": f"{text}\n" for name, text in sentences.items()})
     assert repo.at("stale-path") == ["memory-bank/stale.md:1"]
 
 
@@ -166,7 +167,7 @@ def test_a_command_must_be_defined_by_a_manifest(repo):
         """
         }
     )
-    assert brief(repo.findings(), "stale-command") == [f"CLAUDE.md:{line} warning stale-command" for line in (2, 3, 7)]
+    assert brief(repo.findings(), "stale-command") == [f"CLAUDE.md:{line} notice stale-command" for line in (2, 3, 7)]
 
 
 def test_any_manifest_may_define_a_command_and_without_one_it_is_not_judged(repo):

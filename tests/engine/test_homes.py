@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -63,13 +62,11 @@ def test_links_absolute_paths_commands_and_the_projects_config(repo):
     assert [f["rule"] for f in repo.findings("--home")] == ["stale-path", "stale-command"]
 
 
-def test_a_name_is_stale_if_the_project_had_it_before_the_note_was_saved(repo):
+def test_a_name_is_stale_if_the_project_ever_had_it_and_the_wording_does_not_deny_it(repo):
     note = auto_memory(repo, "Call `fire()`, and not `later()`.\n\nThen `later()`.\n")
     repo.commit({"src/oven.py": "def later():\n    pass\n"}, date="2026-07-01")
     repo.commit({"src/oven.py": ""}, date="2026-07-02")
-    assert len(repo.at("stale-symbol", "--home")) == 2
-    os.utime(note, (saved := datetime(2026, 6, 20, tzinfo=UTC).timestamp(), saved))
-    assert repo.at("stale-symbol", "--home") == [f"{note}:1"]
+    assert repo.at("stale-symbol", "--home") == [f"{note}:1", f"{note}:3"]
 
 
 def test_a_worktree_shares_the_memory_of_its_main_checkout(repo):

@@ -41,7 +41,7 @@ def test_ignored_memory_is_read_on_disk_and_nowhere_else(repo, pattern, others, 
     repo.write({note: "[up](#gone)\n"})
     assert repo.at("dead-anchor") == [f"{note}:1"]
     assert repo.at("dead-anchor", "--since", "HEAD") == repo.at("dead-anchor", "--staged") == []
-    assert all("gone" not in repo.run("check", "--format", format).stdout for format in ("sarif", "github"))
+    assert all("#gone" not in repo.run("check", "--format", format).stdout for format in ("sarif", "github"))
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,18 @@
-"""Cached findings, the hook's early exit and narrowed stores save time, and change no result."""
+"""The cache and the hook's early exit save time, and change no result."""
 
 import os
 import random
+import shutil
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memlint.engine import checker, lint
+from memlint.engine import catalogue, checker, early_exit
 from memlint.engine.catalogue import all_rules
-from memlint.model.rule import EXAMPLE_DAY
+from memlint.model.rule import EXAMPLE_DAY, WARNING, Fault, Rule
 from memlint.parse.data.schema import validator
-from memlint.parse.library import Library
 from memlint.systems.claude.store import is_usual_topic
-from memlint.tree import blame
 
 from scratch import CODE, DEAD, QA, topic
 from stores import AGENTS, noise, store
@@ -24,7 +23,16 @@ NAMES = ("fire", "cool", "vent")
 EXAMPLES = [rule.example for rule in all_rules().values() if not rule.id.endswith("secret")]
 BY_AGE = "cog-hot-stale,cog-*-action,openclaw-cold-file,vault-stale-draft"
 """The hook reads no ages, so that time alone blocks no commit."""
-NOTES = ("CLAUDE.md", "docs/guide.md", f"{QA}/a.md", f"{DEV}/b.md", f"{DEV}/MEMORY.md", "memory-bank/c.md")
+NOTES = (
+    ".rules",
+    "sub/AGENTS.md",
+    "CLAUDE.local.md",
+    "docs/guide.md",
+    f"{QA}/a.md",
+    f"{DEV}/b.md",
+    f"{DEV}/MEMORY.md",
+    "memory-bank/c.md",
+)
 
 
 def random_note(rng):
@@ -38,6 +46,8 @@ def random_note(rng):
         f"[[{name}]] [a](../qa/a.md#{name}) [[guide]]",
         f"# {name}",
         f"@docs/guide.md `make {name}`",
+        f"Node {NAMES.index(name) + 18} runs `src/{name}.py:2` and `pnpm {name}`. [in](lib/{name}.py)",
+        "- `src/fire.py`\n- `src/cool.py`\n- `src/vent.py`",
         "- Use the side door (until 2026-07)",
         f"{DEAD} <!-- memlint: ignore[dead-link] -->",
     ]
@@ -51,42 +61,94 @@ def source(name, value=1):
 def random_change(rng, present):
     name, example, path = rng.choice(NAMES), rng.choice(EXAMPLES), rng.choice(sorted(present))
     changes = [
-        {f"src/{name}.py": rng.choice([source(name, 2), source(name), source(f"{name}ing"), CODE])},
-        {f"src/{name}.py": None, f"{name}/new.py": rng.choice([source(name), CODE])},
-        {rng.choice([f"src/{name}.py", f"{name}/new.py", "docs/guide.md"]): None},
-        {rng.choice(NOTES): random_note(rng)},
-        {path: None},
-        {path: present[path] + b"\n"},
-        rng.choice([example.bad, example.good]),
-        {"Makefile": f"{name}:\n\ttrue\n"},
-        {"memlint.toml": rng.choice(["", 'ignore = ["dead-link"]', "[rules.large-file]\nmax-tokens = 9"])},
-        {".gitignore": f"{name}.py\n"},
+        (5, {f"src/{name}.py": rng.choice([source(name, 2), source(name), source(f"{name}ing"), CODE])}),
+        (
+            3,
+            {
+                rng.choice([f"src/{name}ing.py", f"{name}/new.py", "lib/other.py", "other.txt"]): source(
+                    "dry", rng.random()
+                )
+            },
+        ),
+        (1, {f"src/{name}.py": None, f"{name}/new.py": rng.choice([source(name), CODE])}),
+        (1, {rng.choice([f"src/{name}.py", f"{name}/new.py", "docs/guide.md"]): None}),
+        (4, {rng.choice(NOTES): random_note(rng)}),
+        (1, {path: None}),
+        (2, {path: present[path] + b"\n"}),
+        (2, rng.choice([example.bad, example.good])),
+        (2, rng.choice([{"build/main.make": f"{name}:\n\ttrue\n"}, {".nvmrc": str(NAMES.index(name) + 18)}])),
+        (1, {"conf/lint.toml": rng.choice(["", 'ignore = ["dead-link"]', "[rules.large-file]\nmax-tokens = 9"])}),
+        (1, {".gitignore": f"CLAUDE.local.md\n{name}.py\n"}),
     ]
-    (change,) = rng.choices(changes, [3, 2, 3, 4, 2, 1, 2, 1, 1, 1])
+    ((_, change),) = rng.choices(changes, [weight for weight, _ in changes])
     return {path: text for path, text in change.items() if text is not None or path in present}
+
+
+def link(repo, name, target):
+    (repo.root / name).unlink(missing_ok=True)
+    (repo.root / name).symlink_to(target)
+
+
+def toggle_a_submodule(repo):
+    if repo.git("ls-files", "lib").stdout == "lib\n":
+        repo.git("rm", "-qf", "--cached", "lib")
+        shutil.rmtree(repo.root / "lib")
+    elif not (repo.root / "lib").exists():
+        (repo.root / "lib").mkdir()
+        repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")
+
+
+def start_a_merge(repo, rng):
+    """Leaves a merge of two random changes uncommitted, with whatever conflicts it has."""
+    repo.commit()
+    repo.git("checkout", "-qB", "side")
+    repo.commit(random_change(rng, repo.snapshot()))
+    repo.git("checkout", "-q", "main")
+    repo.commit(random_change(rng, repo.snapshot()))
+    repo.git("merge", "-q", "--no-commit", "--no-ff", "side", check=False)
+
+
+def random_repository(repo, rng):
+    for example in rng.sample(EXAMPLES, 4):
+        repo.write({path: text for path, text in (*example.earlier.items(), *example.bad.items()) if text is not None})
+    repo.write({f"src/{name}.py": source(name) for name in NAMES} | {note: random_note(rng) for note in NOTES})
+    repo.write({".gitignore": "CLAUDE.local.md\n", "build/main.make": "fire:\n", "conf/lint.toml": "", ".nvmrc": "18"})
+    for name, target in {
+        "CLAUDE.md": ".rules",
+        "Makefile": "build/main.make",
+        "memlint.toml": "conf/lint.toml",
+    }.items():
+        link(repo, name, target)
+    repo.commit(date="2026-03-01")
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_shortcut_changes_a_result_through_random_changes(repo, seed, monkeypatch):
     rng = random.Random(seed)
-    for example in rng.sample(EXAMPLES, 4):
-        repo.write({path: text for path, text in (*example.earlier.items(), *example.bad.items()) if text is not None})
-    repo.write({f"src/{name}.py": source(name) for name in NAMES} | {note: random_note(rng) for note in NOTES})
-    repo.commit(date="2026-03-01")
+    random_repository(repo, rng)
     day = ("--today", EXAMPLE_DAY)
     for _ in range(10):
-        repo.write(random_change(rng, repo.snapshot()))
-        day = ("--today", "2026-09-01") if rng.random() < 0.1 else day
+        event = rng.random()
+        if event < 0.08:
+            start_a_merge(repo, rng)
+        elif event < 0.14:
+            toggle_a_submodule(repo)
+        elif event < 0.2:
+            link(repo, "CLAUDE.md", rng.choice([".rules", "docs/guide.md"]))
+        else:
+            repo.write(random_change(rng, repo.snapshot()))
+        day = ("--today", "2026-09-01") if rng.random() < 0.05 else day
         whole = ("check", "--format", rng.choice(["json", "full"]), *day)
         assert vars(repo.run(*whole)) | {"args": ()} == vars(repo.run(*whole, "--no-cache")) | {"args": ()}
         repo.git("add", "-A")
         hook = repo.hook(*day, "--ignore", BY_AGE)
+        is_merge = (repo.root / ".git/MERGE_HEAD").exists()  # It answers to both parents, and `--since` to one.
         with monkeypatch.context() as patch:
-            patch.setattr(checker, "within_reach", lambda stores, *_: stores)
             patch.setattr(checker, "bears_on", lambda *_: True)
-            staged = repo.run("check", "--staged", "--since", "HEAD", "--no-cache", *day, "--ignore", BY_AGE)
-        assert (hook.returncode, told(hook)) == (staged.returncode, told(staged))
-        if rng.random() < 0.4:
+            options = ("--no-cache", *day, "--ignore", BY_AGE)
+            plain = repo.hook(*options) if is_merge else repo.run("check", "--staged", "--since", "HEAD", *options)
+        assert (hook.returncode, told(hook)) == (plain.returncode, told(plain))
+        if is_merge or rng.random() < 0.7:
             repo.commit()
 
 
@@ -97,44 +159,144 @@ def told(run):
 
 
 @pytest.fixture
-def linted(monkeypatch):
-    """The roots of the stores on which a rule ran."""
-    roots, run = set(), lint._run
-    monkeypatch.setattr(lint, "_run", lambda store, *rest: roots.add(store.root) or run(store, *rest))
-    return roots
-
-
-@pytest.fixture
-def loaded(monkeypatch):
-    paths, load = set(), Library.load
-    monkeypatch.setattr(Library, "load", lambda self, tree, wanted: paths.update(wanted) or load(self, tree, wanted))
-    return paths
+def exits(monkeypatch):
+    """For each run of the hook, whether it exited early."""
+    answers, is_safe = [], early_exit.EarlyExit.is_safe
+    monkeypatch.setattr(early_exit.EarlyExit, "is_safe", lambda self: answers.append(is_safe(self)) or answers[-1])
+    return answers
 
 
 @pytest.fixture
 def two_stores(repo):
     repo.write(store({"a.md": topic("a", body="# Top\n\nCall `fire_it()` in `src/fire.py`.\n")}))
     repo.write(store({"b.md": topic("b", body="Cool slowly.\n")}, DEV))
-    repo.commit({"src/fire.py": source("fire"), "src/cool.py": source("cool")})
+    repo.commit({"src/fire.py": source("fire"), "src/cool.py": source("cool"), "README.md": "Pots.\n"})
     assert repo.findings() == []
 
 
+def after_a_full_run(repo, change):
+    """What the hook says of a change, when it has a footprint of the last commit."""
+    assert repo.hook().stdout == ""
+    repo.write(change)
+    repo.git("add", "-A")
+    return repo.hook().stdout
+
+
 @pytest.mark.parametrize(
-    ("change", "roots"),
+    ("change", "is_early"),
     [
-        ({}, set()),
-        ({"src/cool.py": CODE}, set()),
-        ({"src/fire.py": CODE}, {QA}),
-        ({f"{DEV}/b.md": topic("b", body=DEAD)}, {DEV}),
-        ({"src/new.py": CODE}, {QA, DEV}),
+        ({"src/cool.py": CODE}, True),
+        ({"src/fire.py": source("fire") + CODE}, True),
+        ({"src/new.py": CODE}, True),
+        ({"README.md": DEAD}, True),
+        ({"src/fire.py": CODE}, False),
+        ({"src/cool.py": None}, False),
+        ({"notes.txt": "new"}, False),
+        ({f"{DEV}/b.md": topic("b", body="Cool fast.\n")}, False),
     ],
 )
-def test_only_a_store_whose_evidence_changed_is_linted_again(repo, two_stores, linted, change, roots):
-    repo.write(change)
-    linted.clear()
-    found = repo.findings()
-    assert linted == roots
-    assert found == repo.findings("--no-cache")
+def test_the_hook_exits_early_only_for_a_change_outside_the_footprint(repo, two_stores, exits, change, is_early):
+    after_a_full_run(repo, change)
+    assert exits == [False, is_early]
+
+
+def test_a_footprint_outlives_commits_that_leave_it_alone_and_no_others(repo, two_stores, exits):
+    after_a_full_run(repo, {"src/cool.py": CODE})
+    repo.commit()
+    assert (repo.hook().stdout, exits[-1]) == ("", True)
+    repo.commit({f"{DEV}/b.md": topic("b", body="Call `fire()`.\n")})  # As a pull would, past the hook
+    repo.write({"src/cool.py": ""})
+    repo.git("add", "-A")
+    assert "[stale-symbol]" in repo.hook().stdout
+
+
+def test_a_footprint_holds_for_one_day_and_one_choice_of_rules(repo, two_stores, exits):
+    for options in ((), (), ("--select", "secret"), ("--select", "secret", "--today", "2026-06-16")):
+        repo.hook(*options)
+    assert exits == [False, True, False, False]
+
+
+@pytest.mark.parametrize("before", [{"kiln.cfg": "cold"}, {}], ids=["edited", "added"])
+def test_a_rule_that_reads_any_file_wakes_the_hook_without_declaring_it(repo, monkeypatch, before):
+    def check(store):
+        if store.tree.content("kiln.cfg") == b"hot":
+            yield Fault(store.anchor, None, "the kiln is hot")
+
+    monkeypatch.setitem(catalogue.GENERAL, "hot-kiln", Rule("hot-kiln", WARNING, check, "Wait."))
+    repo.commit({"CLAUDE.md": "Be calm.\n", **before})
+    assert "[hot-kiln]" in after_a_full_run(repo, {"kiln.cfg": "hot"})
+
+
+@pytest.mark.parametrize(
+    ("files", "links", "change", "rule"),
+    [
+        ({".rules": "Be kind.\n"}, {"CLAUDE.md": ".rules"}, {".rules": DEAD}, "dead-link"),
+        (
+            {"CLAUDE.md": "Run `make check`.\n", "build/main.make": "check:\n"},
+            {"Makefile": "build/main.make"},
+            {"build/main.make": "test:\n"},
+            "stale-command",
+        ),
+        (
+            {"CLAUDE.md": "Hi.\n", "a.txt": "1\n", "b.txt": "1\n", "c": '[[sync]]\nfiles = ["a.txt", "b.txt"]\n'},
+            {"memlint.toml": "c"},
+            {"a.txt": "2\n"},
+            "sync-mismatch",
+        ),
+        (
+            {"CLAUDE.md": "Hi.\n", "local-overrides.md": "- `a.py` equals `b.py`\n", "a.py": "1\n", "b.py": "1\n"},
+            {},
+            {"a.py": "2\n"},
+            "sync-mismatch",
+        ),
+        (
+            {"SOUL.md": "Hi.\n", "AGENTS.md": "Root.\n", ".codex/config.toml": "", "sub/AGENTS.md": "A rule.\n" * 2500},
+            {},
+            {"AGENTS.md": "Another.\n" * 1600},
+            "truncated-memory",
+        ),
+        ({"CLAUDE.md": "[vents](docs/kiln.md#vents)\n"}, {}, {"docs/kiln.md": "# Lids\n"}, "dead-anchor"),
+    ],
+)
+def test_the_hook_sees_what_a_change_reaches_indirectly(repo, files, links, change, rule):
+    for name, target in links.items():
+        link(repo, name, target)
+    repo.commit(files)
+    assert f"[{rule}]" in after_a_full_run(repo, change)
+
+
+def test_a_file_that_is_saved_during_a_check_is_not_cached_as_the_committed_one(repo, tmp_path):
+    repo.commit({"CLAUDE.md": "Call `fire_it()`.\n", "kiln.py": source("fire")})
+    repo.commit({"kiln.py": CODE})
+    wrapper = tmp_path / "bin/git"
+    wrapper.parent.mkdir()
+    saves = f'case "$*" in *diff-files*) echo "def fire_it(): pass" > "{repo.root}/kiln.py";; esac'
+    wrapper.write_text(f'#!/bin/sh\n{shutil.which("git")} "$@"; status=$?\n{saves}\nexit $status\n')
+    wrapper.chmod(0o755)
+    assert repo.run("check", PATH=f"{wrapper.parent}:{os.environ['PATH']}").stdout == ""
+    repo.git("checkout", "--", "kiln.py")
+    assert repo.at("stale-symbol") == ["CLAUDE.md:1"]
+
+
+def test_a_merge_of_two_removals_names_the_same_commit_with_and_without_the_cache(repo):
+    repo.commit({"CLAUDE.md": "See `src/fire.py`.\n", "src/fire.py": CODE})
+    for branch, day in (("one", "2026-06-02"), ("two", "2026-06-01")):
+        repo.git("checkout", "-qb", branch, "main")
+        repo.commit({"src/fire.py": None, branch: ""}, date=day)
+        assert repo.at("stale-path") == ["CLAUDE.md:1"]
+    repo.git("merge", "-q", "--no-edit", "one")
+    assert repo.findings() == repo.findings("--no-cache") != []
+
+
+def test_grafted_history_is_not_answered_from_the_cache(repo):
+    repo.commit({"CLAUDE.md": "See `src/fire.py` and `fire()`.\n", "src/fire.py": CODE})
+    repo.commit({"src/fire.py": None})
+    assert len(repo.findings()) == 2
+    repo.git("replace", "--graft", "HEAD")
+    assert repo.findings() == repo.findings("--no-cache")
+    assert [finding["rule"] for finding in repo.findings()] == ["unknown-path"]
+    repo.git("replace", "-d", repo.git("rev-parse", "HEAD").stdout.strip())
+    assert len(repo.findings()) == 2
 
 
 @pytest.mark.parametrize("rule", [r for r in all_rules().values() if "secret" not in r.id], ids=lambda rule: rule.id)
@@ -170,19 +332,12 @@ def test_a_secret_is_masked_in_a_cached_finding_of_another_store(repo):
     assert [value in repo.run("check").stdout for _ in range(2)] == [False, False]
 
 
-def test_a_deletion_parses_only_the_notes_that_name_the_file(repo, two_stores, loaded):
-    repo.git("rm", "-q", "src/fire.py")
-    loaded.clear()
-    assert repo.hook().returncode == 1
-    assert {path for path in loaded if not path.endswith("MEMORY.md")} == {f"{QA}/a.md"}
-
-
 @pytest.mark.parametrize(
-    ("file", "link"),
+    ("file", "target"),
     [("a b.png", "a%20b.png"), ("a_b.png", r"a\_b.png"), ("a&b.png", "a&amp;b.png"), ("Caf\xe9.png", "Cafe\u0301.png")],
 )
-def test_a_deletion_is_traced_to_a_name_however_it_is_spelled(repo, file, link):
-    repo.commit({"AGENTS.md": f"![it]({link})\n", file: "x"})
+def test_a_deletion_is_traced_to_a_name_however_it_is_spelled(repo, file, target):
+    repo.commit({"AGENTS.md": f"![it]({target})\n", file: "x"})
     repo.git("rm", "-q", file)
     assert "[dead-link]" in repo.hook().stdout
 
@@ -201,29 +356,6 @@ _VALUES = st.sampled_from(
 @given(st.dictionaries(st.sampled_from(["name", "description", "type", "Type", "metadata"]), _VALUES | st.just("user")))
 def test_frontmatter_that_is_spared_the_validator_is_valid(fields):
     assert not is_usual_topic(fields) or validator("claude-topic", names_case=True).is_valid(fields)
-
-
-@pytest.mark.parametrize(("step", "asks"), [("other file", False), ("the note", True), ("rewritten", True)])
-def test_the_history_of_a_note_is_read_again_only_if_it_may_have_changed(repo, monkeypatch, step, asks):
-    repo.commit({"CLAUDE.md": "Call `fire_it()`.\n", "src/fire.py": source("fire")})
-    repo.commit({"src/fire.py": CODE})
-    assert repo.at("stale-symbol") == ["CLAUDE.md:1"]
-    if step == "rewritten":
-        repo.git("checkout", "-q", "--orphan", "anew")
-    repo.commit({"CLAUDE.md": "Now call `fire_it()` twice.\n"} if step == "the note" else {"a.txt": ""})
-    wanted, patches = [], blame._patches
-    monkeypatch.setattr(blame, "_patches", lambda *args: wanted.extend(args[2]) or patches(*args))
-    found = repo.findings()
-    assert bool(wanted) == asks
-    assert found == repo.findings("--no-cache")
-
-
-def test_with_too_much_uncommitted_code_a_store_with_names_is_linted_each_time(repo, two_stores, linted, monkeypatch):
-    monkeypatch.setattr("memlint.model.sources.MAX_UNCOMMITTED", 0)
-    repo.write({"src/cool.py": CODE})
-    for _ in range(2):
-        linted.clear()
-        assert repo.findings() == [] and linted == {QA}
 
 
 def test_a_file_that_git_checks_out_with_other_line_endings_is_judged_again(repo):

@@ -9,12 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from memlint.claims.wording import says_absent
 from memlint.errors import UnreadableError
 from memlint.parse import markdown
 from memlint.parse.block_parser import parse_blocks, plain_parser
-from memlint.parse.claims.absence import says_absent
-from memlint.parse.claims.commands import commands
 from memlint.parse.claims.mentions import mentions
+from memlint.parse.commands import commands
 from memlint.parse.data.json_data import relaxed_json, strict_json
 from memlint.parse.data.yaml_data import parse_yaml
 from memlint.parse.dates import months_before, parse_date, parse_last_day

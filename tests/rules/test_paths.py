@@ -16,7 +16,6 @@ def without_oven(repo):
     "text",
     [
         "The legacy `src/oven.py` does the firing.",
-        "- `src/oven.py` — firing (parts superseded by the controller)",
         "The limits were extracted to named constants in `src/oven.py`.",
         "The timer was moved to `src/oven.py`.",
         "The fan was removed. Firing starts in **src/oven.py**.",
@@ -78,7 +77,10 @@ def test_the_fix_keeps_a_tail_a_tail_and_leaves_longer_paths_alone(repo):
 def test_a_move_without_git_mv_is_followed_but_empty_files_prove_nothing(repo):
     repo.commit({"a/kiln.py": CODE, "a/__init__.py": "", "CLAUDE.md": "`a/kiln.py` and `a/__init__.py`\n"})
     repo.write({"a/kiln.py": None, "a/__init__.py": None, "b/kiln.py": CODE, "c/__init__.py": ""})
-    assert repo.said("stale-path") == ["`a/kiln.py` moved to `b/kiln.py`", "`a/__init__.py` was removed"]
+    assert repo.said("stale-path") == [
+        "`a/kiln.py` moved to `b/kiln.py`",
+        "`a/__init__.py` was removed; there is a `c/__init__.py`",
+    ]
 
 
 def test_a_path_with_spaces_or_router_brackets_is_one_path(repo):

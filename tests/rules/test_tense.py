@@ -45,7 +45,6 @@ def test_a_record_gets_a_notice_and_is_not_rewritten(repo, name, note):
         f"# Layout (updated 2026-03-01)\n\n{PATH}",
         f"# Notes\n\n## Firing (2026-03-01)\n\n{PATH}",
         f"## Vents ✅\n\nOpen.\n\n## Layout\n\n{PATH}",
-        f"- [ ] Tidy {PATH}",
         f"- Updated by {PATH} each night",
         f"{PATH} must be replaced.",
     ],
@@ -68,8 +67,8 @@ def test_what_the_removing_commit_writes_tells_of_the_removal(repo):
     assert [f["severity"] for f in repo.findings()] == ["notice"]
 
 
-def test_a_file_without_its_folder_is_one_notice_and_is_respelled(repo):
-    assert after_move(repo, "See `oven.py`.\n\nAlso `oven.py`.\n") == [("notice", "safe")]
+def test_a_file_without_its_folder_is_told_and_respelled(repo):
+    assert after_move(repo, "See `oven.py`.\n\nAlso `oven.py`.\n") == [("warning", "safe")] * 2
     repo.fix()
     assert repo.read("memory-bank/notes.md").startswith("See `kiln.py`.")
 

@@ -116,7 +116,7 @@ def test_definition_and_hover(repo, start):
         (editor.uri(name), line) for name, line in (("guide.md", 2), ("guide.md", 0), ("src/a.py", 0))
     ]
     assert "**dead-link**" in editor.ask_at("textDocument/hover", "CLAUDE.md", 1, 2)["contents"]["value"]
-    assert editor.ask_at("textDocument/hover", "CLAUDE.md", 0, 2) is None
+    assert editor.ask_at("textDocument/hover", "CLAUDE.md", 0, 2)["contents"]["value"].endswith("by `guide.md`")
 
 
 def test_renaming_a_folder_updates_the_notes(repo, start):

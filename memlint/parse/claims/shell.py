@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 
-from memlint.parse.claims.commands import ELSEWHERE, SHELL_LANGUAGES
 from memlint.parse.claims.mentions import Mention, find_paths
 from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import code_blocks
 from memlint.patterns import regex
 
+SHELL_LANGUAGES = frozenset(
+    {"sh", "bash", "zsh", "fish", "shell", "console", "shell-session", "powershell", "pwsh", ""}
+)
+ELSEWHERE = regex(r"\b(?:cd|pushd) ++[\"']?(?:[/~$<]|\.\.)|\b(?:ssh|git clone) ")
 _ONE_COMMAND = regex(r"[^;&|]++")
 _COMMENT = regex(r"(?:^|\s)#")
 _MAKES_OR_RECALLS = regex(

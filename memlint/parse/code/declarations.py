@@ -1,10 +1,12 @@
 """The names that a source file declares, and the words that it holds."""
 
+import os
 import re
 from functools import cache
 
 from memlint.parse.code.languages import ENVIRONMENT_VARIABLE, LANGUAGES
 from memlint.patterns import regex
+from memlint.tree.git import split_patch
 
 MAX_LINE_LENGTH = 400
 """A longer line is generated."""
@@ -104,3 +106,11 @@ def names_at_stake(path: str, old: bytes, new: bytes) -> set[str]:
     return {
         d.name for d in before if d.name.encode() not in kept or (d.name in valued and (d.name, d.value) not in same)
     }
+
+
+def names_dropped_by(patch: str) -> list[tuple[str, str]]:
+    """The path and the name of each `names_at_stake` in a diff. Lines that the diff does not show may keep a name."""
+    sides = (
+        (path, os.fsencode("\n".join(old)), os.fsencode("\n".join(new))) for path, old, new in split_patch(patch) if old
+    )
+    return [(path, name) for path, old, new in sides for name in names_at_stake(path, old, new)]

@@ -7,11 +7,11 @@ from datetime import date
 from functools import singledispatch
 from typing import NamedTuple
 
+from memlint.claims.records import Tense, tense_of_place
 from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.pages import Page, Role
 from memlint.model.rule import LISTING, NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.tense import Tense, tense_of_place
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
 from memlint.parse.markdown import headings, items, paragraphs, tables, unmarked, visible

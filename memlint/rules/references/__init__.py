@@ -1,1 +1,1 @@
-"""Links, paths, trees and commands that lead nowhere, and files that nothing leads to."""
+"""Imports that do not load, and files that nothing leads to."""

@@ -23,7 +23,7 @@ _SCHEMAS = {name: frontmatter_violations(name) for name in ("claude-rule", "clau
 
 def gather(project: Project) -> Iterator[str]:
     loading = project.loading
-    yield from (load.path for load in loading.direct if not load.kind.is_memory and is_markdown(load.path))
+    yield from (load.path for load in loading.direct if not load.kind.is_memory and is_markdown(load.name))
     yield from loading.imports.by_file
 
 

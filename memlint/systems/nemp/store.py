@@ -45,7 +45,7 @@ class NempStore(Store):
     def role(self, name: str) -> Role:
         return _ROLES.get(name, Role.LIVE)
 
-    def is_affected_by(self, path: str) -> bool:
+    def covers(self, path: str) -> bool:
         return paths.is_within(path, self.root) or path == self.path_of(CLAUDE_MD)
 
     def regenerable(self, path: str) -> list[Span]:

@@ -39,7 +39,7 @@ class OpenClawStore(Workspace):
         self.surroundings = OtherFiles(self, self.cron)
         self.graph, self.readers = Graph(self, self.cron), Readers(self, self.cron)
 
-    def is_affected_by(self, path: str) -> bool:
+    def covers(self, path: str) -> bool:
         return paths.is_within(path, self.root) or path in self.cron.files
 
     def members_outside(self) -> Iterable[str]:

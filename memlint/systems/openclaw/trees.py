@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from memlint.claims.kinds.trees import redraw
 from memlint.model.changes import HOUSEKEEPING, Fix, Insert, Relocate
 from memlint.model.drawn import drawn_places
 from memlint.model.pages import Page
@@ -10,7 +11,6 @@ from memlint.model.store import Store
 from memlint.parse.document import Span, apply_edits
 from memlint.parse.drawings import Drawing, Entry, drawings
 from memlint.parse.quoting import count, quote_all
-from memlint.rules.references.drawings import redraw
 from memlint.systems.openclaw.pruning import archive_spot
 from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.workspace import MEMORY

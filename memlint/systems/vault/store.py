@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from memlint.claims.verdicts import describes_codebase
 from memlint.model.listing import NO_STORE_FOLDERS
 from memlint.model.pages import ARCHIVE_FOLDERS, Page, Role
 from memlint.model.references import References
@@ -16,7 +17,6 @@ from memlint.parse.markdown import Link, enclosing, heading_above, links, starti
 from memlint.patterns import regex
 from memlint.rules.agreement.expiry import holds_entries_in_code
 from memlint.rules.integrity.structured import Reader, frontmatter_reader, schema_violations
-from memlint.rules.references.paths import describes_codebase
 from memlint.systems import INSTRUCTION_FILES
 from memlint.systems.vault.syntax import artifact_rows
 from memlint.tree import paths
@@ -66,7 +66,7 @@ class VaultStore(Store):
             return Role.ARCHIVE
         return Role.LIVE if name.startswith(f"{INBOX}/") else super().role(name)
 
-    def is_affected_by(self, path: str) -> bool:
+    def covers(self, path: str) -> bool:
         return paths.is_within(path, self.root)
 
     @cached_property

@@ -1,4 +1,7 @@
-"""Whether the text around a name says itself that the thing is not there: removed, renamed, planned or forbidden."""
+"""Hints in a claim's own words that the thing is not there: removed, renamed, planned or forbidden.
+
+A word is only a hint. It silences a claim that has no witness, and never one that has.
+"""
 
 import re
 
@@ -14,7 +17,7 @@ NAME = "§"
 _GONE = (
     r"removed|deleted|renamed|retired|dropped|replaced|superseded|relocated|archived|purged|eliminated|dissolved|gone"
     r"|obsolete|defunct|deprecated|moved|merged into|folded into|split into|ported|consolidated|no longer"
-    r"|formerly|previously|used to|lived|deletions?|extracted to"
+    r"|formerly|previously|used to (?:be|live|have)|lived|deletions?|extracted(?= to)"
 )
 _PLANNED = (
     r"planned|proposed|reserved|not yet|to be (?:created|added|written|built)|will (?:be|live|go|hold|contain)"
@@ -43,13 +46,7 @@ _ADJACENT = regex(
     rf"|{NAME} ?(?:(?:→|->|=>) ?@|\((?:new|old|optional)\b|was (?:a|an|the|created|added)\b)|[原旧删] ?{NAME}"
     rf"|\b(?:if|whether|when) {NAME} (?:exists|is present|is there)"
 )
-_IS_DESTINATION = regex(
-    r"\b(?:(?:moved|renamed|relocated|extracted|ported|merged|folded|split|consolidated)(?: @)? (?:in)?to"
-    rf"|(?:replaced|superseded) (?:by|with))(?:(?: \w++){{1,3}} in)? {NAME}"
-)
-# A remark in parentheses speaks of what stands right before it, unless it is a bare label such as "(removed)".
-_REMARK_ON_SOMETHING_ELSE = regex(rf"(?<!{NAME})(?<!{NAME} )\((?:[^(){NAME} ]++ ){{2}}[^(){NAME}]*+\)")
-_STILL_TO_DO = regex(rf"\b(?:must|should|needs? to|has to|can|could) be (?:{_GONE})\b")
+_IS_DESTINATION = regex(rf"\b(?:{_GONE})(?: @)? (?:to|into|by|with)(?:(?: \w++){{1,3}} in)? {NAME}")
 _ABOUT_NAMES = regex(
     r"(?i)\bnaming\b|\bname (?:files|them|it)\b|\b(?:camel|pascal|snake_|kebab-)case\b|\bsuffix\b|命名"
 )
@@ -59,11 +56,7 @@ _INTRODUCTION = regex(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
-_PROPOSAL = regex(
-    r"\b(?:e\.g\.|example|for instance|such as|should|could|would|try|set|raise[ds]?|increase[ds]?"
-    r"|lower(?:ed)?|bump(?:ed)?|reduce[ds]?|consider|propos\w++|recommend\w*+|suggest\w*+|override|if|was|from)\b"
-    r"|→|->|例如|建议"
-)
+_EXAMPLE = regex(r"\b(?:e\.g\.|examples?\b|for instance|such as|like this)|例如")
 _SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
@@ -90,31 +83,26 @@ def _sentence(document: Document, name: Span) -> str:
     return _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))
 
 
-def proposes_a_value(document: Document, name: Span, present: str) -> bool:
-    """Whether a value is a suggestion or an example, or stands beside the present one."""
-    has_present = re.search(rf"(?<![\w.]){re.escape(present)}(?![\w.]\w)(?!\w)", document[document.line_at(name.start)])
-    return bool(has_present or _PROPOSAL.search(_sentence(document, name).partition(NAME)[0]))
-
-
 def says_absent(document: Document, name: Span) -> bool:
-    text, sentence = _wording(document), _sentence(document, name)
-    if destination := _IS_DESTINATION.search(sentence):
+    """Whether a name's sentence, heading or lead-in says that it is not there, or only shows what names look like."""
+    if not document.is_markdown:
+        return False
+    sentence = _sentence(document, name)
+    if destination := _IS_DESTINATION.search(sentence):  # The verb is said of something else.
         sentence = sentence[destination.end() - len(NAME) :]
-    if _IN_SENTENCE.search(_STILL_TO_DO.sub("", _REMARK_ON_SOMETHING_ELSE.sub("", sentence))) or _ADJACENT.search(
-        sentence
-    ):
+    if _IN_SENTENCE.search(sentence) or _ADJACENT.search(sentence) or _ABOUT_NAMES.search(sentence):
         return True
-    return any(_INTRODUCTION.search(_plain(text[start:end][-NEARBY:])) for start, end in _introductions(document, name))
+    return any(map(_INTRODUCTION.search, _introducing_words(document, name)))
 
 
-def is_an_example(document: Document, name: Span) -> bool:
-    """Whether a name only shows what names look like, or stands in a quoted sample of text."""
-    line, heading = document.line_at(name.start), heading_above(document, name.start)
-    before = words(document)[max(line.start, name.start - 2 * NEARBY) : name.start]
-    after = words(document)[name.end : min(line.end, name.end + 2 * NEARBY)]
-    is_quoted = before.count('"') % 2 == 1 and '"' in after and " " in before.rpartition('"')[2]
-    is_about_names = _ABOUT_NAMES.search(f"{heading.text[-NEARBY:] if heading else ''} {before[-NEARBY:]} {after[:40]}")
-    return bool(is_quoted or is_about_names)
+def is_given_as_an_example(document: Document, name: Span) -> bool:
+    return any(
+        map(_EXAMPLE.search, (_sentence(document, name).partition(NAME)[0], *_introducing_words(document, name)))
+    )
+
+
+def _introducing_words(document: Document, name: Span) -> list[str]:
+    return [_plain(_wording(document)[start:end][-NEARBY:]) for start, end in _introductions(document, name)]
 
 
 def may_be_a_sample(document: Document, name: Span) -> bool:

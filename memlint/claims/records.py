@@ -1,12 +1,12 @@
-"""Whether a line is a claim about now. Every reference rule asks here.
+"""Whether a passage is a record of the past, by the dates, ticks and labels around it.
 
-Structure decides first, since it reads the same in every language: dates, ticks and strike-through in the file's name,
-its title, the headings above a line and the list around it. Words come after that.
+A record was true once and need not be true now, so a claim in one is a notice at most, whatever git saw.
 """
 
 from enum import Enum, auto
 
-from memlint.parse.claims.absence import is_an_example, says_absent
+from memlint.model.pages import Page
+from memlint.model.store import Store
 from memlint.parse.document import Document, Span, view
 from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import enclosing, heading_above, is_open_task, items, paragraphs, struck, words
@@ -17,16 +17,19 @@ from memlint.patterns import regex
 class Tense(Enum):
     PRESENT = auto()
     DATED = auto()
-    """The note's title gives the day on which it was true. Agents still rely on it, but a finding is a notice."""
+    """A topic's title or description gives the day on which it was true. A finding is a notice."""
     RECORD = auto()
     """It was true once or is an example, and need not be true now. A finding is at most a notice."""
     ABSENT = auto()
-    """The text says itself that the thing is not there, or tells of one day. There is no finding."""
+    """The text is struck through, or tells of one day. There is no finding."""
 
 
 OPENING_LENGTH = 80
 HEAD_LENGTH = 600
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+\.?"
+_MONTH = (
+    r"(?<![a-z])(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
 _DAY = (
     r"(?<![\d.])(?:20\d\d[-/._年][01]?\d[-/._月][0-3]?\d|20\d\d[01]\d[0-3]\d|[0-3]?\d[./-][0-3]?\d[./-]20\d\d"
     rf"|{_MONTH} [0-3]?\d(?:st|nd|rd|th)?,? 20\d\d|[0-3]?\d (?:de )?[^\W\d]{{3,9}}+ (?:de )?20\d\d)(?!\d)"
@@ -64,28 +67,53 @@ _TOLD_AS_DONE = regex(
     r"[\W\d]{0,8}+(?:(?:Added|Created|Fixed|Implemented|Updated|Refactored|Modified|Wrote|Built|Changed|Completed)\b"
     r"(?! (?:by|in|at|on|when|from|with|via)\b|:)|(?:Sources?|Fonte|Источник|来源)\**[:：])"
 )
+_ABOUT_NAMING = regex(r"(?i)\bnaming\b|命名")
 _TICKS = ("[x] ", "[X] ", "✅", "✔", "☑", "✓")
 
 
-def tense(file_name: str, document: Document, name: Span) -> Tense:
-    """Of the text around a name. `file_name` is the note's path inside its store."""
+def tense_in(store: Store, page: Page, span: Span) -> Tense:
+    """Of the passage around a claim."""
+    document = page.document
     if not document.is_markdown:
         return Tense.PRESENT
-    if enclosing(struck(document), name.start) or _is_in_a_log_entry(document, name) or says_absent(document, name):
+    if enclosing(struck(document), span.start) or _is_in_a_log_entry(document, span):
         return Tense.ABSENT
-    return Tense.RECORD if is_an_example(document, name) else tense_of_place(file_name, document, name)
+    return Tense.RECORD if _is_a_sample(document, span) else tense_of_section(store, page, span)
 
 
-def tense_of_place(file_name: str, document: Document, name: Span) -> Tense:
-    """By where the text stands, whatever its sentence says."""
-    if _is_in_a_record(file_name, document, name):
+def tense_of_section(store: Store, page: Page, span: Span) -> Tense:
+    """By where a passage stands. A skill is named for what it does, and a file that clients load is no dated topic."""
+    loading = store.project.loading
+    tense = tense_of_place("" if loading.is_tool(page.path) else page.name, page.document, span)
+    is_loaded = any(not load.via for load in loading.of(page.path))
+    return Tense.PRESENT if tense is Tense.DATED and is_loaded else tense
+
+
+def tense_of_place(file_name: str, document: Document, span: Span) -> Tense:
+    """By the name of the file, which is its path inside its store, and by the labels above a passage."""
+    if _DATED_NAME.search(file_name) or _LOG_FILE.search(file_name) or _is_in_a_record(document, span):
         return Tense.RECORD
+    return Tense.DATED if _is_dated(document) else Tense.PRESENT
+
+
+@view
+def _is_dated(document: Document) -> bool:
     heading = title(document)
-    return Tense.DATED if heading and _DATE.search(heading.text) and not _STAMP.search(heading.text) else Tense.PRESENT
+    labels = (heading.text if heading else "", *(text_value(document, key) for key in ("name", "title", "description")))
+    return any(_DATE.search(label) and not _STAMP.search(label) for label in labels)
 
 
-def _is_in_a_record(file_name: str, document: Document, name: Span) -> bool:
-    if _DATED_NAME.search(file_name) or _LOG_FILE.search(file_name) or _is_a_record_as_a_whole(document):
+def _is_a_sample(document: Document, span: Span) -> bool:
+    """Whether a name stands under a heading about naming, or in a quoted sample of text."""
+    line, heading = document.line_at(span.start), heading_above(document, span.start)
+    before = words(document)[max(line.start, span.start - HEAD_LENGTH) : span.start]
+    after = words(document)[span.end : min(line.end, span.end + HEAD_LENGTH)]
+    is_quoted = before.count('"') % 2 == 1 and '"' in after and " " in before.rpartition('"')[2]
+    return is_quoted or bool(heading and _ABOUT_NAMING.search(heading.text[-OPENING_LENGTH:]))
+
+
+def _is_in_a_record(document: Document, name: Span) -> bool:
+    if _is_a_record_as_a_whole(document):
         return True
     labels = [heading.text for heading in heading_chain(document, name.start) if heading != title(document)]
     if any(map(_labels_a_record, (*labels, lead_in_above(document, name.start)))):

@@ -1,0 +1,202 @@
+"""Plain paths: in prose, in code spans, in shell blocks and in the rows of an index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from memlint.claims.index_tables import first_in_cells, index_rows
+from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
+from memlint.claims.successors import likely_home
+from memlint.claims.verdicts import IN_A_RECORD, faults
+from memlint.claims.wording import is_sketch, may_be_a_sample
+from memlint.model.changes import SAFE
+from memlint.model.pages import Page
+from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, rule
+from memlint.model.spelling import respell_path
+from memlint.model.store import Store
+from memlint.parse.claims.mentions import Mention, has_extension, may_be_made_up, mentions
+from memlint.parse.claims.shell import shell_paths
+from memlint.parse.markdown import code_spans, enclosing
+from memlint.parse.quoting import count, quote
+from memlint.patterns import regex
+from memlint.tree import paths
+from memlint.tree.base import Presence, Snapshot
+from memlint.tree.timeline import Commit
+
+_COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
+_MADE_AT_RUN_TIME = regex(
+    r"(?:^|/)\.?(?:caches?|data|logs?|te?mp|out(?:puts?)?|build|dist|uploads|results)/?$|-memory/"
+)
+_CODE = "def fire():\n    return 'cone six'\n"
+_INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges |\n"
+
+
+class Paths(Kind):
+    rule = "stale-path"
+    farthest = FAR_TAIL
+    speaks_without_witness = names_things = True
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._references = store.references
+        self._index_rows: dict[str, set[Mention]] = {}
+
+    def pages(self) -> Sequence[Page]:
+        return [*self.store.live, *self.store.surroundings.data_files, *self.store.surroundings.indexes]
+
+    def find(self, page: Page) -> Iterator[Claim]:
+        document = page.document
+        is_only_an_index = document.is_markdown and page.path not in self.store.project.store_of
+        found = first_in_cells(document) if is_only_an_index else (*mentions(document), *shell_paths(document))
+        for mention in found:
+            written = mention.path
+            is_path = has_extension(written) or mention.is_code or written.endswith("/")
+            if is_path and "*" not in written and not self._references.is_transient(written):
+                yield Claim(page, mention.span, written.rstrip("/"), mention)
+
+    def read(self, claim: Claim, tree: Snapshot) -> Reading:
+        distance, places = self._references.nearest(claim.page, claim.says.path, tree)
+        if places[0].is_found:
+            return Reading(True, [place.path for place in places], distance)
+        return Reading(False, fact=places[0]) if places[0].is_missing else UNDECIDED
+
+    def evidence(self, claim: Claim) -> list[str]:
+        """What is gone and may have been meant, if it was nearer than what the path leads to now."""
+        page, written, history = claim.page, claim.says.path, self.history
+        candidates = [self.tree.look_up(path).path for path in self._references.candidate_paths(page, written)]
+        symlinks = (
+            folder for path in candidates for folder in paths.ancestors(path) if folder in history.removed_files
+        )
+        gone = [*filter(None, map(history.spelling, candidates)), *symlinks]
+        now, tails = self.read(claim, self.tree), paths.with_tail(history.by_basename, tail_of(written))
+        if not now.holds:
+            return gone + tails
+        return gone + (self._references.near_ones(page, tails) if now.distance > NEAR_TAIL else [])
+
+    def turning_points(self, claim: Claim) -> Iterable[Commit]:
+        return (commit for path in set(self.evidence(claim)) for commit in self.history.commits_removing(path))
+
+    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
+        mention, page = claim.says, claim.page
+        if page.path not in self._index_rows:
+            self._index_rows[page.path] = index_rows(self.store, page)
+        is_row = mention in self._index_rows[page.path]
+        # Without a witness, only a file with its folder is specific enough to have meant a deeper one.
+        is_specific = "/" in tail_of(mention.path) and has_extension(mention.path)
+        if broke and (broke.is_witnessed or is_specific or broke.then.distance < NEAR_TAIL):
+            account = self._of_a_loss(claim, broke.then.files, is_certain=broke.is_witnessed or is_row)
+            return account and account._replace(needs_no_witness=is_row)
+        if not (is_row or self._is_an_unknown_file(page, mention)) or not self._is_missing_for_good(page, mention):
+            return None
+        if is_row:
+            may_be_made = mention.path.endswith("/") or "cache" in mention.path  # Git keeps no empty folder.
+            message = f"the table lists {quote(mention.path)}, which does not exist"
+            return Account(message, "dead-index-entry", is_doubtful=may_be_made, needs_no_witness=True)
+        hint = f"the file is spelled {quote(now.fact.path)}" if now.fact.presence is Presence.OTHER_CASE else ""
+        return Account(f"{quote(mention.path)} does not exist", "unknown-path", hint=hint, subject=mention.path)
+
+    def _of_a_loss(self, claim: Claim, former: Sequence[str], *, is_certain: bool) -> Account | None:
+        page, written = claim.page, claim.says.path
+        if any(map(self.tree.is_ignored, former)) or not (is_certain or "/" in written):
+            return None
+        homes = {self.history.new_home(path) for path in former}
+        if new := homes.pop() if len(homes) == 1 else None:
+            text = respell_path(self.store, page, written, former[0], new)
+            is_one_word = " " not in text or enclosing(code_spans(page.document), claim.span.start)
+            text = text if is_one_word or not page.document.is_markdown else ""
+            message = f"{quote(written)} moved to {quote(new)}"
+            return Account(message, successor=new, replacement=text, present=new, missing=former[0])
+        may_be_made = bool(_MADE_AT_RUN_TIME.search(written)) and former[0] not in self.history.removed_files
+        hint = likely_home(self.store, self.tree, former[0])
+        return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
+
+    def _is_an_unknown_file(self, page: Page, mention: Mention) -> bool:
+        """Whether prose gives a file in a folder that exists. Routes, packages and branches have no extension."""
+        *folders, _ = mention.path.split("/")
+        if not (folders and has_extension(mention.path)) or any(map(has_extension, folders)):
+            return False
+        if any(mark in mention.path for mark in " []") or page.path not in self.store.members:
+            return False
+        if enclosing(shell_paths(page.document), mention.start) or not self._starts_in_the_tree(page, mention.path):
+            return False
+        return not may_be_a_sample(page.document, mention.span)
+
+    def _starts_in_the_tree(self, page: Page, written: str) -> bool:
+        """Whether the path's first folder exists. An absolute path that the store maps says so itself."""
+        if written.startswith(("/", "~")):
+            return self._references.map_absolute(written) is not None
+        first = next((folder for folder in written.split("/")[:-1] if folder.strip(".")), None)
+        folders = (
+            self._references.candidate_paths(page, written[: written.index(f"{first}/") + len(first)]) if first else ()
+        )
+        return any(self.tree.look_up(folder).is_found for folder in folders)
+
+    def _is_missing_for_good(self, page: Page, mention: Mention) -> bool:
+        """Whether a missing path is not made up, planned, ignored, or built from a source of its name."""
+        if may_be_made_up(mention.path) or is_sketch(page.name) or self.store.gives_examples(page):
+            return False
+        candidates = self._references.candidate_paths(page, mention.path)
+        plausible = [path for path in candidates if paths.parent(path) in self.tree.folders] or candidates[-1:]
+        stem, dot, suffix = mention.path.rpartition(".")
+        sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
+        is_built = not all(self._references.resolve_path(page, source).is_missing for source in sources)
+        return not (is_built or self.tree.is_ignored(plausible[-1]))
+
+
+@rule("stale-path", WARNING, fixes=(SAFE,), reads=HISTORY, drawn_as="dead")
+@advice("Name the file's present path, or say that it was removed.")
+@example(
+    earlier={"CLAUDE.md": "Firing starts in `src/oven.py`.\n", "src/oven.py": _CODE},
+    bad={"src/oven.py": None, "src/kiln.py": _CODE},
+    good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
+)
+def stale_path(store: Store) -> Iterator[Fault]:
+    """A note names a path that the repository had and no longer has.
+
+    A path resolves from the note's folder, its store, its package or the root, as the tail of a deeper path, or through
+    a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
+    the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
+    Paths that git ignores are not judged. It is a notice without a witness, and for a folder such as `logs/` that may
+    be made at run time. A whole check gives the records of the past in one file one notice. The fix follows a git
+    rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
+    """
+    in_records: dict[str, list[Fault]] = {}
+    for fault in faults(store, Paths):
+        if fault.help == IN_A_RECORD and not store.project.request.compares:
+            in_records.setdefault(fault.path, []).append(fault)
+        else:
+            yield fault
+    for first, *rest in in_records.values():
+        others = len({fault.subject for fault in rest} - {first.subject})
+        more = f", and this file's records name {count(others, 'more such path')}" if others else ""
+        yield first._replace(message=first.message + more)
+
+
+@rule("unknown-path", NOTICE, reads=HISTORY)
+@advice("Correct the path, or say that the file is planned or in another repository.")
+@example(
+    bad={"CLAUDE.md": "Firing starts in `src/kilm.py`.\n", "src/kiln.py": _CODE},
+    good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
+)
+def unknown_path(store: Store) -> Iterator[Fault]:
+    """A note names a file that never existed, in a folder that does.
+
+    Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Records,
+    plans, templates, and lists of outputs or naming samples are not judged.
+    """
+    return faults(store, Paths, "unknown-path")
+
+
+@rule("dead-index-entry", WARNING, reads=HISTORY, drawn_as="dead")
+@advice("Correct the row, or remove it.")
+@example(
+    bad={"CLAUDE.md": _INDEX + "| `glaze.py` | mixes |\n", "kiln.py": _CODE, "clay.py": _CODE},
+    good={"CLAUDE.md": _INDEX},
+)
+def dead_index_entry(store: Store) -> Iterator[Fault]:
+    """A table that lists files has a row for one that is missing.
+
+    The column counts as a list of files when most of its other cells are paths that resolve: at least two, or in a
+    README one. A cell in which a sentence goes on from the path is prose, and lists nothing. A folder or a cache is a
+    notice, since it may be empty or made when needed. A row whose file was removed is a `stale-path`.
+    """
+    return faults(store, Paths, "dead-index-entry")

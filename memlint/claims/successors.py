@@ -1,0 +1,70 @@
+"""What took the place of a file or of a declaration. A proven successor is followed, and a likely one only named."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from memlint.model.store import Store
+from memlint.parse.code.declarations import Declaration, declarations, words_in
+from memlint.parse.quoting import quote
+from memlint.tree import paths
+from memlint.tree.base import Tree
+
+MIN_WORDS_OF_A_BODY = 5
+"""With fewer distinct words, such as `def _(self): return None`, two bodies may be equal by chance."""
+MIN_RENAMED_LINES = 2
+MAX_COMPARED_LINES = 50
+
+
+def likely_home(store: Store, tree: Tree, gone: str) -> str:
+    """A hint at the folder that a file became, at its one namesake, or at its namesake in another store."""
+    folder = paths.join(paths.parent(gone), paths.stem(gone))
+    if folder != gone and tree.look_up(folder).is_found and folder in tree.folders:
+        return f"there is a folder {quote(folder + '/')}"
+    namesakes = tree.ending_in(paths.basename(gone))
+    if len(namesakes) > 1:
+        namesakes = [path for path in namesakes if path in store.project.store_of]
+    return f"there is a {quote(namesakes[0])}" if len(namesakes) == 1 else ""
+
+
+def renamed_in_place(name: str, path: str, old: bytes, new: bytes) -> str:
+    """The one new name in a file whose declaration is the old one's, word for word but for that name."""
+    older, lines = words_in(old), _lines(new)
+    bodies = [_body(_lines(old), declared) for declared in declarations(path, old, {name})]
+    telling = [body for body in bodies if len({word for word in body if word[:1].isalnum()}) >= MIN_WORDS_OF_A_BODY]
+    newcomers = (declared for declared in declarations(path, new) if declared.name.encode() not in older)
+    found = {declared.name for declared in newcomers if _body(lines, declared) in telling}
+    return found.pop() if len(found) == 1 else ""
+
+
+def _lines(content: bytes) -> list[str]:
+    return content.decode("utf-8-sig", "replace").splitlines()
+
+
+def _body(lines: list[str], declared: Declaration) -> list[str]:
+    """The tokens of a declaration and of all that is indented below it, with a blank for its own name."""
+    first = lines[declared.line]
+    depth, body = len(first) - len(first.lstrip()), [first]
+    for line in lines[declared.line + 1 :]:
+        text = line.strip()
+        indent = len(line) - len(line.lstrip())
+        if text and indent <= depth and not (indent == depth and (text[0] in ")]}{" or text == "end")):
+            break
+        body.append(line)
+    return ["" if token == declared.name else token for token in re.findall(r"\w+|[^\w\s]", "\n".join(body))]
+
+
+def renamed_in_its_uses(name: str, edits: Iterable[tuple[bytes, bytes]]) -> str:
+    """The new word that took a name's place in most of its lines, and in more than one, with nothing else changed."""
+    word, votes, total = name.encode(), Counter[bytes](), 0
+    older: set[bytes] = set()
+    for old, new in edits:
+        older |= words_in(old)
+        added = b"\n".join(line.strip() for line in set(new.splitlines()) - set(old.splitlines()))
+        for line in [line.strip() for line in old.splitlines() if word in line][:MAX_COMPARED_LINES]:
+            first, *rest = map(re.escape, re.split(rb"\b%b\b" % word, line))
+            if rest and line.strip(b",;") != word:
+                total += 1
+                votes.update(set(re.findall(b"(?m)^" + first + rb"(\w+)" + rb"(?:\1)".join(rest) + b"$", added)))
+    best, lines = next(((new, lines) for new, lines in votes.most_common() if new not in older), (b"", 0))
+    return best.decode() if lines >= MIN_RENAMED_LINES and 2 * lines > total else ""

@@ -1,0 +1,89 @@
+"""The search for a claim's witness: a commit that had its sentence, and in which it held."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from memlint.claims.kind import Break, Claim, Kind, Reading
+from memlint.claims.sentences import Sentence, occurrences, sentence_at
+from memlint.parse.markdown import code_blocks, enclosing
+from memlint.tree.base import Snapshot
+from memlint.tree.timeline import Commit, newest_first
+
+
+def find_break(kind: Kind, claim: Claim, now: Reading) -> Break | None:
+    """What broke a claim that fails, or that holds only through a namesake. None if it never held any better.
+
+    The nearest meaning is tried first, so that the claim is about the thing that its author meant.
+    """
+    search = _Search(kind, claim)
+    distances = range(now.distance if now.holds else kind.farthest + 1)
+    unwitnessed = None
+    for distance in distances:
+        if broke := next(search.breaks(distance), None):
+            if search.has_witness(broke, distance):
+                return broke._replace(is_witnessed=True)
+            unwitnessed = unwitnessed or broke
+    return unwitnessed
+
+
+class _Search:
+    def __init__(self, kind: Kind, claim: Claim) -> None:
+        self._kind, self._claim, self._history = kind, claim, kind.history
+        self._readings: dict[Commit, Reading] = {}
+        document = claim.page.document
+        self._written = document[claim.span]
+        self._is_code = not document.is_markdown or enclosing(code_blocks(document), claim.span.start) is not None
+
+    def breaks(self, distance: int) -> Iterator[Break]:
+        """The newest first. Without history, the comparison itself may show one."""
+        kind, history = self._kind, self._history
+        uncommitted = history.parents or ([] if history.timeline else history.bases)
+        readings = [kind.read(self._claim, tree) for tree in uncommitted]
+        if readings and all(reading.holds_within(distance) for reading in readings):
+            yield Break(None, uncommitted[0], kind.tree, readings[0])
+        for commit in self._turning_points:
+            before = commit.parents[0]
+            if not self._read(commit).holds_within(distance) and self._read(before).holds_within(distance):
+                yield Break(commit, history.at(before), history.at(commit), self._read(before))
+
+    @cached_property
+    def _turning_points(self) -> list[Commit]:
+        return newest_first(commit for commit in self._kind.turning_points(self._claim) if commit.parents)
+
+    def _read(self, commit: Commit) -> Reading:
+        if commit not in self._readings:
+            self._readings[commit] = self._kind.read(self._claim, self._history.at(commit))
+        return self._readings[commit]
+
+    def has_witness(self, broke: Break, distance: int) -> bool:
+        own = self._claim.page.path
+        if not (self._kind.has_sentences and self._kind.archive.is_tracked(own)) or self._has_sentence(
+            broke.before, own
+        ):
+            return True
+        writings = list(self._kind.archive.writings(self._written, self._sentence))
+        notes = dict.fromkeys((own, *(path for _, path in writings)))
+        if any(self._has_sentence(older.before, path) for older in self.breaks(distance) for path in notes):
+            return True
+        return any(
+            (self._read(commit).holds_within(distance) or _was_rebased_past(commit, broke))
+            and self._has_sentence(self._history.at(commit), path)
+            for commit, path in writings
+        )
+
+    def _has_sentence(self, tree: Snapshot, note: str) -> bool:
+        text = (tree.content(note) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+        return any(
+            sentence_at(text, span, is_code=self._is_code) == self._sentence
+            for span in occurrences(text, self._written)
+        )
+
+    @cached_property
+    def _sentence(self) -> Sentence:
+        return sentence_at(self._claim.page.document.text, self._claim.span, is_code=self._is_code)
+
+
+def _was_rebased_past(writing: Commit, broke: Break) -> bool:
+    """Whether a commit was written before the break and now stands after it. A rebase keeps the author's date."""
+    commit = broke.commit
+    return commit is not None and commit.leads_to(writing) and writing.authored < commit.authored

@@ -1,0 +1,41 @@
+"""Replacing many findings of a note by one that sums them up. It comes after the comparison of two trees."""
+
+from collections.abc import Sequence
+
+from memlint.engine.catalogue import GENERAL
+from memlint.engine.selection import Selection
+from memlint.model.findings import Finding, in_order
+from memlint.model.rule import NOTICE, Rule, Standing
+from memlint.model.store import Store
+from memlint.parse.suppressions import covering
+
+_FOLDING = [rule for rule in GENERAL.values() if rule.folds]
+
+
+def feeds_a_fold(selection: Selection, rule: Rule) -> bool:
+    """Whether a rule has to run only because one that sums it up was selected by itself."""
+    alone = (
+        fold for fold in _FOLDING if selection.has(fold) and not any(selection.has(GENERAL[id]) for id in fold.folds)
+    )
+    return any(rule.id in fold.folds for fold in alone)
+
+
+def folded(findings: Sequence[Finding], selection: Selection) -> list[Finding]:
+    """A sum blocks a commit only if one of its findings would. Suppressing it silences them too."""
+    sums, replaced = [], set()
+    for rule in filter(selection.has, _FOLDING):
+        by_store: dict[Store, list[Finding]] = {}
+        for finding in findings:
+            if finding.rule.id in rule.folds and not selection.is_off(rule.id, finding.fault.path):
+                by_store.setdefault(finding.store, []).append(finding)
+        for store, singles in by_store.items():
+            for fault in rule.run(store, singles):
+                parts = [one for one in singles if one.fault.path == fault.path and one.fault.standing is Standing.GONE]
+                replaced.update(parts)
+                total = Finding.of(rule, store, fault)
+                total.is_caused = not store.project.request.compares or any(
+                    part.is_caused and part.severity is not NOTICE for part in parts
+                )
+                if not (total.document and covering(total.document, rule.id, None)):
+                    sums.append(total)
+    return in_order([*sums, *(one for one in findings if one not in replaced and selection.has(one.rule))])

@@ -1,0 +1,70 @@
+"""The one answer to "what can this change affect?": what the last run was seen to ask of its tree.
+
+Rules are pure functions of a tree. If a change touches nothing that they asked for, they would ask the same again and
+find the same. So no rule has to declare a file, and none can be forgotten.
+The hook runs this first, so it imports little.
+"""
+
+import os
+import zlib
+
+from memlint.parse.code.declarations import can_declare
+from memlint.systems import may_be_memory
+from memlint.tree import paths
+
+TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from memlint.model.project import Project
+
+READ, MISSING, NAME, FOLDER, ENTRY, CODE = "RMNFEC"
+"""What was asked: a file's content, a missing path, a name in any folder, a folder's entries, a name of code."""
+
+
+class Footprint:
+    def __init__(self, marks: "Iterable[int]") -> None:
+        self.marks = set(marks)
+        """A checksum for each question, so that the cache holds no text of a note. A collision only costs a run."""
+
+    @classmethod
+    def of(cls, project: "Project") -> "Footprint":
+        """That of a project on which all rules have run."""
+        seen = project.tree.seen
+        asked = {
+            READ: seen.readers,
+            MISSING: seen.missing,
+            NAME: seen.names,
+            FOLDER: seen.listed,
+            ENTRY: [entry for entries in seen.listed.values() for entry in entries],
+            CODE: project.names,
+        }
+        return cls(_mark(question, text) for question, texts in asked.items() for text in texts)
+
+    def _has(self, question: str, text: str) -> bool:
+        return _mark(question, text) in self.marks
+
+    def depends_on_content(self, path: str) -> bool:
+        return self._has(READ, path)
+
+    def depends_on_name(self, name: str) -> bool:
+        """Whether a note gives a name of code."""
+        return self._has(CODE, name)
+
+    def depends_on_absence(self, root: str, path: str) -> bool:
+        """Whether a new file can matter.
+
+        Discovery goes through the whole listing for memory, settings and manifests. Plain source code is none of these,
+        so it matters only if someone looked for it, or for a folder that it brings along.
+        """
+        if not can_declare(path) or "/." in f"/{path}" or may_be_memory(f"{root}/{path}"):
+            return True
+        steps = [step for step in (path, *paths.ancestors(path)) if step]
+        return self._has(NAME, paths.basename(path)) or any(
+            self._has(MISSING, step) or (self._has(FOLDER, paths.parent(step)) and not self._has(ENTRY, step))
+            for step in steps
+        )
+
+
+def _mark(question: str, text: str) -> int:
+    return zlib.crc32(os.fsencode(question + paths.folded(text)))

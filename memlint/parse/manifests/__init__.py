@@ -1,0 +1,66 @@
+"""The table of manifests: which file has which format, and which runner takes its commands from it."""
+
+from collections.abc import Callable
+from fnmatch import translate
+from functools import lru_cache
+from typing import NamedTuple
+
+from memlint.errors import UnreadableError
+from memlint.parse.manifests import packages, runners, toolchains
+from memlint.parse.manifests.record import Manifest
+from memlint.patterns import regex
+
+
+class Format(NamedTuple):
+    names: str
+    """File names or globs, with spaces between. Messages use the first."""
+    read: Callable[[str], Manifest]
+    """Raises `ValueError` for a text that does not parse."""
+    runner: str = ""
+
+
+FORMATS = (
+    Format("package.json", packages.package_json, "npm"),
+    Format("pnpm-workspace.yaml", packages.pnpm_workspace),
+    Format("pyproject.toml", packages.pyproject, "uv"),
+    Format("requirements*.txt *-requirements.txt requirements*.in", packages.requirements_txt),
+    Format("Pipfile", packages.pipfile),
+    Format("Cargo.toml", packages.cargo_toml, "cargo"),
+    Format("go.mod", packages.go_mod),
+    Format("Gemfile Gemfile.*_dependencies *.gemspec", packages.gemfile),
+    Format("composer.json", packages.composer_json, "composer"),
+    Format("libs.versions.toml", packages.gradle_catalogue),
+    Format("*.csproj *.fsproj *.vbproj Directory.*.props", packages.msbuild_project),
+    Format("Makefile makefile GNUmakefile Makefile.* *.mk", runners.makefile, "make"),
+    Format("justfile Justfile .justfile *.just", runners.justfile, "just"),
+    Format("Taskfile.yml [Tt]askfile*.yml [Tt]askfile*.yaml", runners.taskfile, "task"),
+    Format("deno.json deno.jsonc", runners.deno_json, "deno"),
+    Format("mise.toml .mise.toml", toolchains.mise_toml, "mise"),
+    Format(".tool-versions", toolchains.tool_versions),
+    Format(".nvmrc .node-version", toolchains.version_of("node")),
+    *(
+        Format(f".{tool}-version", toolchains.version_of(tool))
+        for tool in ("python", "ruby", "go", "java", "bun", "php")
+    ),
+    Format("rust-toolchain.toml rust-toolchain", toolchains.rust_toolchain),
+    Format("global.json", toolchains.global_json),
+    Format("gradle-wrapper.properties", toolchains.gradle_wrapper),
+)
+_ANY_NAME = regex(
+    "|".join(f"(?P<row{number}>{'|'.join(map(translate, one.names.split()))})" for number, one in enumerate(FORMATS))
+)
+
+
+def format_of(name: str) -> Format | None:
+    """That of a file with this name."""
+    found = _ANY_NAME.match(name)
+    return FORMATS[int(found.lastgroup.removeprefix("row"))] if found and found.lastgroup else None
+
+
+@lru_cache(maxsize=2048)
+def read_manifest(format: Format, content: bytes) -> Manifest | None:
+    """None for one that does not parse."""
+    try:
+        return format.read(content.decode("utf-8-sig").replace("\r\n", "\n"))
+    except (ValueError, RecursionError, UnreadableError):
+        return None

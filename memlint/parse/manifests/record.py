@@ -1,0 +1,82 @@
+"""What memlint knows of a manifest, whatever its format."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from memlint.parse.data.nodes import as_mapping
+
+_MAIN_PACKAGES = ("core", "framework", "kit")
+_USUAL_NAMES = {
+    "golang": "go",
+    "net": "dotnet",
+    "tailwind": "tailwindcss",
+    "rustc": "rust",
+    "msrv": "rust",
+    "jdk": "java",
+}
+NOTHING: Mapping[str, str] = MappingProxyType({})
+
+
+class Manifest(NamedTuple):
+    name: str = ""
+    """That of its own package."""
+    version: str = ""
+    commands: Mapping[str, str] = NOTHING
+    """Each script, target or task, with its body where that is known."""
+    patterns: Sequence[str] = ()
+    """Globs for the commands that it defines by rule."""
+    includes: Sequence[str] = ()
+    """The files from which it takes more commands."""
+    dependencies: Mapping[str, str] = NOTHING
+    """Each package, with the version that is asked for."""
+    tools: Mapping[str, str] = NOTHING
+    """Each runtime or tool that it pins, with the version."""
+
+    def defines(self, command: str) -> bool:
+        return command in self.commands or any(fnmatchcase(command, pattern) for pattern in self.patterns)
+
+    def versions(self) -> Iterator[tuple[str, str]]:
+        """Each runtime, tool and package, its own included, under every `loose_name` by which a note may call it."""
+        yield from ((loose_name(tool), spec) for tool, spec in self.tools.items())
+        for package, spec in (*self.dependencies.items(), (self.name, self.version)):
+            *vendor, last = re.split("[/:]", package)
+            # `@angular/core` is called Angular, and `github.com/go-chi/chi` chi. `@types/node` is not Node.
+            short = (
+                vendor[-1]
+                if vendor and last in _MAIN_PACKAGES
+                else ""
+                if package.startswith("@") and package != self.name
+                else last
+            )
+            yield from ((name, spec) for name in {loose_name(package), loose_name(short)} if name)
+
+
+def loose_name(name: str) -> str:
+    """Equal for `Next.js` and `next`, for `Tailwind CSS` and `tailwindcss`, and for `.NET` and `dotnet`."""
+    letters = re.sub(r"[^a-z0-9]", "", name.lower())
+    letters = letters.removesuffix("js") if len(letters) > 4 else letters
+    return _USUAL_NAMES.get(letters, letters)
+
+
+def at(data: object, *keys: str) -> dict[str, Any]:
+    """The table under some keys. It is empty if the data has another shape."""
+    for key in keys:
+        data = as_mapping(data).get(key)
+    return as_mapping(data)
+
+
+def text_of(value: object) -> str:
+    return str(value) if isinstance(value, str | int | float) else ""
+
+
+def versions_in(table: Mapping[str, object]) -> dict[str, str]:
+    """For a table whose values are a version, or a table with one."""
+    return {name: text_of(at(value).get("version", value)) for name, value in table.items()}
+
+
+def pin(tool: str, *versions: str) -> dict[str, str]:
+    """A tool with the versions that are allowed for it, or nothing if none is given."""
+    return {tool: " || ".join(versions)} if any(versions) else {}
