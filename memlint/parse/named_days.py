@@ -41,6 +41,8 @@ _YEAR = r"(?:(?:19|20)\d\d|'\d\d)(?!\d)"
 _TO = r" ?(?:[-–—~→]|\.\.|to|until|till|through|bis|au|al|至|到) ?"
 _FORMS = {
     "sorted": r"(?<!\d)\d{4}(?:[-/.–‑]\d\d?[-/.–‑]\d\d?(?!\d)|[年년] ?\d\d?[月월] ?\d\d?[日일号])",
+    "compact": r"(?<![\w.-])20\d\d[01]\d[0-3]\d(?!\d)",
+    "clock": rf"{_NAME} ++\d\d? \d\d:\d\d:\d\d (?:\w++ )?\d{{4}}",
     "unsorted": r"(?<![\d.])\d\d?(?:[-/]\d\d?[-/](?:\d\d){1,2}|\. ?\d\d?\. ?\d{4}|\.\d\d\.\d\d)(?!\d|\.\d)",
     "named": rf"\d{{4}}[ -]{_NAME}[ -]\d\d?\b"
     rf"|(?:{_DAY}\.?[ -](?:of |de )?{_NAME}|{_NAME} {_DAY}(?:{_TO}{_DAY}(?! {_NAME}))?)(?:,?[ -](?:de )?{_YEAR})?",
@@ -48,15 +50,17 @@ _FORMS = {
     "numbered_month": r"(?<!\d)(?:20\d\d(?:[-/]\d\d?(?!\d)|[年년] ?\d\d?[月월])|\d\d?[/.]20\d\d(?!\d))",
     "quarter": r"\bQ[1-4][ /-]?20\d\d\b|\b20\d\d[ /-]?Q[1-4]\b",
     "ideographic": r"(?<!\d)\d\d?[月월](?: ?\d\d?[日일号])?",
-    "pair": r"\b(?:on|by|due|until|till|before|am|bis|le|el):? \d\d?[-/.]\d\d?(?![\d%]|[-/.]\d)",
+    "pair": r"\b(?:on|by|due|until|till|before|am|bis|le|el):? \d\d?[-/.]\d\d?(?![\d%]|[-/.]\d)"
+    r"|(?<![^\s(])(?:0\d/\d\d|\d\d/0\d|\d\d\.\d\d\.)(?![\w%/]|\.\d)",
     "bare_month": rf"\b(?:in|by|until|from|for|next|this|early|mid|late|of|im|ab|en|em|i|в)[ -]"
     rf"{_NAME}(?!,? (?:of |de )?'?\d)",
+    "lone_month": r"\b(?-i:January|February|April|June|July|August|(?:Septem|Octo|Novem|Decem)ber)\b",
+    "season": r"\b(?:this|next|in|by|until)(?: the)? (?:spring|summer|autumn|fall|winter|end of (?:the )?year)\b",
     "relative": rf"\b(?:next|in \d\d?) (?:{'|'.join(_UNITS)})s?\b",
-    "unread": r"(?<![\w:.])\d\d?\.? [^\W\d]{3,12}\.? 20\d\d\b(?![-/.]\d)",
     "year": r"(?<![^\s(*])20\d\d(?![\d%a-z]|[-/.:,]\d)",
 }
 _ANY_FORM = regex("(?i)" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()))
-_RANGE_END = regex(rf"(?i){_TO}(?:(\d\d?)[-/.])?(\d\d?)(?![\d:%]|[-/.]\d| ?[^\W\d])")
+_RANGE_END = regex(rf"(?i){_TO}(?:(\d\d?)[-/.])?(\d\d?)(?![\d%]|[-/.:]\d)(?(1)|(?! ?[^\W\d]))")
 
 
 class NamedDay(NamedTuple):
@@ -90,26 +94,35 @@ def _readings(form: str, text: str, written: date) -> list[date | None]:
     match form:
         case "sorted":
             return [make_date(year, *small)]
+        case "compact":
+            return [make_date(year // 10_000, year // 100 % 100, year % 100)]
         case "unsorted":
             year = year or 2000 + small[2]
             is_a_year = year <= written.year + MAX_YEARS_AHEAD
             return [make_date(year, *order) for order in permutations(small[:2])] if is_a_year else []
         case "named":
             return [make_date(year, month, small[-1]) if year else _next(month, small[-1], earliest)]
+        case "clock":
+            return [make_date(year, month, small[0])]
         case "month" | "numbered_month":
             return [month_end(year, month or small[0])]
         case "quarter":
             return [month_end(year, 3 * small[0])]
-        case "ideographic" | "bare_month":
+        case "ideographic" | "bare_month" | "lone_month":
             return [_next(month or small[0], small[1] if small[1:] else 0, earliest)]
         case "pair":
             return [_next(month, day, earliest) for month, day in permutations(small)]
+        case "season":  # Its months depend on the hemisphere.
+            return [_after(written, _UNITS["year"])]
         case "relative":
             unit = next(days for name, days in _UNITS.items() if name in text.lower())
-            return [date.fromordinal(min(written.toordinal() + unit * (small or [2])[0], date.max.toordinal()))]
-    # The present year by itself is in every title and copyright line.
-    is_ahead = year > written.year or (form == "unread" and year == written.year)
-    return [month_end(year, 12)] if is_ahead and year <= written.year + MAX_YEARS_AHEAD else []
+            return [_after(written, unit * (small[0] if small else 2))]  # Next week ends within two weeks.
+    # Whatever stands beside a year that no other form explains may be a season, or a month in another language.
+    return [month_end(year, 12)] if year <= written.year + MAX_YEARS_AHEAD else []
+
+
+def _after(day: date, days: int) -> date:
+    return date.fromordinal(min(day.toordinal() + days, date.max.toordinal()))
 
 
 def _next(month: int, day: int, earliest: date) -> date | None:

@@ -23,11 +23,12 @@ from memlint.parse.markdown import (
     is_struck,
     paragraphs,
     plain_label,
+    prose,
     section,
     starting_in,
     words,
 )
-from memlint.parse.named_days import NamedDay, named_days
+from memlint.parse.named_days import LOOKS_BACK, NamedDay, named_days
 from memlint.parse.outline import outer_items, outer_lists, title, trail
 from memlint.parse.units import continues
 from memlint.patterns import regex
@@ -38,7 +39,7 @@ MAX_CLAUSE_WORDS = 12
 
 _OPEN_TASKS = (
     r"to ?dos?|action items?|next (?:steps?|actions?)|follow ?ups?|backlog|reminders?"
-    r"|pendientes|pendências|à faire|da fare|zu erledigen|nächste schritte|próximos pas+os"
+    r"|pendientes?|pendências?|à faire|da fare|(?:noch )?zu erledigen|nächste schritte|próximos pas+os"
 )
 _TASKS = rf"{_OPEN_TASKS}|tasks?|actions|errands|chores|aufgaben|tâches|tareas|tarefas|oppgaver|taken|задачи|дела"
 _TASK_HEADING = regex(
@@ -60,19 +61,23 @@ _WORD = rf"(?:[\w{MASK}$€£%#@'’\"“”°]|(?<=\w)[-/](?=\w)|(?<=\d)[.,:](?
 _CLAUSE = regex(rf"(?:{_WORD}(?: {_WORD})?: )?{_WORD}(?: {_WORD}){{0,{MAX_CLAUSE_WORDS - 1}}}")
 _JOINS_CLAUSES = regex(
     r"(?i) (?:and|but|also|plus|while|though|although|yet|so|then|now|currently|still|except|who|which|because"
-    r"|und|aber|et|mais|y|pero|e|mas|ma|og|och|men|maar|и|но|а) |但|并且|而且|同时|目前"
+    r"|und|aber|et|mais|y|pero|e|mas|ma|og|och|men|maar|и|но|а) | en (?-i:[a-z])"
+    r"|但|[\u3040-\u9fff]{9}"  # Such a script has no spaces, so a long run may be several clauses.
 )
-_FACT_BREAK = regex(r";\s++|[。；]\s*+|\s[|·]\s++|(?:(?<=\))|(?<=~~))\.\s++")
+_FACT_BREAK = regex(r";\s++|[。；]\s*+|\s[|·]\s++|(?:(?<=\d\))|(?<=~~))\.\s++")
 _FACT_END = regex(rf"[*_ {MASK}]*+(?:[.,;!?|·。；]|\[\[|→|$)")
 _ON = regex(r"(?i) (?:on|am|le|el|den)(?: (?:mon|tues?|wednes|wed|thurs|thu|fri|satur|sat|sun)(?:day)?,?)?(?: the)? $")
+_TOLD_AS_PAST = regex(r"(?i)[a-z]{2,}[^e\W]ed\b")
 _TIME = regex(r"(?i)(?:,? (?:at )?\d\d?(?::\d\d| ?[ap]m){1,2})?[).]*+")
 _TO = regex(r" ?(?:[-–—]|to|until|bis) ?")
 
 # The hints
 
-_UNTICKED = regex(r"(?m)(?:^[ \t>#]*+(?:[-*+•] ++|\d++[.)] ++)?|\| *+)(?:\[[^\w\]✓✔\n]?\](?![(\[])|[⬜🔲⏳])|☐")
+_UNTICKED = regex(r"(?m)(?:^[ \t>#]*+(?:[-*+•] ++|\d++[.)] ++)?|\| *+)[*_]*+(?:\[[^\w\]✓✔\n]?\](?![(\[])|[⬜🔲⏳])|☐")
+_OPEN_STATUS = r"(?:OPEN|PENDING|IN PROGRESS|ACTION|BLOCKED|WAITING|NOT (?:YET )?DONE)"
 _OPEN_MARK = regex(
     r"\b(?:TO-?DO|FIXME|WIP)\b(?!\.md)|待办"
+    rf"|(?m:^[^\w\n]{{0,12}}+{_OPEN_STATUS}[*_]{{0,2}}[:\]]|[—–(\[-] ?[*_]{{0,2}}{_OPEN_STATUS}[^\w\n]*+$)"
     rf"|(?im:(?:^|[—–.] )[^\w\n]{{0,12}}+(?:still )?(?:{_OPEN_TASKS}|to-do|follow-ups?|pending|waiting (?:on|for))"
     r"[*_]{0,2} ?[:：])"
 )
@@ -167,9 +172,13 @@ def event_day(document: Document, item: Item, written: date) -> tuple[date, bool
     is_range = len(days) == 2 and _TO.fullmatch(text, days[0].end, days[1].start)
     if item.end > item.text_end + 2 or not (len(days) == 1 or is_range) or not all(day.is_exact for day in days):
         return None
+    if written - days[-1].last > LOOKS_BACK:  # It was long past when written, as a wedding day is.
+        return None
     before, after = text[: days[0].start], text[days[-1].end :]
     if not before and (rest := re.fullmatch(r"(?::| [—–-]) (.+?)\.?", after)):
-        clause, is_proven = rest[1], True
+        # A date before a statement may only say when it was learned: `Jun 3: the door code is 4471`.
+        clause = rest[1]
+        is_proven = not clause[0].isdigit() and (written < days[0].last or bool(_TOLD_AS_PAST.match(clause)))
     elif _TIME.fullmatch(after):
         clause = _ON.sub("", before).removesuffix("from " if is_range else "").rstrip(" (,:—–-")
         is_proven = bool(is_range or _ON.search(before))
@@ -203,14 +212,15 @@ def lapsed_clause(document: Document, expiry: Expiry) -> Span | None:
     if (is_comment and earlier) or not _FACT_END.match(words(document), marker_end, end):
         return None
     plain = re.sub(r"^\[[ xX]\] |\[\[|\]\]|[\[\]]|(?<=\])\(\0*+\)", "", _plain(document, own)) or clause.strip()
-    if not _is_one_clause(plain) or clause.count("**") % 2:
+    # A line that is not indented may be a fact of its own.
+    if not _is_one_clause(plain) or clause.count("**") % 2 or re.search(r"\n\S", clause):
         return None
     return Span(own.start, start + len(before.rstrip()) if is_comment else marker_end)
 
 
 def days_ahead(document: Document, span: Span, today: date, written: date) -> list[NamedDay]:
     """The dates in a span that may not be over yet, the nearest first."""
-    days = named_days(words(document)[span.start : span.end], written)
+    days = named_days(prose(document)[span.start : span.end], written)
     return sorted((day for day in days if day.last >= today), key=lambda day: day.last)
 
 

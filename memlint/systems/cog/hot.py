@@ -108,12 +108,13 @@ def hot_past_event(store: CogStore) -> Iterator[Fault]:
     """A hot entry is one clause about a day that is past.
 
     The date opens or closes it. One without a year is taken to lie at most 90 days before the day on which its line was
-    written. A stamp such as `added` or `since`, a due date and a yearly date are no events. Only `DATE: …`, `… on DATE`
-    and a range that has ended are pruned.
+    written. A stamp such as `added` or `since`, a due date and a yearly date are no events. Only `… on DATE`, a range
+    that has ended, and a `DATE: …` that was written beforehand or tells what was done are pruned.
     """
     for page, item in _entries(store):
         # The day of writing costs a look at history, and most entries have no date.
-        if not event_day(page.document, item, store.project.today) or starting_in(expiries(page.document), item.span):
+        has_date = any(named_days(page.document[item.text_span], store.project.today))
+        if not has_date or starting_in(expiries(page.document), item.span):
             continue
         day, is_proven = event_day(page.document, item, _written(store, page, item)) or (date.max, False)
         if day < store.project.today and not _why_lasting(store, page, item):

@@ -213,6 +213,11 @@ def test_a_new_entry_that_is_not_over_stays(repo, entry):
     assert entry in repo.read(HOT)
 
 
+def test_an_event_of_long_ago_is_still_past(repo):
+    repo.commit(cog({HOT: page("- Concert on 2026-01-10")}), date="2026-01-05")
+    assert repo.at("cog-hot-past-event") == [f"{HOT}:3"]
+
+
 def test_what_is_announced_and_not_done_has_a_cause(repo):
     entity = page("### Ada Quill (partner)", "Sings", "Rows", "Knits", ACTIVE)
     repo.commit(cog({HOT: page("- Permit — DONE", "- Side door (until 2026-05)"), ENTITIES: entity}))
