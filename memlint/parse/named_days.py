@@ -5,12 +5,14 @@ so it takes every spelling that it knows and the latest reading of each.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from itertools import permutations
 from typing import NamedTuple
 
 from memlint.parse.dates import make_date, month_end
+from memlint.parse.document import Document, Span, records
+from memlint.parse.markdown import prose, starting_in
 from memlint.patterns import regex
 
 LOOKS_BACK = timedelta(days=90)
@@ -59,7 +61,8 @@ _FORMS = {
     "relative": rf"\b(?:next|in \d\d?) (?:{'|'.join(_UNITS)})s?\b",
     "year": r"(?<![^\s(*])20\d\d(?![\d%a-z]|[-/.:,]\d)",
 }
-_ANY_FORM = regex("(?i)" + "|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()))
+_STARTS_A_WORD = r"(?=\d|(?<![^\W\d])[^\W\d])"  # Spares trying every form at every letter.
+_ANY_FORM = regex(rf"(?i){_STARTS_A_WORD}(?:{'|'.join(f'(?P<{name}>{form})' for name, form in _FORMS.items())})")
 _RANGE_END = regex(rf"(?i){_TO}(?:(\d\d?)[-/.])?(\d\d?)(?![\d%]|[-/.:]\d)(?(1)|(?! ?[^\W\d]))")
 
 
@@ -71,18 +74,41 @@ class NamedDay(NamedTuple):
     """False for a month, a year, or a date that can be read in several ways."""
 
 
+class _Spelling(NamedTuple):
+    start: int
+    end: int
+    form: str
+
+
+def _spellings(text: str) -> Iterator[_Spelling]:
+    return (_Spelling(*found.span(), found.lastgroup or "") for found in _ANY_FORM.finditer(text))
+
+
+@records(_Spelling, is_rare=True)
+def _spellings_in_prose(document: Document) -> Iterator[_Spelling]:
+    return _spellings(prose(document))
+
+
 def named_days(text: str, written: date) -> Iterator[NamedDay]:
     """Each date in a text that was written on a given day. A range such as `2026-06-10 to 06-28` gives its end."""
-    for found in _ANY_FORM.finditer(text):
-        form = found.lastgroup or ""
-        days = {day for day in _readings(form, found[0], written) if day}
+    return _read(text, _spellings(text), written)
+
+
+def days_in(document: Document, span: Span, written: date) -> Iterator[NamedDay]:
+    """The `named_days` of a span, outside code blocks and comments."""
+    return _read(document.spaced, starting_in(_spellings_in_prose(document), span), written)
+
+
+def _read(text: str, spellings: Iterable[_Spelling], written: date) -> Iterator[NamedDay]:
+    for start, end, form in spellings:
+        days = {day for day in _readings(form, text[start:end], written) if day}
         if not days:
             continue
-        last, end = max(days), found.end()
+        last = max(days)
         if form == "sorted" and (tail := _RANGE_END.match(text, end)):
             later = _next(int(tail[1] or last.month), int(tail[2]), last)
             last, end = (later, tail.end()) if later and (tail[1] or later.year == last.year) else (last, end)
-        yield NamedDay(found.start(), end, last, len(days) == 1 and form in ("sorted", "unsorted", "named"))
+        yield NamedDay(start, end, last, len(days) == 1 and form in ("sorted", "unsorted", "named"))
 
 
 def _readings(form: str, text: str, written: date) -> list[date | None]:

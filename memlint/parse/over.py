@@ -23,12 +23,11 @@ from memlint.parse.markdown import (
     is_struck,
     paragraphs,
     plain_label,
-    prose,
     section,
     starting_in,
     words,
 )
-from memlint.parse.named_days import LOOKS_BACK, NamedDay, named_days
+from memlint.parse.named_days import LOOKS_BACK, NamedDay, days_in, named_days
 from memlint.parse.outline import outer_items, outer_lists, title, trail
 from memlint.parse.units import continues
 from memlint.patterns import regex
@@ -220,7 +219,7 @@ def lapsed_clause(document: Document, expiry: Expiry) -> Span | None:
 
 def days_ahead(document: Document, span: Span, today: date, written: date) -> list[NamedDay]:
     """The dates in a span that may not be over yet, the nearest first."""
-    days = named_days(prose(document)[span.start : span.end], written)
+    days = days_in(document, span, written)
     return sorted((day for day in days if day.last >= today), key=lambda day: day.last)
 
 

@@ -25,7 +25,7 @@ from memlint.model.writing import origin
 from memlint.parse.document import Span
 from memlint.parse.expiry import expiries
 from memlint.parse.markdown import Item, items, links, paragraphs, starting_in, visible, words
-from memlint.parse.named_days import named_days
+from memlint.parse.named_days import days_in
 from memlint.parse.outline import trail
 from memlint.parse.over import event_day, has_open_task, is_finished, is_passing, why_lasting, why_open
 from memlint.parse.quoting import count, quote, quote_all
@@ -113,7 +113,7 @@ def hot_past_event(store: CogStore) -> Iterator[Fault]:
     """
     for page, item in _entries(store):
         # The day of writing costs a look at history, and most entries have no date.
-        has_date = any(named_days(page.document[item.text_span], store.project.today))
+        has_date = any(days_in(page.document, item.text_span, store.project.today))
         if not has_date or starting_in(expiries(page.document), item.span):
             continue
         day, is_proven = event_day(page.document, item, _written(store, page, item)) or (date.max, False)
@@ -208,7 +208,7 @@ def hot_low_signal(store: CogStore) -> Iterator[Fault]:
         document = page.document
         if _FYI.search(words(document)[item.text_start : item.text_end]):
             has_pointer = starting_in(links(document), item.span) or "://" in document[item.span]
-            has_date = any(named_days(document[item.span], store.project.today))
+            has_date = any(days_in(document, item.span, store.project.today))
             if not (has_pointer or has_date or has_open_task(document, item.span)):
                 yield _fault(store, page, item, "has no task, date or link", _why_lasting(store, page, item))
 
