@@ -279,6 +279,11 @@ def test_what_is_past_or_no_date_keeps_nothing(text):
     assert cause(text) == ""
 
 
+def test_a_ticked_item_is_not_kept_by_the_open_list_that_it_starts():
+    document = Document(b"To do:\n- [x] Call Ann\n- Pay the rent\n")
+    assert why_open(document, items(document)[0].span, TODAY, WRITTEN) == ""
+
+
 def test_an_entry_among_open_tasks_lasts():
     document = Document(b"## To do\n- Call Ann\n- Pay the rent on 2026-06-10\n")
     assert why_lasting(document, items(document)[1].span, TODAY, WRITTEN) == "it stands among open tasks"

@@ -272,6 +272,11 @@ def test_a_heading_over_a_list_of_names_is_no_entity(repo, line, is_an_entity):
     assert bool(repo.at("cog-long-entity")) == is_an_entity
 
 
+def test_an_entry_with_a_relation_is_an_entity_whatever_it_lists(repo):
+    repo.commit(cog({ENTITIES: page("### Ada (partner)", "- Vegan", "- Tall", "- Welsh", "- Shy")}))
+    assert repo.at("cog-long-entity") == [f"{ENTITIES}:3"]
+
+
 @pytest.mark.parametrize(
     ("entry", "is_linked"),
     [

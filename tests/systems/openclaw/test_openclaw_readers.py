@@ -119,6 +119,13 @@ def test_a_bare_pointer_is_not_demoted(repo, item):
     assert repo.findings() == []
 
 
+def test_a_finished_item_is_pruned_and_not_demoted(repo):
+    repo.commit(
+        {**CLAW, "MEMORY.md": "- [x] List the doses in memory/gran.md\n", "memory/gran.md": "# Gran\n"}, date=OLD
+    )
+    assert [f["rule"] for f in repo.findings()] == ["openclaw-finished-entry"]
+
+
 def test_an_item_is_not_demoted_while_a_job_may_read_its_file(repo):
     files = {"MEMORY.md": "- Gran takes warfarin, doses in memory/gran.md\n", "memory/gran.md": "# Gran\n"}
     repo.commit({**CLAW, **files, **jobs("Read /data/memory/gran.md")}, date=OLD)
