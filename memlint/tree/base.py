@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from memlint.errors import SkippedError, UnreadableError
 from memlint.tree import paths
 from memlint.tree.git import Git
-from memlint.tree.ignore import IgnoreRules
+from memlint.tree.ignore import IgnoreRules, PersonalExcludes
 from memlint.tree.seen import NameIndex, Seen
 
 MAX_FILE_BYTES = 4 * 2**20
@@ -90,9 +90,10 @@ class Tree(ABC):
     commit: str | None = None
     """The commit that this tree is, if it is one."""
 
-    def __init__(self, root: str, git: Git | None) -> None:
+    def __init__(self, root: str, git: Git | None, personal_excludes: PersonalExcludes | None = None) -> None:
         self.root = root
         self.git = git
+        self.personal_excludes = personal_excludes
         self.files: dict[str, str] = {}
         """Each file's blob ID, or the empty string where that would take reading the file."""
         self.new_files: set[str] = set()
@@ -112,7 +113,7 @@ class Tree(ABC):
         """The files on the disk that are not in git's index."""
         self.seen = Seen()
         self._contents: dict[str, bytes | None] = {}
-        self._ignore_rules = IgnoreRules(self._gitignore)
+        self._ignore_rules = IgnoreRules(self._gitignore, personal_excludes)
         self._places: dict[str, Place] = {}
 
     @abstractmethod

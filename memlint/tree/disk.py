@@ -8,6 +8,7 @@ from memlint.tree import paths
 from memlint.tree.base import MAX_FILE_BYTES, Tree, read_file
 from memlint.tree.committed import index_entries
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
+from memlint.tree.ignore import PersonalExcludes
 from memlint.tree.ignored_stores import PACKAGE_MANIFESTS, Habitat, IgnoredStores
 
 SPARSE_TAGS, WATCHED_TAG = "Ss", "H"
@@ -25,7 +26,7 @@ class DiskTree(Tree):
         reads_ignored_stores: bool = True,
     ) -> None:
         """`named` paths are listed even if git ignores them, and so is the memory in the `habitats`."""
-        super().__init__(root, git)
+        super().__init__(root, git, PersonalExcludes(git) if git else None)
         self.checkouts: list[str] = []
         self.unlistable: list[str] = []
         self._named = {path for path in named if path}
@@ -46,6 +47,10 @@ class DiskTree(Tree):
         while pending:
             pending += (folder for folder in self._list(pending.pop()) if folder not in skipped)
         self.untracked = self.files.keys() - self._tracked
+        as_text = {path for _, mode, _, path in entries if mode == SYMLINK_MODE and path in self.files} - self.symlinks
+        self._links_as_text = as_text if as_text and git and not _makes_symlinks(git) else set()
+        """Where git makes no symlinks, as is usual on Windows, it writes each as a file that holds the target."""
+        self.symlinks |= self._links_as_text
         for tag, mode, blob_id, path in entries:
             if tag in SPARSE_TAGS and path not in self.files:
                 self.files[path] = self._index[path] = blob_id
@@ -135,9 +140,13 @@ class DiskTree(Tree):
 
     def link_target(self, path: str) -> str:
         location = os.path.join(self.root, path)
-        target = os.readlink(location)
+        target = os.fsdecode(self._read(path)) if path in self._links_as_text else os.readlink(location)
         if os.path.isabs(target):
             if not target.startswith(os.path.join(self.root, "")):
                 return "/"
             target = os.path.relpath(target, os.path.dirname(location))
         return target.replace(os.sep, "/")
+
+
+def _makes_symlinks(git: Git) -> bool:
+    return git.attempt("config", "--type=bool", "core.symlinks") != "false\n"

@@ -1,11 +1,15 @@
-"""Patterns in gitignore syntax: a tree's `.gitignore` files, and the config's."""
+"""Patterns in gitignore syntax: a tree's `.gitignore` files, those of one clone or user, and the config's."""
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from memlint.tree import paths
+from memlint.tree.git import Git
 
 
 class Patterns:
@@ -33,9 +37,32 @@ class Patterns:
         return bool(self.verdict(path))
 
 
+class PersonalExcludes:
+    """What git ignores only here: by the user's global file, and by the clone's `info/exclude`."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+
+    def match(self, path: str) -> bool:
+        """Only what exists can match, so that one user's settings hide no dead link that everyone else sees."""
+        return os.path.lexists(os.path.join(self._git.root, path)) and self._patterns.match(path)
+
+    @cached_property
+    def _patterns(self) -> Patterns:
+        git = self._git
+        usual = os.path.join(os.environ.get("XDG_CONFIG_HOME") or "~/.config", "git", "ignore")
+        of_user = git.attempt("config", "--path", "--default", usual, "core.excludesFile") or ""
+        of_clone = git.run("rev-parse", "--git-path", "info/exclude")
+        lines: list[str] = []
+        for file in (of_user, of_clone):  # The later one overrules the earlier.
+            with suppress(OSError):
+                lines += Path(git.root, file.removesuffix("\n")).read_text("utf-8-sig", "surrogateescape").splitlines()
+        return Patterns(lines)
+
+
 class IgnoreRules:
-    def __init__(self, read_gitignore: Callable[[str], str]) -> None:
-        self._read_gitignore = read_gitignore
+    def __init__(self, read_gitignore: Callable[[str], str], personal: PersonalExcludes | None = None) -> None:
+        self._read_gitignore, self._personal = read_gitignore, personal
         self._patterns: dict[str, Patterns] = {}
         self._folders: dict[str, bool] = {"": False}
 
@@ -54,4 +81,4 @@ class IgnoreRules:
             verdict = self._patterns[folder].verdict(paths.below(path, folder) + suffix)
             if verdict is not None:
                 return verdict
-        return False
+        return self._personal is not None and self._personal.match(path + suffix)

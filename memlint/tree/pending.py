@@ -11,7 +11,7 @@ from memlint.tree.base import MAX_FILE_BYTES, Tree
 class PendingTree(Tree):
     def __init__(self, base: Tree, changes: dict[str, bytes | None]) -> None:
         """A change to `None` removes the file."""
-        super().__init__(base.root, base.git)
+        super().__init__(base.root, base.git, base.personal_excludes)
         self.base = base
         self.changes = changes
         self.files = {path: blob_id for path, blob_id in base.files.items() if path not in changes}

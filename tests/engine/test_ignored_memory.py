@@ -2,8 +2,12 @@
 
 import json
 import os
+from datetime import date
 
 import pytest
+
+from memlint.engine.session import Session
+from memlint.model.request import Request
 
 from scratch import DEAD, QA, topic
 
@@ -42,6 +46,41 @@ def test_ignored_memory_is_read_on_disk_and_nowhere_else(repo, pattern, others, 
     assert repo.at("dead-anchor") == [f"{note}:1"]
     assert repo.at("dead-anchor", "--since", "HEAD") == repo.at("dead-anchor", "--staged") == []
     assert all("#gone" not in repo.run("check", "--format", format).stdout for format in ("sarif", "github"))
+
+
+@pytest.mark.parametrize(("pattern", "others", "note"), STORES[:8])
+@pytest.mark.parametrize("file", [".git/info/exclude", "../home/.config/git/ignore", "../home/my rules"])
+def test_memory_that_only_this_clone_or_user_ignores_is_as_private(repo, file, pattern, others, note):
+    repo.write({file: f"\ufeff{pattern}\r\n", "../home/.gitconfig": "[core]\nexcludesFile = ~/my rules\n"})
+    if ".config" in file:
+        repo.write({"../home/.gitconfig": None})
+    repo.commit(others)
+    repo.write({note: "[up](#gone)\n"})
+    assert repo.at("dead-anchor") == [f"{note}:1"]
+    assert repo.at("dead-anchor", "--since", "HEAD") == []
+    assert all("gone" not in repo.run("check", "--format", format).stdout for format in ("sarif", "github"))
+
+
+def test_a_linked_worktree_has_the_excludes_of_its_clone(repo):
+    repo.commit({".git/info/exclude": "CLAUDE.local.md\n"})
+    repo.git("worktree", "add", "-q", "../tree")
+    repo.write({"../tree/CLAUDE.local.md": DEAD})
+    said = [repo.run("check", "--format", format, cwd="../tree").stdout for format in ("text", "sarif")]
+    assert ["gone.md" in text for text in said] == [True, False]
+
+
+def test_gitignore_overrules_the_clone_and_the_clone_the_user(repo):
+    repo.commit({"../home/.config/git/ignore": "*.md\n", ".git/info/exclude": "!AGENTS.md\n", ".gitignore": "!C*.md\n"})
+    repo.write(dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), DEAD))
+    assert repo.at("dead-link", "--since", "HEAD") == ["AGENTS.md:1", "CLAUDE.md:1"]
+
+
+def test_personal_excludes_neither_hide_a_dead_link_nor_make_one(repo):
+    repo.commit({"CLAUDE.md": "[a](gone.txt)\n[b](mine.txt)\n"})
+    repo.write({".git/info/exclude": "*.txt\n", "mine.txt": ""})
+    assert repo.at("dead-link") == ["CLAUDE.md:1"]
+    with Session(Request(date.today(), folder=str(repo.root), use_cache=False), buffers={}) as as_in_an_editor:
+        assert [finding.region.line for finding in as_in_an_editor.findings()] == [1]
 
 
 @pytest.mark.parametrize(
