@@ -50,7 +50,7 @@ def find_mentions(checker: Checker, given: Sequence[str]) -> list[Hit]:
 def _add_given(checker: Checker, text: str, targets: Targets) -> None:
     codebase = checker.project.codebase
     tree, history = codebase.tree, codebase.history
-    from_here = os.path.relpath(os.path.realpath(text), os.path.realpath(tree.root)).replace(os.sep, "/")
+    from_here = paths.of_location(os.path.realpath(text), os.path.realpath(tree.root))
     path = paths.join("", from_here)
     found = [place.path] if (place := tree.look_up(path)).is_found else [path] if history.spelling(path) else []
     if not found and ("/" in text or "." in text):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from pathlib import PurePath
 from typing import Self
 
 from memlint.cache import Cache
@@ -44,7 +43,7 @@ class Session:
         roots = find_roots(request.paths or [request.folder], must_exist=not (request.rev or request.staged))
         if not request.paths and not request.layout:  # Without a path, all of the root is meant.
             roots = [root._replace(named=[""]) for root in roots]
-        self.top = os.path.commonpath([root.folder for root in roots])
+        self.top = _common_folder([root.folder for root in roots])
         """The folder that reported paths start from."""
         if request.paths and not (request.rev or request.staged or request.compares):
             roots = [part for root in roots for part in with_homes_apart(root)]
@@ -65,7 +64,7 @@ class Session:
         self._by_folder: dict[str, Checker] = {}
 
     def _prefix(self, root: Root) -> str:
-        return paths.join("", PurePath(os.path.relpath(root.folder, self.top)).as_posix())
+        return paths.join("", paths.of_location(root.folder, self.top))
 
     @cached_property
     def homes(self) -> list[Root]:
@@ -156,6 +155,12 @@ class Session:
         self.close()
         if error_type is None:
             self.library.save()
+
+
+def _common_folder(folders: Sequence[str]) -> str:
+    """The innermost folder around them all. On Windows, around those that are on the drive of the first."""
+    drives = [os.path.normcase(os.path.splitdrive(folder)[0]) for folder in folders]
+    return os.path.commonpath([folder for folder, drive in zip(folders, drives, strict=True) if drive == drives[0]])
 
 
 def _open_tree(request: Request, root: Root, log: Log | None, ignored_stores: Sequence[str]) -> Tree:

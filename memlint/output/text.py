@@ -4,7 +4,6 @@ import os
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePath
 
 from memlint.model.changes import HOUSEKEEPING, SAFE
 from memlint.model.findings import Finding, tally
@@ -14,19 +13,14 @@ from memlint.parse.document import Span
 from memlint.parse.markdown import enclosing, starting_in
 from memlint.parse.quoting import count, printable
 from memlint.parse.secrets import secrets
+from memlint.tree import paths
 
 EXCERPT_WIDTH = 120
 _COLOURS = {ERROR: "1;31", WARNING: "1;33", NOTICE: "1;36"}
 
 
 def from_working_directory(top: str, path: str) -> str:
-    if os.path.isabs(path):
-        return path
-    location = os.path.join(top, path)
-    try:
-        return PurePath(os.path.relpath(location)).as_posix()
-    except ValueError:  # On another Windows drive
-        return PurePath(location).as_posix()
+    return path if os.path.isabs(path) else paths.of_location(os.path.join(top, path))
 
 
 def painted(severity: Severity, *, colour: bool) -> str:

@@ -1,5 +1,6 @@
 """Paths in a tree: relative to its root, with `/`. The root itself is the empty string."""
 
+import os
 import posixpath
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -40,6 +41,15 @@ def below(path: str, folder: str) -> str:
 
 def relative(path: str, folder: str) -> str:
     return posixpath.relpath("/" + path, "/" + folder)
+
+
+def of_location(location: str, folder: str = ".") -> str:
+    """The path from a folder to a place on the disk. No path leads to another Windows drive, so that stays absolute."""
+    try:
+        path = os.path.relpath(location, folder)
+    except ValueError:
+        path = location
+    return path.replace(os.sep, "/")
 
 
 def ancestors(path: str) -> Iterator[str]:

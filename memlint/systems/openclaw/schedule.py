@@ -2,7 +2,6 @@
 
 import os
 from functools import cached_property
-from pathlib import PurePath
 
 from memlint.errors import UnreadableError
 from memlint.parse.data.json_data import relaxed_json
@@ -36,7 +35,7 @@ class Schedule:
     def _named_files(self, location: str) -> list[str]:
         found = []
         for file in filter(os.path.isfile, dict.fromkeys((location, os.path.join(os.path.dirname(location), STATE)))):
-            path = PurePath(os.path.relpath(os.path.realpath(file), os.path.realpath(self.store.tree.root))).as_posix()
+            path = paths.of_location(os.path.realpath(file), os.path.realpath(self.store.tree.root))
             try:
                 loaded = parse(JOBS, jobs_as_json(file) if is_database(file) else read_file(file))
             except UnreadableError as error:
