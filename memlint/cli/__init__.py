@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("MEMLINT_DEBUG") and not isinstance(error, MemlintError):
             raise
         _complain(error)
-        # To Claude Code, 2 from a hook means "keep working".
+        # To an agent, 2 from a hook means "keep working".
         return 1 if words[:1] == ["agent-hook"] else COULD_NOT_RUN
     return status
 

@@ -1,63 +1,53 @@
-"""`memlint agent-hook`: tells Claude Code which notes are wrong, and what its own edits broke."""
+"""`memlint agent-hook`: tells an agent which notes are wrong, and what its own changes broke."""
 
-import json
 import os
 import sys
 from argparse import Namespace
-from pathlib import PurePath
 
-from memlint.errors import MemlintError
-from memlint.systems import home_system, may_be_memory
-from memlint.tree.git import Git
+from memlint.cli.agent_events import Event, Moment
+from memlint.engine.ledger import Ledger
+from memlint.systems import may_be_memory
 
-STOPS = ("Stop", "SubagentStop")
+TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
+if TYPE_CHECKING:
+    from memlint.engine.conversation import Conversation
 
 
 def run(arguments: Namespace) -> int:
-    event = _read_event()
-    name, tool_input = event.get("hook_event_name"), event.get("tool_input")
-    folder = str(event.get("cwd") or os.getcwd())
-    written = tool_input.get("file_path") if isinstance(tool_input, dict) else None
-    written = os.path.join(folder, written) if isinstance(written, str) else None
-    if event.get("stop_hook_active") or (written and not may_be_memory(written.replace(os.sep, "/"))):
+    event = Event(sys.stdin.buffer.read())
+    ledger = Ledger(event.session)
+    ledger.sign(event.written)
+    if event.written and not _has_memory(event.written):
+        ledger.save()
         return 0
-    if text := _answer(arguments, name, event.get("session_id"), folder, written):
-        if name in STOPS:
-            print(json.dumps({"decision": "block", "reason": text}))
-        else:
-            print(json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}))
+    from memlint.engine.conversation import Conversation
+
+    conversation = Conversation(ledger, has_auto_memory=arguments.client == "claude")
+    try:
+        text = _text_for(event, conversation, arguments)
+    finally:
+        conversation.save()
+    # If nothing is remembered, the same text would hold the agent back at the end of every turn.
+    if text and (event.written or event.moment is Moment.START or not ledger.is_lost):
+        print(event.answer(text))
     return 0
 
 
-def _read_event() -> dict[str, object]:
-    try:
-        event = json.loads(sys.stdin.buffer.read())
-    except (ValueError, RecursionError):
-        event = None
-    if not isinstance(event, dict):
-        raise MemlintError("agent-hook expects the JSON object of a Claude Code hook on standard input")
-    return event
-
-
-def _answer(arguments: Namespace, name: object, session_id: object, folder: str, written: str | None) -> str:
-    from memlint.engine.conversation import Conversation, state_of
-
-    git = Git.discover(os.path.realpath(folder))
-    memory = home_system().memory_of(git.main_checkout if git else os.path.realpath(folder))
-    conversation = Conversation(session_id)
-    if written is None:
-        state = state_of(git, memory)
-        if name != "SessionStart" and state and state == conversation.last_state:
-            return ""
-        conversation.last_state = state
-    elif os.path.isfile(written) and not (
-        memory and PurePath(os.path.realpath(written)).is_relative_to(os.path.realpath(memory))
-    ):
-        folder = os.path.dirname(written)
-        git = Git.discover(os.path.realpath(folder))
+def _text_for(event: Event, conversation: "Conversation", arguments: Namespace) -> str:
+    """A look at the files is quick, and follows every event. A check is slower, and waits until it can matter."""
+    was_at_work = event.moment not in (Moment.START, Moment.PROMPT)
+    changed = conversation.look(event.folder, event.written, was_at_work=was_at_work)
+    is_at_the_start = event.moment in (Moment.START, Moment.COMPACTION)
+    is_due = _has_memory(changed) if event.moment is Moment.TOOL else not event.was_held_back
+    if not (is_at_the_start or (is_due and conversation.unchecked)):
+        return ""
     from memlint.cli.agent_reports import AgentReports
 
-    reports = AgentReports(arguments, conversation, folder, git, memory)
-    text = reports.at_start() if name == "SessionStart" else reports.after_work(written)
-    conversation.save()
-    return text
+    reports = AgentReports(arguments, conversation)
+    if is_at_the_start:
+        return reports.wrong_now(conversation.workplace_at(event.folder))
+    return reports.broken(event.subagent, set(changed) if event.subagent and event.moment is Moment.TOOL else None)
+
+
+def _has_memory(locations: list[str]) -> bool:
+    return any(may_be_memory(location.replace(os.sep, "/")) for location in locations)

@@ -118,6 +118,11 @@ def _rules(parser: Parser) -> None:
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
+def _agent_hook(parser: Parser) -> None:
+    clients = ("claude", "codex", "gemini")
+    parser.add_argument("--client", choices=clients, default="claude", help="only claude hears of its auto memory")
+
+
 def _server(parser: Parser) -> None:
     parser.add_argument("--stdio", action="store_true", help="the only transport; for clients that name it")
     parser.add_argument("--clientProcessId", metavar="PID", help="unused: the server ends when its input closes")
@@ -134,7 +139,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "rules": ("list the rules, or explain one", (_rules,)),
     "files": ("list what would be read", (_paths, _revision, _homes, _reading)),
     "server": ("the language server, over stdio", (_server,)),
-    "agent-hook": ("Claude Code's SessionStart, PostToolUse and Stop hook", (_selection, _reading)),
+    "agent-hook": ("the hook for Claude Code, Codex and Gemini CLI", (_agent_hook, _selection, _reading)),
 }
 
 

@@ -1,49 +1,64 @@
-"""What one session of an agent has been told, kept between the runs of its hook."""
+"""One session of an agent, as its hook remembers it from one event to the next."""
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Sequence
+from pathlib import PurePath
 
-from memlint.cache import Cache, digest
-from memlint.systems import habitats
-from memlint.tree.disk import DiskTree
-from memlint.tree.git import Git
+from memlint.engine.homes import is_too_wide
+from memlint.engine.ledger import Ledger
+from memlint.engine.roots import find_roots
+from memlint.engine.workplace import Workplace
+from memlint.systems import home_system
 
 
 class Conversation:
-    def __init__(self, session_id: object) -> None:
-        """Without an ID nothing is kept."""
-        self._cache = Cache(enabled=isinstance(session_id, str) and bool(session_id))
-        self._key = f"session {digest(session_id)}"
-        saved = self._cache.get(self._key) or {}
-        self.inherited: set[str] | None = None if saved.get("inherited") is None else set(saved["inherited"])
-        """The fingerprints of what was wrong at the start. None if the start was not seen."""
-        self.first_commit: str | None = saved.get("first_commit")
-        self.told: set[str] = set(saved.get("told", ()))
-        self.last_state: str = saved.get("last_state", "")
+    def __init__(self, ledger: Ledger, *, has_auto_memory: bool) -> None:
+        self.ledger, self.has_auto_memory = ledger, has_auto_memory
+        saved = ledger.cache.get(ledger.own_key) or {"began": ledger.now, "workplaces": []}
+        self.began: float = saved["began"]
+        self._watched = [Workplace(**one) for one in saved["workplaces"] if os.path.isdir(one["folder"])]
+        """The folder in which it began, and each repository that it has been in since."""
+        self._visited: list[Workplace] = []
+        """Other folders in which it has just written a file. One can be as large as `/tmp`, so none is watched."""
+        self._is_new = not saved["workplaces"]
 
     def save(self) -> None:
-        inherited = None if self.inherited is None else sorted(self.inherited)
-        saved = {"inherited": inherited, "first_commit": self.first_commit, "last_state": self.last_state}
-        self._cache.put(self._key, saved | {"told": sorted(self.told)})
-        self._cache.save()
+        workplaces = [workplace.as_saved() for workplace in self._watched]
+        self.ledger.cache.put(self.ledger.own_key, {"began": self.began, "workplaces": workplaces})
+        self.ledger.save()
 
+    @property
+    def unchecked(self) -> list[Workplace]:
+        return [workplace for workplace in (*self._watched, *self._visited) if workplace.needs_check]
 
-def state_of(git: Git | None, memory: str | None) -> str:
-    """Changes when a file of the repository or of its private memory does. Empty outside git, where nothing tells."""
-    if git is None or not git.parents:
-        return ""
-    changed = git.run("diff-index", "--name-only", "-z", "--ignore-submodules", "HEAD", "--")
-    untracked = git.run("ls-files", "-z", "--others", "--exclude-standard")
-    files = [os.path.join(git.root, path) for path in f"{changed}{untracked}".split("\0")[:-1]]
-    disk = DiskTree(git.root, git, habitats=habitats())
-    files += (os.path.join(git.root, path) for path in disk.files if disk.is_read_though_ignored(path))
-    files += (os.path.join(top, name) for top, _, names in (os.walk(memory) if memory else ()) for name in names)
-    return digest([git.parents, sorted(files), *_stamps(sorted(files))])
+    def look(self, folder: str, written: Sequence[str], *, was_at_work: bool) -> list[str]:
+        """Bring each workplace up to date, and return the files that the conversation has changed since the last look.
 
+        `written` are the files that a tool has named. While it was not at work, it can have changed no others.
+        """
+        here, changed = self.workplace_at(folder), list(written)
+        for file in written:
+            is_auto_memory = here.memory and PurePath(file).is_relative_to(here.memory)
+            (here if is_auto_memory else self.workplace_at(os.path.dirname(file))).add_own([file])
+        for workplace in self._watched:
+            if not workplace.looked:
+                missed_the_start = self._is_new and was_at_work and workplace is here
+                workplace.begin(self.began, owns_uncommitted_work=missed_the_start)
+                workplace.needs_check |= not was_at_work
+            changed += workplace.look(self.ledger, was_at_work=was_at_work)
+        return changed
 
-def _stamps(files: list[str]) -> Iterable[tuple[int, int]]:
-    for file in files:
-        with suppress(OSError):
-            status = os.lstat(file)
-            yield status.st_mtime_ns, status.st_size
+    def workplace_at(self, folder: str) -> Workplace:
+        (root,) = find_roots([folder], must_exist=False)
+        for known in (*self._watched, *self._visited):
+            is_around = not (root.git or known.is_too_wide) and PurePath(root.folder).is_relative_to(known.folder)
+            if known.folder == root.folder or is_around:
+                return known
+        project = root.git.main_checkout if root.git else root.folder
+        memory = home_system().memory_of(project) if self.has_auto_memory else None
+        workplace = Workplace(root.folder, project, memory and os.path.realpath(memory))
+        workplace.is_too_wide = root.git.is_bare if root.git else is_too_wide(root.folder)
+        # The worktrees of a project share its auto memory, and with it the faults that were there before.
+        workplace.known = next((known.known for known in self._watched if known.project == project), [])
+        (self._watched if root.git or not self._watched else self._visited).append(workplace)
+        return workplace

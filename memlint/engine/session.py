@@ -32,9 +32,9 @@ class Session:
         *,
         in_parallel: bool = True,
         library: Library | None = None,
-        buffers: Mapping[str, bytes] | None = None,
+        buffers: Mapping[str, bytes | None] | None = None,
     ) -> None:
-        """An editor passes the `library` that it keeps, and its `buffers` by their real location."""
+        """An editor passes the `library` that it keeps, and its `buffers` by their real location. None hides a file."""
         self.request, self._buffers = request, buffers
         self.library = library or Library(Cache(enabled=request.use_cache), progress, in_parallel=in_parallel)
         for option in OPTIONS:

@@ -28,7 +28,7 @@ class PendingTree(Tree):
         return cls(tree.base, tree.changes | changes) if isinstance(tree, PendingTree) else cls(tree, changes)
 
     @classmethod
-    def with_buffers(cls, disk: Tree, buffers: Mapping[str, bytes]) -> "PendingTree":
+    def with_buffers(cls, disk: Tree, buffers: Mapping[str, bytes | None]) -> "PendingTree":
         """With an editor's texts. A file that was never saved counts if the disk's listing would have it."""
         top, changes = os.path.realpath(disk.root), dict[str, bytes | None]()
         for location in (location for location in buffers if PurePath(location).is_relative_to(top)):

@@ -118,11 +118,13 @@ def test_the_plugins_script_runs_from_a_checkout_with_autocrlf(repo):
     assert (done.returncode, "gone.md" in done.stdout) == (0, True), done.stderr
 
 
-def test_the_claude_settings_run_the_agent_hook_at_each_event():
-    hooks = json.loads((SHIPPED / "claude/settings.json").read_bytes())["hooks"]
-    assert {event: groups[0]["hooks"][0]["command"] for event, groups in hooks.items()} == dict.fromkeys(
-        ("SessionStart", "PostToolUse", "Stop"), "memlint agent-hook"
-    )
+def test_the_plugin_has_the_events_of_the_claude_settings():
+    def matchers(file):
+        return {
+            event: one.get("matcher") for event, (one,) in json.loads((SHIPPED / file).read_bytes())["hooks"].items()
+        }
+
+    assert matchers("claude-plugin/hooks/hooks.json") == matchers("claude/settings.json")
 
 
 @pytest.mark.parametrize(
@@ -173,6 +175,8 @@ def test_the_docs_quote_the_shipped_files_as_they_are():
         "github/memlint.yml",
         "github/housekeeping.yml",
         "claude/settings.json",
+        "codex/hooks.json",
+        "gemini/settings.json",
         "vim/memlint.vim",
         "neovim/memlint.lua",
         "helix/languages.toml",

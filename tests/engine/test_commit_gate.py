@@ -387,7 +387,7 @@ def test_outside_git_the_agent_hears_only_of_the_file_it_wrote(folder):
 
 
 def test_the_agent_hook_never_exits_2_for_its_own_failure(repo):
-    repo.commit({"memlint.toml": "nonsense = 1\n"})
+    repo.write({"memlint.toml": "nonsense = 1\n"})
     event = json.dumps({"hook_event_name": "Stop", "cwd": str(repo.root)})
     runs = [repo.run("agent-hook", stdin="{"), repo.run("agent-hook", "--nope"), repo.run("agent-hook", stdin=event)]
     assert [(done.returncode, len(done.stderr.splitlines())) for done in runs] == [(1, 1)] * 3

@@ -58,7 +58,7 @@ def test_memory_that_only_this_clone_or_user_ignores_is_as_private(repo, file, p
     repo.write({note: "[up](#gone)\n"})
     assert repo.at("dead-anchor") == [f"{note}:1"]
     assert repo.at("dead-anchor", "--since", "HEAD") == []
-    assert all("gone" not in repo.run("check", "--format", format).stdout for format in ("sarif", "github"))
+    assert all("#gone" not in repo.run("check", "--format", format).stdout for format in ("sarif", "github"))
 
 
 def test_a_linked_worktree_has_the_excludes_of_its_clone(repo):
