@@ -14,7 +14,10 @@ const PATIENCE_MS = 60_000;
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "editor.minimap.enabled": false,
+  "extensions.autoCheckUpdates": false,
   "git.enabled": false,
+  "json.schemaDownload.enable": false,
+  "npm.fetchOnlinePackageInfo": false,
   "security.workspace.trust.startupPrompt": "never",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
