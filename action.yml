@@ -152,7 +152,7 @@ runs:
         if [ "$IS_FORK" = true ]; then
           cause="This pull request comes from a fork, whose token may not write there."
         else
-          cause='Either it is off for this repository, or the job lacks the permission `security-events: write`.'
+          cause='Most likely it is off for this repository, or the job lacks the permission `security-events: write`.'
           cause+=' Set `upload-sarif: false` to do without it.'
         fi
         problem="Code scanning did not take the findings, so the check alone decides. $cause"

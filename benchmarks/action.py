@@ -158,6 +158,7 @@ def run(case: Case, folder: Path, arguments: argparse.Namespace) -> tuple[list[s
     differences = {
         f"it exited {done.returncode}": (done.returncode == 0) != case.passes,
         f"it uploaded {uploaded}": uploaded != ([] if case.uploaded is None else [case.uploaded]),
+        f"{github.refused} uploads were refused": bool(github.refused) != bool(case.refusal),
         f"its summary lacks {case.summary!r}": case.summary not in summary,
     }
     return [text for text, holds in differences.items() if holds], "\n".join(entry["msg"].rstrip() for entry in entries)
@@ -165,8 +166,8 @@ def run(case: Case, folder: Path, arguments: argparse.Namespace) -> tuple[list[s
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("checkout", type=os.path.abspath, help="a copy of actions/checkout")
-    parser.add_argument("codeql_action", type=os.path.abspath, help="a copy of github/codeql-action")
+    parser.add_argument("checkout", type=os.path.realpath, help="a copy of actions/checkout")
+    parser.add_argument("codeql_action", type=os.path.realpath, help="a copy of github/codeql-action")
     parser.add_argument("--act", default="act")
     parser.add_argument("--case", action="append", choices=CASES, help="run only this, and show its log")
     arguments = parser.parse_args()

@@ -20,6 +20,7 @@ class GitHub(ThreadingHTTPServer):
         self.repository, self.refusal = repository, refusal
         self.uploads: list[dict[str, Any]] = []
         """The SARIF logs that were accepted."""
+        self.refused = 0
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     @property
@@ -39,6 +40,7 @@ class _Handler(BaseHTTPRequestHandler):
         if path.startswith(f"/{REPOSITORY}/"):
             self._git(path.removeprefix(f"/{REPOSITORY}"), query, body)
         elif path.endswith("/code-scanning/analysis") and self.server.refusal:
+            self.server.refused += 1
             self._json(403, message=self.server.refusal)
         elif path.endswith("/code-scanning/analysis"):
             self.server.uploads.append(json.loads(gzip.decompress(base64.b64decode(json.loads(body)["sarif"]))))

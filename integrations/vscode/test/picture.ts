@@ -14,7 +14,6 @@ async function main(): Promise<void> {
     await window.statusItem.waitFor();
     await window.run("View: Toggle Primary Side Bar Visibility");
     await window.offerFix("docs/Style.md", "Point the link");
-    await window.page.mouse.move(0, 0);
     await window.page.screenshot({ path: path.join(CHECKOUT, "docs/vscode.png") });
   } finally {
     await code.stop();

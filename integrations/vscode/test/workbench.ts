@@ -134,6 +134,7 @@ export class Window {
   async offerFix(problem: string, title: string): Promise<void> {
     await this.run("View: Focus Problems");
     await this.problem(problem).dblclick();
+    await this.page.mouse.move(0, 0); // Or a tooltip covers the next row.
     await this.page.locator(".editor-instance .monaco-editor.focused .squiggly-error").first().waitFor();
     await this.page.keyboard.press("ArrowLeft");
     const fix = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
