@@ -1,7 +1,9 @@
 """The manifests of a tree, for the kinds whose evidence they are."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from memlint.model.store import Store
 from memlint.parse.manifests import Format, format_of, read_manifest
@@ -10,11 +12,26 @@ from memlint.parse.quoting import quote
 from memlint.tree import paths
 from memlint.tree.base import Snapshot, Tree
 
+_SAMPLE_FOLDERS = frozenset(
+    {"node_modules", "vendor", "fixtures", "__fixtures__", "testdata", "templates", "resources"}
+)
+
+
+class Contents(NamedTuple):
+    """What all the manifests of a tree say."""
+
+    versions: dict[str, list[tuple[str, str]]]
+    """By `loose_name`, each manifest with the version that it asks for."""
+    dependencies: dict[str, list[str]]
+    """By `exact_name`, the manifests that have a package."""
+    own_names: set[str]
+
 
 class Packages:
     def __init__(self, store: Store) -> None:
         self._project, self._tree, self._history = store.project, store.codebase.tree, store.codebase.history
         self._formats: dict[Snapshot, dict[str, Format]] = {}
+        self._contents: dict[Snapshot, Contents] = {}
 
     @classmethod
     def of(cls, store: Store) -> "Packages":
@@ -43,6 +60,24 @@ class Packages:
             self._project.gaps.add(f"{quote(path)} cannot be read, so what notes say of it was not checked")
         return manifest
 
+    def contents(self, tree: Snapshot) -> Contents:
+        if tree not in self._contents:
+            found = self._contents[tree] = Contents({}, {}, set())
+            for path in self.files(tree):
+                manifest = self.read(tree, path) or Manifest()
+                for name, spec in manifest.versions():
+                    found.versions.setdefault(name, []).append((path, spec))
+                for package in manifest.dependencies:
+                    short = package if package.startswith("@") else re.split("[/:]", package)[-1]
+                    for name in {exact_name(package), exact_name(short)}:
+                        found.dependencies.setdefault(name, []).append(path)
+                found.own_names.add(exact_name(manifest.name))
+        return self._contents[tree]
+
+    def any_unreadable(self, files: Iterable[str]) -> bool:
+        """Whether one of these manifests is there and cannot be read, so that it proves nothing."""
+        return any(self._tree.look_up(path).is_found and self.read(self._tree, path) is None for path in files)
+
     def with_includes(self, tree: Snapshot, path: str) -> Iterator[tuple[str, Manifest | None]]:
         """A manifest, and the files that it includes. None stands for a missing one, which may define anything."""
         waiting = [path]
@@ -55,6 +90,16 @@ class Packages:
                 waiting += [] if included in waiting else [included]
 
 
+def exact_name(package: str) -> str:
+    """Equal for the spellings that registries take as one."""
+    return package.lower().replace("_", "-")
+
+
+def is_a_sample(path: str) -> bool:
+    """Whether a manifest is somebody else's, or the input of a test."""
+    return not _SAMPLE_FOLDERS.isdisjoint(path.split("/"))
+
+
 def _manifests_among(files: Iterable[str]) -> dict[str, Format]:
-    formats = ((path, format_of(paths.basename(path))) for path in files if "node_modules/" not in path)
+    formats = ((path, format_of(paths.basename(path))) for path in files if not is_a_sample(path))
     return dict(sorted((path, format) for path, format in formats if format))

@@ -67,6 +67,8 @@ def _suspects(kind: Kind) -> list[Suspect]:
     suspects = [Suspect(claim, now) for claim, now in readings if now.holds is False or now.distance]
     for base in project.bases if suspects and kind.needs_witness else ():
         suspects = introduced(kind, suspects, base)
+    if kind.history.is_one_step and not kind.speaks_without_witness and kind.needs_witness:
+        return [suspect for suspect in suspects if not suspect.is_new_text]  # What this change wrote has no witness.
     return suspects
 
 

@@ -13,4 +13,4 @@ class Codebase:
         """`bases` are the commits that it is compared with, and `tips` those from which its history is read."""
         self.tree = tree
         self.history = History(tree, log, bases, tips)
-        self.sources = Sources(tree, log, bases) if log else None
+        self.sources = Sources(tree, log, self.history) if log else None

@@ -76,6 +76,10 @@ class References(WikiLinks):
         """Links that only this system has."""
         return ()
 
+    def own_spelling(self, link: Link, path: str) -> str | None:
+        """How one of `more_links` names a file, if not as a Markdown link or a wiki-link does."""
+        return None
+
     def links(self, page: Page) -> list[tuple[Link, Place]]:
         """The page's links and imports, in the order of the text."""
         if page.path not in self._links:

@@ -2,18 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import cached_property
 
 from memlint.errors import UnreadableError
 from memlint.parse.code.declarations import can_declare, is_code, names_at_stake, words_in
 from memlint.tree.base import Tree
+from memlint.tree.history import History
 from memlint.tree.log import Log
 
 
 class Sources:
-    def __init__(self, tree: Tree, log: Log, bases: Sequence[Tree]) -> None:
-        self._tree, self._log, self._bases = tree, log, bases
+    def __init__(self, tree: Tree, log: Log, history: History) -> None:
+        self._tree, self._log, self._history = tree, log, history
         self._holders: dict[str, list[str]] = {}
         self._dropped: dict[Tree, dict[str, list[str]]] = {}
         self.is_frozen = False
@@ -83,11 +84,9 @@ class Sources:
 
         That is so outside a comparison, and in one over several commits, of which an early one may have added the name.
         """
-        commit = self._tree.commit
-        parents = self._log.ask("rev-parse", f"{commit}^@").split() if commit and self._bases else self._log.git.parents
-        if not self._bases or any(base.commit not in parents for base in self._bases):
+        if not self._history.is_one_step:
             return None
-        return {name for base in self._bases for name in self.dropped_since(base)}
+        return {name for base in self._history.bases for name in self.dropped_since(base)}
 
 
 def name_key(name: str) -> str:

@@ -34,6 +34,8 @@ def spell_target(path: str, folder: str, *, is_import: bool = False, like: str =
 
 def respell_link(store: Store, page: Page, link: Link, path: str, folder: str) -> str:
     """The name that leads to `path` when the link stands in `folder`."""
+    if own := store.references.own_spelling(link, path):
+        return own
     written = page.document[name_span(page, link)]
     if link.kind == "wiki" and not written.startswith(("./", "../")):
         return store.references.wikilink_name(path, written)

@@ -23,6 +23,7 @@ from memlint.parse.drawings import drawings
 from memlint.parse.frontmatter import property_links
 from memlint.parse.imports import import_candidates
 from memlint.parse.markdown import Link, code_blocks, enclosing, links, starting_in
+from memlint.parse.memory_links import memory_links
 from memlint.parse.quoting import quote
 from memlint.parse.residue import leaked_tags
 from memlint.parse.suppressions import suppressions
@@ -83,6 +84,7 @@ def _replaceable(document: Document) -> list[Span]:
     every_link = (
         *links(document),
         *html_links(document),
+        *memory_links(document),
         *import_candidates(document),
         *starmap(Link, property_links(document)),
     )

@@ -32,6 +32,15 @@ class History:
         """The commits on which uncommitted work builds. A tree that is itself a commit has none."""
         return [self.log.tree(tip) for tip in self.tips] if self.log and not self._tree.commit else []
 
+    @cached_property
+    def is_one_step(self) -> bool:
+        """Whether the tree is compared with its own parents, so that no commit lies between."""
+        if not (self.log and self.bases):
+            return False
+        commit = self._tree.commit
+        parents = self.log.ask("rev-parse", f"{commit}^@").split() if commit else self.tips
+        return all(base.commit in parents for base in self.bases)
+
     def at(self, commit: Commit) -> PastTree:
         assert self.log
         assert self.timeline
@@ -49,6 +58,16 @@ class History:
 
     def commits_changing(self, files: Sequence[str]) -> list[Commit]:
         return [change.commit for file in files for change in self.timeline.changes(file)] if self.timeline else []
+
+    def commits_changing_entries(self, folder: str) -> Iterator[Commit]:
+        """For each entry that a folder ever had, the commit that brought it, and the last that took a file from it."""
+        if timeline := self.timeline:
+            for entry in timeline.entries.get(folder, ()):
+                oldest = (
+                    changes[-1].commit for file in timeline.files_within(entry) if (changes := timeline.changes(file))
+                )
+                yield from sorted(oldest, key=lambda commit: commit.order)[:1]
+                yield from newest_first(self.commits_removing(entry))[:1]
 
     def commits_removing(self, path: str) -> list[Commit]:
         """Those that removed a file, or any file of a folder."""

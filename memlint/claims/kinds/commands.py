@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
+from memlint.claims.kinds.tooling import Flags, PackageManagers
 from memlint.claims.packages import Packages
 from memlint.claims.verdicts import faults
 from memlint.model.changes import SAFE
@@ -150,6 +151,9 @@ def stale_command(store: Store) -> Iterator[Fault]:
     are judged in code spans and shell blocks. The package is the one that `cd`, `--filter`, `-w` or `-C` selects, or
     else the note's own. Without a witness it is a notice, and only if no manifest in the tree has the name, the runner
     takes nothing but scripts in that place, and the note is no skill. The fix follows a script whose body stands under
-    a new name.
+    a new name. With a witness, a flag that a script of this repository no longer takes counts too, and once for each
+    note a package manager whose lock file has made way for another's. Both are notices in a topic.
     """
-    return faults(store, Commands)
+    yield from faults(store, Commands)
+    yield from faults(store, Flags)
+    yield from {(fault.path, fault.subject): fault for fault in reversed([*faults(store, PackageManagers)])}.values()

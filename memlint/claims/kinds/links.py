@@ -17,12 +17,13 @@ from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.anchors import has_fragment, has_title
 from memlint.parse.markdown import Link
+from memlint.parse.memory_links import MEMORY_LINK
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence, Snapshot
 
-_NOUNS = {"image": "image", "import": "import"}
+_NOUNS = {"image": "image", "import": "import", MEMORY_LINK: "memory"}
 _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
 
 
@@ -129,7 +130,7 @@ class Links(Kind):
         return bool(readers) and all(load.kind.is_fallback for load in readers) and not link.target.startswith(".")
 
     def _repoint(self, page: Page, link: Link, new: str) -> Fix | None:
-        if not new:
+        if not new or (link.kind == MEMORY_LINK and new not in self.store.members):
             return None
         text = respell_link(self.store, page, link, new, paths.parent(page.path))
         return safe_edit(page, name_span(page, link), text, f"point the link at {quote(text)}")

@@ -24,7 +24,7 @@ from memlint.tree.timeline import Commit
 
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
 _MADE_AT_RUN_TIME = regex(
-    r"(?:^|/)\.?(?:caches?|data|logs?|te?mp|out(?:puts?)?|build|dist|uploads|results)/?$|-memory/"
+    r"(?:^|/)\.?(?:(?:caches?|logs?|te?mp|out(?:puts?)?|uploads|results)(?:/|$)|(?:data|build|dist)/?$)|-memory/"
 )
 _CODE = "def fire():\n    return 'cone six'\n"
 _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges |\n"

@@ -110,7 +110,7 @@ def go_mod(text: str) -> Manifest:
         dependencies={
             re.sub(r"/v\d++$", "", path): "" if "indirect" in remark else version for path, version, remark in required
         },
-        tools=pin("go", *_GO_VERSION.findall(text)),
+        tools=pin("go", *(f">={version}" for version in _GO_VERSION.findall(text))),
     )
 
 

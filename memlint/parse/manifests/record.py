@@ -17,6 +17,8 @@ _USUAL_NAMES = {
     "msrv": "rust",
     "jdk": "java",
 }
+OWN_VERSION = "version"
+"""The name under which a note gives the version of the project itself."""
 NOTHING: Mapping[str, str] = MappingProxyType({})
 
 
@@ -41,6 +43,7 @@ class Manifest(NamedTuple):
     def versions(self) -> Iterator[tuple[str, str]]:
         """Each runtime, tool and package, its own included, under every `loose_name` by which a note may call it."""
         yield from ((loose_name(tool), spec) for tool, spec in self.tools.items())
+        yield from [(OWN_VERSION, self.version)] if self.version else ()
         for package, spec in (*self.dependencies.items(), (self.name, self.version)):
             *vendor, last = re.split("[/:]", package)
             # `@angular/core` is called Angular, and `github.com/go-chi/chi` chi. `@types/node` is not Node.

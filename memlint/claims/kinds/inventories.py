@@ -1,0 +1,159 @@
+"""Lists and counts of the entries of a folder."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
+from memlint.claims.verdicts import faults
+from memlint.model.pages import Page
+from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
+from memlint.model.store import Store
+from memlint.parse.document import Span
+from memlint.parse.listings import MIN_NAMES, Count, Listing, counts, listings
+from memlint.parse.quoting import quote, quote_all
+from memlint.patterns import regex
+from memlint.tree import paths
+from memlint.tree.base import Snapshot
+from memlint.tree.timeline import Commit
+
+MAX_ENTRIES = 200
+MAX_FOLDERS = 20
+"""A name that stands in more folders than this does not tell which one a list is of."""
+
+_UNLISTED = regex(
+    r"(?i)^[._]|^(?:index|readme|license|agents|claude|gemini|mod|lib|doc)\.|^(?:tests?|specs?|testdata|fixtures)$"
+    r"|^(?:test_|conftest)|[._-](?:tests?|spec|stories)\.|(?-i:Tests?\.)|\.d\.ts$|lock\b"
+)
+"""What nobody is expected to list."""
+_SERIAL = regex(r"^\D{0,4}\d\d|\d{4}")
+_CRATES = ("clay", "glaze", "kiln")
+
+
+class FolderKind(Kind):
+    """What lists and counts share: their evidence is a folder's entries."""
+
+    rule = "stale-inventory"
+    warns = Warns.IN_LOADED_FILES
+
+    def members(self, tree: Snapshot, folder: str) -> dict[str, bool]:
+        """The entries that count, each with whether it is a folder. A folder that grows by nature has none."""
+        entries = {name: is_folder for name, is_folder in tree.entries(folder).items() if not _UNLISTED.search(name)}
+        is_a_series = 2 * sum(bool(_SERIAL.search(name)) for name in entries) > len(entries)
+        is_a_store = folder and any(store.root == folder for store in self.store.project.stores)
+        return {} if is_a_series or is_a_store or len(entries) > MAX_ENTRIES else entries
+
+    def folders_called(self, claim: Claim, written: str, tree: Snapshot) -> list[str]:
+        _, places = self.store.references.nearest(claim.page, written, tree)
+        return [place.path for place in places if place.is_found][:MAX_FOLDERS]
+
+    def turning_points(self, claim: Claim) -> Iterable[Commit]:
+        folders = self.read(claim, self.tree).files
+        return (commit for folder in folders for commit in self.history.commits_changing_entries(folder))
+
+
+class Lists(FolderKind):
+    def find(self, page: Page) -> Iterator[Claim]:
+        for listing in listings(page.document):
+            yield Claim(page, Span(listing.start, listing.end), listing.names.partition("\n")[0].rstrip("/"), listing)
+
+    def read(self, claim: Claim, tree: Snapshot) -> Reading:
+        """A list of folders is held against the folders, and one of files against the files of the same types."""
+        listing: Listing = claim.says
+        names = {paths.basename(name.rstrip("/")) for name in listing.names.split("\n")}
+        best = UNDECIDED
+        for folder in self._possible_folders(claim, tree):
+            every = tree.entries(folder)
+            listed = {name for name in every if name in names or name.partition(".")[0] in names}
+            if len(listed) < MIN_NAMES or not (listing.is_inline or 4 * len(listed) >= 3 * len(names)):
+                continue
+            members = self.members(tree, folder)
+            types = {_type(name, is_folder) for name, is_folder in members.items() if name in listed}
+            lacking = sorted(name for name in members.keys() - listed if _type(name, members[name]) in types)
+            if not lacking and len(listed & members.keys()) > 1:
+                return Reading(True, [folder])
+            if lacking and (best.holds is None or len(lacking) < len(best.fact)):
+                best = Reading(False, [folder], fact=lacking)
+        return best
+
+    def _possible_folders(self, claim: Claim, tree: Snapshot) -> Sequence[str]:
+        """In a sentence, a folder that it names. Otherwise the one that the names give, or one that has the first."""
+        names = [name.rstrip("/") for name in claim.says.names.split("\n")]
+        if claim.says.is_inline:
+            named = (name for name in claim.says.names.split("\n") if "/" in name and "." not in paths.basename(name))
+            return list(dict.fromkeys(path for name in named for path in self.folders_called(claim, name, tree)))
+        if folder := paths.parent(names[0]):
+            return self.folders_called(claim, folder, tree)
+        spellings = (name + ending for name in names[:MIN_NAMES] for ending in ("", ".md", ".agent.md"))
+        found = (namesakes for name in spellings if len(namesakes := tree.ending_in(name)) <= MAX_FOLDERS)
+        return sorted({paths.parent(path) for namesakes in found for path in namesakes})
+
+    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
+        """What the note names elsewhere is not missing from it. A renamed entry is a stale path, and not a new one."""
+        assert broke
+        (folder,) = now.files
+        moved = {self.history.new_home(paths.join(folder, name)) for name in broke.before.entries(folder)}
+        text = claim.page.document.text
+        lacking = [
+            name for name in now.fact if paths.join(folder, name) not in moved and not _names(text, folder, name)
+        ]
+        if not lacking or list(broke.then.files) != [folder]:
+            return None
+        place = quote(f"{folder}/") if folder else "the root"
+        return Account(f"this list of {place} lacks {quote_all(lacking, 5)}; it fell behind")
+
+
+def _type(name: str, is_folder: bool) -> str:
+    return "/" if is_folder else name.rpartition(".")[2].removesuffix("x")
+
+
+def _names(text: str, folder: str, name: str) -> bool:
+    return f"{paths.basename(folder)}/{name}" in text or ("." in name and name in text)
+
+
+class Counts(FolderKind):
+    def find(self, page: Page) -> Iterator[Claim]:
+        for count in counts(page.document):
+            yield Claim(page, Span(count.start, count.end), f"{count.folder.rstrip('/')} count", count)
+
+    def read(self, claim: Claim, tree: Snapshot) -> Reading:
+        """It holds as a count of the folders, of the files, or of both."""
+        count: Count = claim.says
+        folders = self.folders_called(claim, count.folder, tree)
+        members = self.members(tree, folders[0]) if len(folders) == 1 else {}
+        if not members:
+            return UNDECIDED
+        ways = [
+            total
+            for entries in (members, tree.entries(folders[0]))
+            for total in (sum(entries.values()), len(entries) - sum(entries.values()), len(entries))
+        ]
+        return Reading(count.number in ways, folders, fact=ways)
+
+    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account:
+        assert broke
+        number = now.fact[broke.then.fact.index(claim.says.number)]
+        written = quote(claim.page.document[claim.span])
+        return Account(f"the note counts {written} in {quote(claim.says.folder)}, which has {number}; it fell behind")
+
+
+@rule("stale-inventory", WARNING, reads=HISTORY)
+@advice("Add what is missing, or say that the list is only a selection.")
+@example(
+    earlier={
+        "CLAUDE.md": "".join(f"- `crates/{name}`\n" for name in _CRATES),
+        **{f"crates/{name}/main.rs": f"// {name}\n" for name in _CRATES},
+    },
+    bad={"crates/slip/main.rs": "// slip\n"},
+    good={"CLAUDE.md": "".join(f"- `crates/{name}`\n" for name in (*_CRATES, "slip"))},
+)
+def stale_inventory(store: Store) -> Iterator[Fault]:
+    """A list, a table or a drawn tree was exactly a folder's entries and now lacks some, or a count of a folder is off.
+
+    It has at least three names. Tests, dot files and such files as `index` or `README` need not be listed. A list that
+    trails off, and a folder of dated or numbered files, are not judged. A count is judged only next to its folder's
+    path. It is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
+    """
+    told = set()
+    for fault in (*faults(store, Lists), *faults(store, Counts)):
+        if (fault.path, fault.message) not in told:  # A sentence may list what a drawing shows.
+            told.add((fault.path, fault.message))
+            yield fault

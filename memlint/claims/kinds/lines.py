@@ -1,0 +1,127 @@
+"""The line numbers that notes cite."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
+from memlint.claims.verdicts import faults
+from memlint.model.pages import Page
+from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
+from memlint.model.store import Store
+from memlint.parse.claims.mentions import has_extension, mentions
+from memlint.parse.code.declarations import declarations
+from memlint.parse.document import Document, Span, records
+from memlint.parse.markdown import code_spans, enclosing, paragraphs, starting_in
+from memlint.parse.quoting import count, quote
+from memlint.patterns import regex
+from memlint.tree.base import Snapshot
+
+NEAR = 15
+"""A name within so many lines of the cited one is still where the note says."""
+REACH = 80
+"""The characters on each side of a citation in which a name anchors it."""
+ANCHORED, IN_THE_FILE = range(2)
+
+_LINES = regex(r"(?::|#L)(\d{1,6}+)(?:[-–]L?(\d{1,6}+))?+(?![\w.]\w)")
+_CODE_WORD = regex(r"(?<![\w/])[A-Za-z_]\w{3,}+(?![\w/])")
+_KILN = "def open_vent():\n    pass\n"
+
+
+class Citation(NamedTuple):
+    start: int
+    end: int
+    path: str
+    first: int
+    last: int
+    anchors: str
+    """The names in the code spans beside it, with spaces between, the nearest first."""
+
+
+@records(Citation)
+def citations(document: Document) -> Iterator[Citation]:
+    for mention in mentions(document) if document.is_markdown else ():
+        if has_extension(mention.path) and (lines := _LINES.match(document.text, mention.end)):
+            paragraph = enclosing(paragraphs(document), mention.start)
+            block = paragraph.span if paragraph else document.line_at(mention.start)
+            around = Span(max(block.start, mention.start - REACH), min(block.end, lines.end() + REACH))
+            spans = [
+                span for span in starting_in(code_spans(document), around) if not starting_in(mentions(document), span)
+            ]
+            spans.sort(key=lambda span: max(mention.start - span.end, span.start - lines.end()))
+            anchors = dict.fromkeys(word for span in spans[:2] for word in reversed(_CODE_WORD.findall(document[span])))
+            yield Citation(
+                mention.start, lines.end(), mention.path, int(lines[1]), int(lines[2] or lines[1]), " ".join(anchors)
+            )
+
+
+class Lines(Kind):
+    rule = "stale-line"
+    warns = Warns.NOWHERE
+    farthest = IN_THE_FILE
+
+    def find(self, page: Page) -> Iterator[Claim]:
+        for cited in citations(page.document):
+            yield Claim(page, Span(cited.start, cited.end), f"{cited.path} line {cited.first}", cited)
+
+    def read(self, claim: Claim, tree: Snapshot) -> Reading:
+        """A line that merely exists is the claim's namesake. The thing that it meant has its anchor near."""
+        cited: Citation = claim.says
+        _, places = self.store.references.nearest(claim.page, cited.path, tree)
+        content = tree.content(places[0].path) if len(places) == 1 and places[0].is_found else None
+        if content is None:
+            return UNDECIDED
+        files, lines = [places[0].path], content.splitlines()
+        if cited.first > len(lines):
+            return Reading(False, files, fact=content)
+        near = b"\n".join(lines[max(cited.first - 1 - NEAR, 0) : max(cited.last, cited.first) + NEAR])
+        anchors = [name for name in cited.anchors.split() if _pattern(name).search(near)]
+        return Reading(True, files, ANCHORED, anchors) if anchors else Reading(True, files, IN_THE_FILE, content)
+
+    def evidence(self, claim: Claim) -> list[str]:
+        """Without an anchor, a line that exists has nothing to lose."""
+        now = self.read(claim, self.tree)
+        return list(now.files) if claim.says.anchors or not now.holds else []
+
+    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
+        assert broke
+        cited, (path,), written = claim.says, now.files, quote(claim.page.document[claim.span])
+        anchors = broke.then.fact if broke.then.distance == ANCHORED else []
+        found = ((name, line) for name in anchors if (line := _line_of(name, path, now.fact, cited.first)))
+        name, line = next(found, ("", 0))
+        if not now.holds:
+            message = f"{written} is past the end of the file, which has {count(len(now.fact.splitlines()), 'line')}"
+            return Account(
+                f"{message}; it shrank", hint=f"{quote(name)} is at line {line}" if name else "", present=path
+            )
+        return (
+            Account(f"{quote(name)} is at line {line} now, not at {written}; it moved", present=path) if name else None
+        )
+
+
+def _pattern(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb"(?<!\w)%b(?!\w)" % name.encode())
+
+
+def _line_of(name: str, path: str, content: bytes, cited: int) -> int:
+    """Where a name is declared, or else its use nearest to the cited line. 0 if the file no longer has it."""
+    declared = [one.line + 1 for one in declarations(path, content, {name})]
+    uses = (number for number, line in enumerate(content.splitlines(), 1) if _pattern(name).search(line))
+    return min(declared or uses, key=lambda number: abs(number - cited), default=0)
+
+
+@rule("stale-line", NOTICE, reads=HISTORY)
+@advice("Name the function or the constant, and leave the line number out.")
+@example(
+    earlier={"CLAUDE.md": "Cooling starts in `open_vent()` at `kiln.py:1`.\n", "kiln.py": _KILN},
+    bad={"kiln.py": "import os\n" + "\n" * 30 + _KILN},
+    good={"CLAUDE.md": "Cooling starts in `open_vent()` of `kiln.py`.\n"},
+)
+def stale_line(store: Store) -> Iterator[Fault]:
+    """A cited line is past the end of its file, or the name beside it has moved well away.
+
+    A name in a code span next to `path:41` anchors the citation if it stood within 15 lines of it, and has moved away
+    if it no longer does. The message says where the name is now. There is no fix, since a number that a tool repairs is
+    often wrong.
+    """
+    return faults(store, Lines)
