@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from memlint.model.pages import Page
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import Mention, has_extension, mentions
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import links, starting_in, tables, unmarked
+from memlint.parse.plain_paths import Mention, has_extension, mentions
 from memlint.patterns import regex
 from memlint.tree import paths
 

@@ -5,9 +5,9 @@ A word is only a hint. It silences a claim that has no witness, and never one th
 
 import re
 
-from memlint.parse.claims.mentions import has_extension, mentions
 from memlint.parse.document import MASK, Document, Span, masked, view
 from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, words
+from memlint.parse.plain_paths import has_extension, mentions
 from memlint.patterns import regex
 
 NEARBY = 110

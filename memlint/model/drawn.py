@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from memlint.model.pages import Page
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import may_be_made_up
 from memlint.parse.drawings import Drawing, Entry
+from memlint.parse.plain_paths import may_be_made_up
 from memlint.tree import paths
 from memlint.tree.base import Place, Presence, Snapshot
 

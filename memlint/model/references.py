@@ -8,8 +8,8 @@ from urllib.parse import unquote
 
 from memlint.model.pages import Page, Role
 from memlint.model.wikilinks import WikiLinks
-from memlint.parse.claims.mentions import MAX_PATH_LENGTH, has_extension, is_placeholder, is_sample_link, mentions
 from memlint.parse.markdown import Link, links
+from memlint.parse.plain_paths import MAX_PATH_LENGTH, has_extension, is_placeholder, is_sample_link, mentions
 from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place, Presence, Snapshot

@@ -28,29 +28,24 @@ _RANKS = {severity: rank for rank, severity in enumerate(Severity)}
 
 
 class Evidence(Flag):
-    """What a rule reads, besides the text of the store's notes."""
+    """What a rule needs besides the text of the notes, and may have to do without.
+
+    Which files it reads is not declared. The tree notes that by itself.
+    """
 
     NOTES = 0
     FRONTMATTER = auto()
     DATA = auto()
     """The store's JSON."""
     INDEX = auto()
-    LISTING = auto()
-    """Which files there are, and the text of those that notes refer to."""
-    TARGETS = auto()
-    """Whether files other than memory exist. After such a file is deleted, only these rules run again."""
-    MANIFESTS = auto()
-    SOURCE = auto()
-    RENAMES = auto()
-    """History that only sharpens a finding, or its fix."""
+    """These three can be hidden by another fault, which `hides` names."""
     HISTORY = auto()
-    """History or ages without which faults are missed."""
-    CLOCK = auto()
+    """History or ages. Where they are missing, a suppression of the rule is not called unused."""
     FINDINGS = auto()
     """Those of the other rules, which the engine passes as a second argument."""
 
 
-FRONTMATTER, DATA, INDEXED, LISTING, TARGETS, MANIFESTS, SOURCE, RENAMES, HISTORY, CLOCK, FINDINGS = Evidence
+FRONTMATTER, DATA, INDEXED, HISTORY, FINDINGS = Evidence
 
 
 class Scope(Enum):

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from memlint.model.pages import Page
-from memlint.parse.claims.mentions import has_extension
+from memlint.parse.plain_paths import has_extension
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place, Presence
 

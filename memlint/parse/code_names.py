@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from memlint.parse.claims.mentions import has_extension
 from memlint.parse.document import Document, Span, fact, records
 from memlint.parse.markdown import code_spans
+from memlint.parse.plain_paths import has_extension
 from memlint.patterns import regex
 
 MIN_NAME_LENGTH = 3

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memlint.parse.claims.shell import ELSEWHERE, SHELL_LANGUAGES
 from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import code_blocks, code_spans
+from memlint.parse.shell import ELSEWHERE, SHELL_LANGUAGES
 from memlint.patterns import regex
 
 MAX_COMMAND_LENGTH = 500

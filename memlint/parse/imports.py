@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from memlint.parse.claims.mentions import CLOSING_PUNCTUATION, MAX_PATH_LENGTH
 from memlint.parse.document import MASK, Document, Span, masked, records, view
 from memlint.parse.markdown import Link, enclosing, items, links, paragraphs, prose, words
+from memlint.parse.plain_paths import CLOSING_PUNCTUATION, MAX_PATH_LENGTH
 from memlint.patterns import regex
 
 MAX_SPACES = 6

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from memlint.parse.claims.mentions import has_extension, mentions
 from memlint.parse.document import Document, Span, records
 from memlint.parse.drawings import drawings
 from memlint.parse.markdown import code_blocks, code_spans, items, paragraphs, starting_in, tables, words
+from memlint.parse.plain_paths import has_extension, mentions
 from memlint.patterns import regex
 
 MIN_NAMES = 3

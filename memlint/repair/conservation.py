@@ -14,8 +14,6 @@ from memlint.model.changes import Append, Change, DropCopy, Insert, Move, Regene
 from memlint.model.project import Project
 from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
-from memlint.parse.claims.mentions import mentions
-from memlint.parse.claims.shell import shell_paths
 from memlint.parse.code_names import names
 from memlint.parse.commands import commands
 from memlint.parse.document import Document, Span, apply_edits, view
@@ -24,8 +22,10 @@ from memlint.parse.frontmatter import property_links
 from memlint.parse.imports import import_candidates
 from memlint.parse.markdown import Link, code_blocks, enclosing, links, starting_in
 from memlint.parse.memory_links import memory_links
+from memlint.parse.plain_paths import mentions
 from memlint.parse.quoting import quote
 from memlint.parse.residue import leaked_tags
+from memlint.parse.shell import shell_paths
 from memlint.parse.suppressions import suppressions
 from memlint.parse.units import LIST_MARKER, continues, is_opaque, obstacle
 from memlint.patterns import regex

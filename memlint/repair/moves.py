@@ -10,11 +10,11 @@ from memlint.model.project import Project
 from memlint.model.references import split_target
 from memlint.model.spelling import name_span, respell_link, respell_path
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import mentions
-from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
+from memlint.parse.plain_paths import mentions
 from memlint.parse.quoting import quote
+from memlint.parse.shell import shell_paths
 from memlint.repair.edits import readable
 from memlint.repair.relocation import is_a_record, placed_links, retargets
 from memlint.repair.writes import Write, edited

@@ -11,9 +11,9 @@ from memlint.model.references import split_target
 from memlint.model.spelling import name_span, respell_link, spell_target
 from memlint.model.store import Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
-from memlint.parse.claims.mentions import mentions
 from memlint.parse.document import Document, Span, apply_edits
 from memlint.parse.markdown import Link, enclosing, starting_in
+from memlint.parse.plain_paths import mentions
 from memlint.parse.quoting import quote
 from memlint.parse.units import is_quoted
 from memlint.tree import paths

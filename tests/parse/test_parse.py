@@ -13,7 +13,6 @@ from memlint.claims.wording import says_absent
 from memlint.errors import UnreadableError
 from memlint.parse import markdown
 from memlint.parse.block_parser import parse_blocks, plain_parser
-from memlint.parse.claims.mentions import mentions
 from memlint.parse.commands import commands
 from memlint.parse.data.json_data import relaxed_json, strict_json
 from memlint.parse.data.yaml_data import parse_yaml
@@ -25,6 +24,7 @@ from memlint.parse.frontmatter import fields
 from memlint.parse.imports import import_candidates
 from memlint.parse.inline import InlineScanner
 from memlint.parse.library import parse
+from memlint.parse.plain_paths import mentions
 from memlint.parse.secrets import secrets
 from memlint.parse.suppressions import suppressions
 from memlint.systems.cog import syntax as cog

@@ -11,11 +11,11 @@ from memlint.model.changes import SAFE
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import has_extension
 from memlint.parse.commands import commands
 from memlint.parse.document import Span
 from memlint.parse.invocations import EVERY_PACKAGE, Invocation, invocation_of
 from memlint.parse.manifests import FORMATS
+from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
 from memlint.tree import paths
 from memlint.tree.base import Snapshot

@@ -8,9 +8,9 @@ from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import has_extension
 from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import code_spans, words
+from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree.base import Snapshot

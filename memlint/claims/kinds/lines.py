@@ -9,10 +9,10 @@ from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import has_extension, mentions
 from memlint.parse.code.declarations import declarations
 from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import code_spans, enclosing, paragraphs, starting_in
+from memlint.parse.plain_paths import has_extension, mentions
 from memlint.parse.quoting import count, quote
 from memlint.patterns import regex
 from memlint.tree.base import Snapshot

@@ -13,10 +13,10 @@ from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.spelling import respell_path
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import Mention, has_extension, may_be_made_up, mentions
-from memlint.parse.claims.shell import shell_paths
 from memlint.parse.markdown import code_spans, enclosing
+from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import count, quote
+from memlint.parse.shell import shell_paths
 from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Presence, Snapshot

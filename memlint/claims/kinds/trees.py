@@ -12,9 +12,9 @@ from memlint.model.drawn import drawn_places, possible_tops
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, Step, advice, example, rule
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import has_extension, may_be_made_up
 from memlint.parse.dates import parse_date
 from memlint.parse.drawings import Drawing, Entry, drawings
+from memlint.parse.plain_paths import has_extension, may_be_made_up
 from memlint.parse.quoting import quote
 from memlint.tree import paths
 from memlint.tree.base import Place, Snapshot

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 
 from memlint.model.loading.terms import ImportSyntax
-from memlint.parse.claims.mentions import has_extension, is_placeholder
 from memlint.parse.document import is_markdown
 from memlint.parse.imports import import_candidates, with_spaces
 from memlint.parse.library import Documents
 from memlint.parse.markdown import Link
+from memlint.parse.plain_paths import has_extension, is_placeholder
 from memlint.tree import paths
 from memlint.tree.base import Place, Tree
 

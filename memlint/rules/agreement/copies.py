@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memlint.claims.records import Tense, tense_of_place
 from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.pages import Page, Role
-from memlint.model.rule import LISTING, NOTICE, Fault, Related, Step, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
@@ -84,7 +84,7 @@ class Copy(NamedTuple):
         return paragraphs(self.page.document)[self.number].span
 
 
-@rule("duplicate-content", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEDUPLICATE, reads=LISTING, hooks=(drop_copies,))
+@rule("duplicate-content", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEDUPLICATE, hooks=(drop_copies,))
 @advice("Keep one copy and link to it, so that the two cannot come to disagree.")
 @example(
     bad={"memory-bank/kiln.md": _TIP, "memory-bank/supplies.md": _TIP},
@@ -201,7 +201,7 @@ class _List(NamedTuple):
         return min(self.entries.values())
 
 
-@rule("content-drift", NOTICE, reads=LISTING)
+@rule("content-drift", NOTICE)
 @advice("Make the lists agree, or keep one and link to it.")
 @example(
     bad={

@@ -5,7 +5,7 @@ from functools import singledispatch
 
 from memlint.model.changes import HOUSEKEEPING, SAFE, Fix
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
+from memlint.model.rule import NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document
 from memlint.parse.expiry import Expiry, expiries
@@ -24,7 +24,7 @@ def retire(store: Store, page: Page, expiry: Expiry) -> Fix | None:
     return None
 
 
-@rule("expired-entry", WARNING, fixes=(SAFE, HOUSEKEEPING), step=Step.PRUNE, reads=CLOCK, hooks=(retire,))
+@rule("expired-entry", WARNING, fixes=(SAFE, HOUSEKEEPING), step=Step.PRUNE, hooks=(retire,))
 @advice("Give the entry a new date if it still holds. Otherwise strike it through or remove it.")
 @example(
     bad={"CLAUDE.md": "- Use the side door (until 2026-05)\n"},

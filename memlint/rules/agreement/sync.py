@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from memlint.model.project import Project
-from memlint.model.rule import LISTING, NOTICE, SOURCE, WARNING, Fault, advice, example, normalised, rule
+from memlint.model.rule import NOTICE, WARNING, Fault, advice, example, normalised, rule
 from memlint.model.store import Store
 from memlint.parse.anchors import loose_title
-from memlint.parse.claims.mentions import has_extension, is_placeholder, mentions
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import code_spans, enclosing, headings, items, paragraphs, section, starting_in, tables
 from memlint.parse.outline import outer_items
+from memlint.parse.plain_paths import has_extension, is_placeholder, mentions
 from memlint.parse.quoting import quote
 from memlint.parse.secrets import redact, secret_values
 from memlint.patterns import regex
@@ -22,7 +22,7 @@ _SYNTAX = "Name two files of the workspace in backticks, each as `path` or `path
 _OVERRIDES_FOLDER = regex(r"|references|skills/[^/]+/references")
 
 
-@rule("sync-mismatch", WARNING, reads=LISTING | SOURCE)
+@rule("sync-mismatch", WARNING)
 @advice("Make the two agree, or remove the declaration.")
 @example(
     bad={

@@ -6,19 +6,7 @@ from functools import singledispatch
 from memlint.model.changes import SAFE, Fix, Insert
 from memlint.model.loading.imports import accepts
 from memlint.model.loading.terms import UNREADABLE, ImportSyntax, Load, When
-from memlint.model.rule import (
-    ERROR,
-    FRONTMATTER,
-    LISTING,
-    NOTICE,
-    RENAMES,
-    WARNING,
-    Fault,
-    Scope,
-    advice,
-    example,
-    rule,
-)
+from memlint.model.rule import ERROR, FRONTMATTER, NOTICE, WARNING, Fault, Scope, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document
 from memlint.parse.imports import is_in_html
@@ -36,7 +24,7 @@ def left_behind(store: Store) -> Iterable[Fault]:
     return ()
 
 
-@rule("file-not-loaded", WARNING, reads=LISTING | FRONTMATTER | RENAMES, scope=Scope.STORE, hooks=(left_behind,))
+@rule("file-not-loaded", WARNING, reads=FRONTMATTER, scope=Scope.STORE, hooks=(left_behind,))
 @advice("Do what the message says, or move the file away if no agent needs it.")
 @example(bad={"claude.md": "Wedge the clay.\n"}, good={"claude.md": None, "CLAUDE.md": "Wedge the clay.\n"})
 def file_not_loaded(store: Store) -> Iterator[Fault]:
@@ -79,7 +67,7 @@ def _is_reached_otherwise(store: Store, load: Load) -> bool:
     )
 
 
-@rule("import-not-loaded", WARNING, fixes=(SAFE,), reads=LISTING)
+@rule("import-not-loaded", WARNING, fixes=(SAFE,))
 @advice("Put white space around the import, or put it in backticks if it is only a mention.")
 @example(
     bad={"CLAUDE.md": "Fire slowly (@firing.md).\n", "firing.md": "Cool overnight.\n"},

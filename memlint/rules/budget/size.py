@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import singledispatch
 
 from memlint.model.loading.cuts import LIMITS
-from memlint.model.rule import ERROR, LISTING, NOTICE, WARNING, Fault, advice, example, rule
+from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.rules.samples import AGENT, numbered
 
@@ -15,7 +15,7 @@ def cuts(store: Store) -> Iterable[Fault]:
     return ()
 
 
-@rule("truncated-memory", ERROR, reads=LISTING)
+@rule("truncated-memory", ERROR)
 @advice("Shorten the file, and move detail into files that it links to.")
 @example(
     bad={f"{AGENT}/MEMORY.md": numbered("- Shelf {} is full.", 201)},

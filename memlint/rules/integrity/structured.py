@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.loading.terms import Client
 from memlint.model.pages import Page
-from memlint.model.rule import DATA, ERROR, FRONTMATTER, LISTING, NOTICE, WARNING, Fault, Related, advice, example, rule
+from memlint.model.rule import DATA, ERROR, FRONTMATTER, NOTICE, WARNING, Fault, Related, advice, example, rule
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit, yaml_string
 from memlint.parse.data.json_data import json_error
@@ -222,7 +222,7 @@ def invalid_json(store: Store) -> Iterator[Fault]:
             yield Fault(page.path, span, f"the file is not valid JSON: {problem}; mend it or restore a backup")
 
 
-@rule("schema-violation", WARNING, reads=FRONTMATTER | DATA | LISTING, hooks=(schema_violations,))
+@rule("schema-violation", WARNING, reads=FRONTMATTER | DATA, hooks=(schema_violations,))
 @advice("Give the value the form that the message names.")
 @example(bad={**_INDEXED, _CLAY: TOPIC.replace("project", "gossip")}, good={_CLAY: TOPIC})
 def schema_violation(store: Store) -> Iterator[Fault]:

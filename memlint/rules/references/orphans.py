@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import singledispatch
 
 from memlint.model.changes import SAFE
-from memlint.model.rule import INDEXED, LISTING, RENAMES, WARNING, Fault, Scope, Step, advice, example, rule
+from memlint.model.rule import INDEXED, WARNING, Fault, Scope, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.rules.samples import AGENT, TOPIC
 
@@ -19,7 +19,7 @@ def orphans(store: Store) -> Iterable[Fault]:
     WARNING,
     fixes=(SAFE,),
     step=Step.INDEX,
-    reads=INDEXED | LISTING | RENAMES,
+    reads=INDEXED,
     scope=Scope.STORE,
     hooks=(orphans,),
     drawn_as="orphan",

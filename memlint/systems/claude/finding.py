@@ -6,11 +6,11 @@ from pathlib import PurePath
 from memlint.errors import MemlintError
 from memlint.model.project import Project
 from memlint.model.store import Store
-from memlint.parse.claims.mentions import mentions
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.document import Document, is_markdown
 from memlint.parse.frontmatter import values
 from memlint.parse.markdown import links
+from memlint.parse.plain_paths import mentions
 from memlint.parse.quoting import quote, quote_all
 from memlint.patterns import regex
 from memlint.systems.claude.store import INDEX, TOPIC_TYPES, ClaudeStore

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlint.model.changes import SAFE, Append, Fix, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import INDEXED, LISTING, NOTICE, WARNING, Fault, Related, Step, advice, example, rule
+from memlint.model.rule import INDEXED, NOTICE, WARNING, Fault, Related, Step, advice, example, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line
 from memlint.parse.frontmatter import text_value
@@ -49,7 +49,7 @@ def _unreachable(store: ClaudeStore) -> Iterator[Fault]:
         yield Fault(topic.path, None, message, fix=fix, related=related)
 
 
-@rule("missing-index", WARNING, fixes=(SAFE,), step=Step.INDEX, reads=LISTING, hides=INDEXED)
+@rule("missing-index", WARNING, fixes=(SAFE,), step=Step.INDEX, hides=INDEXED)
 @advice("Add a `MEMORY.md` with a pointer to each topic.")
 @example(bad={f"{AGENT}/clay.md": TOPIC}, good={f"{AGENT}/MEMORY.md": _POINTER})
 def missing_index(store: ClaudeStore) -> Iterator[Fault]:
@@ -103,7 +103,7 @@ def _pointer(store: ClaudeStore, topic: Page) -> str:
     return f"- [{name}]({target}){f' — {description}' if description else ''}\n"
 
 
-@rule("split-store", NOTICE, reads=LISTING)
+@rule("split-store", NOTICE)
 @advice("Merge the notes into the outer store, and start the agent from one folder.")
 @example(
     bad={f"{AGENT}/MEMORY.md": "Be brief.\n", f"web/{AGENT}/MEMORY.md": "Test the cart.\n"},

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from memlint.claims.records import Tense, tense_of_place
 from memlint.model.pages import Page
 from memlint.model.rule import NOTICE, Fault, Related, advice, example, rule
-from memlint.parse.claims.mentions import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.document import Document, Span, fact, masked
 from memlint.parse.markdown import enclosing, links, paragraphs, prose, tables, words
+from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import quote, quote_all
 from memlint.patterns import regex
 from memlint.rules.samples import AGENT

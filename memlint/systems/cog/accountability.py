@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, NOTICE, WARNING, Fault, advice, example, normalised, rule
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, normalised, rule
 from memlint.parse.dates import months_before
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
@@ -55,7 +55,7 @@ def next_step(store: CogStore, action: Action) -> str:
     return f"do it or move its due date of {due}" if due < store.project.today else f"start it before {due}"
 
 
-@rule("cog-stale-action", NOTICE, reads=HISTORY | CLOCK)
+@rule("cog-stale-action", NOTICE, reads=HISTORY)
 @advice("Do it, reschedule it, or mute it with `<!-- muted: reason -->`.")
 @example(bad=cog_files(action_items=_ACTION.format("2026-05-01")), good=_RECENT)
 def stale_action(store: CogStore, *, max_age_days: int = 14) -> Iterator[Fault]:
@@ -68,7 +68,7 @@ def stale_action(store: CogStore, *, max_age_days: int = 14) -> Iterator[Fault]:
             yield found.fault(f"has been open for {age} days; {next_step(store, found.action)}")
 
 
-@rule("cog-escalated-action", WARNING, replaces=("cog-stale-action",), reads=HISTORY | CLOCK)
+@rule("cog-escalated-action", WARNING, replaces=("cog-stale-action",), reads=HISTORY)
 @advice("Decide now: do it, drop it, or mute it with `<!-- muted: reason -->`.")
 @example(bad=cog_files(action_items=_ACTION.format("2025-10-01")), good=_RECENT)
 def escalated_action(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fault]:
@@ -95,7 +95,7 @@ def last_activity(store: CogStore) -> dict[Domain, tuple[date, Page]]:
     return newest
 
 
-@rule("cog-dormant-domain", NOTICE, reads=CLOCK)
+@rule("cog-dormant-domain", NOTICE)
 @advice("Take the domain up again, shelve it, or close it.")
 @example(
     bad=cog_files(observations="- 2026-03-02 [garden]: Sowed peas\n"),

@@ -8,7 +8,7 @@ from memlint.model.changes import HOUSEKEEPING, Fix, Insert, withheld
 from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
 from memlint.model.references import split_target
-from memlint.model.rule import LISTING, NOTICE, RENAMES, Fault, Related, Step, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.writing import insert_lines
 from memlint.parse.anchors import loose_title
 from memlint.parse.document import Span, masked
@@ -149,7 +149,7 @@ def _targets(store: CogStore) -> Iterator[_Target]:
         yield from (_Target("task", text, page.path, "", page.path) for text in texts)
 
 
-@rule("cog-unlinked-mention", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE, reads=LISTING | RENAMES)
+@rule("cog-unlinked-mention", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
 @advice("Add a wiki-link at the end of the line.")
 @example(
     bad=cog_files(entities=_PEOPLE, garden="- North Apiary lent us a ladder\n"),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Regenerate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_line
 from memlint.parse.dates import DATE, make_date, months_before, parse_date
 from memlint.parse.document import Document
@@ -142,7 +142,7 @@ def _sections(store: CogStore) -> dict[str, list[str]]:
     return {name: [f"- {line}" for line in own] for name, own in zip(BRIDGE_SECTIONS, lines, strict=True)}
 
 
-@rule("cog-bridge", NOTICE, fixes=(HOUSEKEEPING,), step=Step.TIDY, is_chore=True, reads=HISTORY | CLOCK)
+@rule("cog-bridge", NOTICE, fixes=(HOUSEKEEPING,), step=Step.TIDY, is_chore=True, reads=HISTORY)
 @advice("Run `memlint fix --housekeeping`.")
 def rewrite_bridge(store: CogStore) -> Iterator[Fault]:
     """The bridge no longer says what needs attention."""

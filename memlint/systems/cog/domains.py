@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from memlint.model.rule import LISTING, NOTICE, Fault, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, advice, example, rule
 from memlint.parse.data.nodes import string_or_empty
 from memlint.parse.data.yaml_data import yaml_file
 from memlint.parse.document import Span
@@ -15,7 +15,7 @@ from memlint.tree.base import Presence
 _DECLARED = "domains:\n  - id: home\n    path: {}\n"
 
 
-@rule("cog-missing-domain", NOTICE, reads=LISTING)
+@rule("cog-missing-domain", NOTICE)
 @advice("Correct the path, create the folder, or remove the domain.")
 @example(
     bad={**cog_files(garden="# Garden\n"), "memory/domains.yml": _DECLARED.format("house")},

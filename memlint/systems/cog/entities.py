@@ -7,7 +7,7 @@ from functools import cache
 from memlint.model.changes import HOUSEKEEPING, SAFE, Fix, Insert, Relocate, Spot, withheld
 from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page, Role
-from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Step, advice, example, normalised, rule
+from memlint.model.rule import NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import origin
 from memlint.parse.dates import months_before
 from memlint.parse.document import Span
@@ -62,7 +62,7 @@ def _strike(store: CogStore, page: Page, expiry: Expiry) -> Fix:
     return Fix(SAFE, f"strike {quote(document[fact], 60)}", tuple(Insert(page.path, offset, "~~") for offset in fact))
 
 
-@rule("cog-inactive-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@rule("cog-inactive-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Move the entry to the glacier and leave its heading, or update `status:` and `last:`.")
 @example(bad=cog_files(entities=_ENTRY.format("Keeps six hives\n", "inactive")), good=_TIDY)
 def inactive_entity(store: CogStore, *, max_age_months: int = 6) -> Iterator[Fault]:
@@ -122,7 +122,7 @@ def _archive(store: CogStore, page: Page, going: list[Entity]) -> Fix:
     return Fix(HOUSEKEEPING, f"archive {quote_all((e.name for e in going), 50)}", tuple(with_stubs), destination)
 
 
-@rule("cog-long-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=LISTING)
+@rule("cog-long-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Keep the key facts and the status line, and move the rest to a file linked with `→ [[file]]`.")
 @example(bad=cog_files(entities=_ENTRY.format("Keeps six hives\nGrows quinces\nSings bass\n", "active")), good=_TIDY)
 def long_entity(store: CogStore, *, max_lines: int = 3, max_lines_without_thread: int = 5) -> Iterator[Fault]:

@@ -6,7 +6,7 @@ from datetime import date
 
 from memlint.model.changes import HOUSEKEEPING, Change, Fix, Insert, Regenerate, Relocate, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, NOTICE, Fault, Step, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, Step, advice, example, rule
 from memlint.model.writing import origin, slug, yaml_string
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span
@@ -89,7 +89,7 @@ def _primary_tag(store: CogStore, observation: Observation, domain: Domain) -> s
     return slug("".join((tags[1:] if is_work and tags[:1] == ["work"] and tags[1:] else tags)[:1])) or "untagged"
 
 
-@rule("cog-observation-overflow", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@rule("cog-observation-overflow", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Move the oldest to the glacier, by primary tag.")
 @example(
     bad=cog_files(observations=numbered("- 2026-06-10 [garden]: Watered bed {}", 51)),
@@ -123,7 +123,7 @@ def observation_overflow(store: CogStore, *, max_entries: int = 50) -> Iterator[
         yield Fault(page.path, None, f"the log has {len(every)} observations, over the limit of {max_entries}", fix=fix)
 
 
-@rule("cog-done-overflow", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@rule("cog-done-overflow", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Move them to the glacier.")
 @example(
     bad=cog_files(action_items=numbered("- [x] Errand {} (done 2026-06-02)", 11)),

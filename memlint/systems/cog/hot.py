@@ -7,20 +7,7 @@ from functools import cache
 
 from memlint.model.changes import HOUSEKEEPING, DropCopy, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page, Role
-from memlint.model.rule import (
-    CLOCK,
-    HISTORY,
-    NOTICE,
-    RENAMES,
-    WARNING,
-    Fault,
-    Related,
-    Step,
-    advice,
-    example,
-    normalised,
-    rule,
-)
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, Related, Step, advice, example, normalised, rule
 from memlint.model.writing import origin
 from memlint.parse.document import Span
 from memlint.parse.expiry import expiries
@@ -96,12 +83,7 @@ def hot_resolved(store: CogStore) -> Iterator[Fault]:
             yield _fault(store, page, item, "is resolved", doubt)
 
 
-@rule(
-    "cog-hot-past-event",
-    NOTICE,
-    replaces=("cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"),
-    reads=RENAMES | CLOCK,
-)
+@rule("cog-hot-past-event", NOTICE, replaces=("cog-hot-duplicate", "cog-hot-stale", "cog-hot-low-signal"))
 @advice(_PRUNE)
 @example(bad=cog_files(hot_memory="- Choir concert on 2026-06-10\n"), good=_FRESH)
 def hot_past_event(store: CogStore) -> Iterator[Fault]:
@@ -171,7 +153,7 @@ def hot_duplicate(store: CogStore) -> Iterator[Fault]:
             yield fault._replace(related=(home,), replaces_in=(home, Related(page.path, item.text_span, "")))
 
 
-@rule("cog-hot-stale", NOTICE, replaces=("cog-hot-low-signal",), reads=HISTORY | CLOCK)
+@rule("cog-hot-stale", NOTICE, replaces=("cog-hot-low-signal",), reads=HISTORY)
 @advice("Move it to the file where it belongs for good, or to `observations.md`.")
 @example(earlier=cog_files(hot_memory="- Learning the accordion\n"), bad=cog_files(), good=_FRESH)
 def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
@@ -216,7 +198,7 @@ def hot_low_signal(store: CogStore) -> Iterator[Fault]:
 _PRUNING_ORDER = (hot_resolved, hot_past_event, hot_duplicate, hot_stale, hot_low_signal)
 
 
-@rule("cog-hot-length", WARNING, fixes=(HOUSEKEEPING,), step=Step.PRUNE, reads=RENAMES | CLOCK)
+@rule("cog-hot-length", WARNING, fixes=(HOUSEKEEPING,), step=Step.PRUNE)
 @advice("Move what is resolved, past or idle to `observations.md`.")
 @example(bad=cog_files(hot_memory=numbered("- Errand {} — DONE", 50)), good=_FRESH)
 def hot_length(store: CogStore, *, max_lines: int = 49) -> Iterator[Fault]:

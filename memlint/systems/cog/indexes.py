@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memlint.model.changes import SAFE, Append, Change, Doubt, Fix, Insert, Regenerate, Spot
 from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
-from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
+from memlint.model.rule import NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, table_row
 from memlint.parse.document import Span
 from memlint.parse.frontmatter import text_value, values, written_key
@@ -149,7 +149,7 @@ def _domain_index(store: CogStore, domain: Domain) -> _Index:
     )
 
 
-@rule("cog-stale-index", NOTICE, fixes=(SAFE,), step=Step.INDEX, reads=LISTING | RENAMES | CLOCK)
+@rule("cog-stale-index", NOTICE, fixes=(SAFE,), step=Step.INDEX)
 @advice("Rebuild it with `memlint fix`.")
 @example(
     bad=cog_files(garden="<!-- L0: What grows where -->\n"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlint.model.loading.scopes import matcher
 from memlint.model.loading.terms import Load
-from memlint.model.rule import FRONTMATTER, LISTING, TARGETS, WARNING, Fault, advice, example, rule
+from memlint.model.rule import FRONTMATTER, WARNING, Fault, advice, example, rule
 from memlint.parse.globs import expand_braces, literal_prefix
 from memlint.parse.quoting import quote
 from memlint.systems.instructions.store import InstructionsStore
@@ -14,7 +14,7 @@ from memlint.tree.base import Presence, Tree
 _RULE = '---\npaths:\n  - "{}"\n---\nPrefer small functions.\n'
 
 
-@rule("dead-glob", WARNING, reads=FRONTMATTER | LISTING | TARGETS)
+@rule("dead-glob", WARNING, reads=FRONTMATTER)
 @advice("Correct the pattern, or remove it. Claude Code matches as gitignore does, so `./` matches nothing.")
 @example(
     bad={".claude/rules/style.md": _RULE.format("lib/**/*.py"), "src/kiln.py": "CONE = 6\n"},

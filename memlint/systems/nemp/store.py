@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from memlint.model.pages import Page, Role
-from memlint.model.rule import CLOCK, DATA, LISTING, Scope, rule
+from memlint.model.rule import DATA, Scope, rule
 from memlint.model.store import Store
 from memlint.parse.data.json_data import json_error, strict_json
 from memlint.parse.data.nodes import Node, as_mapping
@@ -125,5 +125,5 @@ def _store_schema(store: NempStore, page: Page) -> Iterable[Violation]:
     return violations(_SCHEMAS[page.name], root) if root else ()
 
 
-nemp_rule = partial(rule, reads=DATA | LISTING | CLOCK, scope=Scope.STORE)
+nemp_rule = partial(rule, reads=DATA, scope=Scope.STORE)
 """Each compares some file with `memories.json`."""

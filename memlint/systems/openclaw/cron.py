@@ -3,24 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from memlint.model.pages import Page
-from memlint.model.rule import (
-    DATA,
-    LISTING,
-    NOTICE,
-    RENAMES,
-    TARGETS,
-    WARNING,
-    Blocks,
-    Fault,
-    Scope,
-    advice,
-    example,
-    rule,
-)
-from memlint.parse.claims.mentions import has_extension, is_placeholder
+from memlint.model.rule import DATA, NOTICE, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.parse.data.json_data import relaxed_json
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.data.schema import Violation, violations
+from memlint.parse.plain_paths import has_extension, is_placeholder
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.rules.integrity.structured import json_problem, schema_violations
@@ -38,7 +25,7 @@ _USUAL_FOLDERS = ("memory", "projects", "scripts", "skills", "tools")
 _CHANGES_FOLDER = regex(r"\bcd [\"']?(?![^\s]*/workspace/?(?:[\s\"']|$))")
 
 
-@rule("openclaw-cron-path", WARNING, reads=DATA | LISTING | TARGETS | RENAMES, scope=Scope.STORE, drawn_as="dead")
+@rule("openclaw-cron-path", WARNING, reads=DATA, scope=Scope.STORE, drawn_as="dead")
 @advice("Correct the path in the job's prompt, or disable the job.")
 @example(
     bad={**_WORKING, "cron/jobs.json": _JOBS.format("projects/budget.md", "ok")},

@@ -8,10 +8,10 @@ from functools import cached_property
 from memlint.model.pages import Page, Role
 from memlint.model.references import Reference
 from memlint.parse.attachments import definitions
-from memlint.parse.claims.mentions import find_paths, is_placeholder, mentions
 from memlint.parse.document import Document, Span, rare_fact
 from memlint.parse.globs import literal_prefix
 from memlint.parse.markdown import enclosing, headings, links, section, starting_in
+from memlint.parse.plain_paths import find_paths, is_placeholder, mentions
 from memlint.systems.openclaw.jobs import Job
 from memlint.systems.openclaw.schedule import Schedule
 from memlint.systems.openclaw.workspace import Workspace

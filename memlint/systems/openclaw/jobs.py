@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from memlint.parse.claims.mentions import find_paths
 from memlint.parse.data.nodes import Node, as_mapping, string_or_empty
 from memlint.parse.document import Span
+from memlint.parse.plain_paths import find_paths
 from memlint.patterns import regex
 
 JOBS, STATE = "jobs.json", "jobs-state.json"

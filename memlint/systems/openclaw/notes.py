@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Doubt, Fix, Move, Relocate, Spot, withheld
 from memlint.model.pages import Page, Role
-from memlint.model.rule import CLOCK, LISTING, NOTICE, Fault, Related, Step, advice, example, normalised, rule
+from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, slug
 from memlint.parse.anchors import loose_title
@@ -33,7 +33,7 @@ def _unarchived(store: OpenClawStore) -> list[tuple[date, Page]]:
     return [(day, page) for day, page in store.daily_notes if page.role is Role.JOURNAL]
 
 
-@rule("openclaw-old-notes", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=LISTING | CLOCK)
+@rule("openclaw-old-notes", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Move them to `memory/archive/`.")
 @example(
     bad={**WORKSPACE, "memory/2026-05-02.md": "- Sowed peas\n"},
@@ -116,7 +116,7 @@ def _topic_sections(store: OpenClawStore, day: date, page: Page) -> Iterator[_Se
                 yield _Section(day, page, heading, Span(start, body.start + len(text)))
 
 
-@rule("openclaw-split-topic", NOTICE, fixes=(HOUSEKEEPING,), step=Step.MERGE, reads=LISTING)
+@rule("openclaw-split-topic", NOTICE, fixes=(HOUSEKEEPING,), step=Step.MERGE)
 @advice("Gather the sections in one file of `memory/`, and link to it from the notes.")
 @example(
     bad={**WORKSPACE, **{f"memory/2026-06-{day}.md": _HEATER.format(day) for day in (12, 13, 14)}},
@@ -176,7 +176,7 @@ def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
     )
 
 
-@rule("openclaw-finished-entry", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE, reads=CLOCK)
+@rule("openclaw-finished-entry", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE)
 @advice("Move it to `memory/archive/`.")
 @example(
     bad={**WORKSPACE, "MEMORY.md": "- [ ] Oil the gate\n- [x] Mend the hose\n"},

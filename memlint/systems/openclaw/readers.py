@@ -14,11 +14,11 @@ from memlint.model.pages import Page, Role
 from memlint.model.references import Reference
 from memlint.model.store import Store
 from memlint.parse.attachments import html_links
-from memlint.parse.claims.shell import shell_paths
 from memlint.parse.document import masked
 from memlint.parse.drawings import drawings
 from memlint.parse.markdown import comments, enclosing
 from memlint.parse.quoting import quote
+from memlint.parse.shell import shell_paths
 from memlint.parse.units import is_quoted
 from memlint.patterns import regex
 from memlint.systems.openclaw.schedule import Schedule

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memlint.model.changes import HOUSEKEEPING, Append, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page
 from memlint.model.references import Reference
-from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, normalised, rule
+from memlint.model.rule import HISTORY, NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, origin
 from memlint.parse.anchors import loose_title
@@ -32,7 +32,7 @@ def _idle_days(store: OpenClawStore, page: Page) -> int:
     return store.project.days_since(store.graph.last_changed.get(page.path, store.project.today))
 
 
-@rule("openclaw-promote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PROMOTE, reads=LISTING | RENAMES | CLOCK)
+@rule("openclaw-promote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PROMOTE)
 @advice("Give the file a line in `MEMORY.md`.")
 @example(
     bad={**_POND, **{f"memory/2026-06-{day}.md": "- Skimmed the [pond](pond.md)\n" for day in (12, 13, 14)}},
@@ -67,7 +67,7 @@ def _summary_line(store: OpenClawStore, page: Page) -> str:
     return f"{_pointer(store, page)}{f' — {escaped_line(summary)}' if summary else ''}\n"
 
 
-@rule("openclaw-demote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEMOTE, reads=LISTING | HISTORY | CLOCK)
+@rule("openclaw-demote", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEMOTE, reads=HISTORY)
 @advice("Move the item into the file that it points to, and leave only the link.")
 @example(
     earlier={**_POND, "MEMORY.md": "# Memory\n\n- The [pond](memory/pond.md) was relined with clay\n"},
@@ -133,7 +133,7 @@ def _is_bare(document: Document, item: Item, reference: Reference, pointer: str)
     fixes=(HOUSEKEEPING,),
     step=Step.DEMOTE,
     replaces=("orphan-file",),
-    reads=LISTING | HISTORY | CLOCK,
+    reads=HISTORY,
     drawn_as="orphan",
 )
 @advice("Move the file to `memory/archive/`, or refer to it from a live file.")

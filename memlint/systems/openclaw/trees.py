@@ -6,7 +6,7 @@ from memlint.claims.kinds.trees import redraw
 from memlint.model.changes import HOUSEKEEPING, Fix, Insert, Relocate
 from memlint.model.drawn import drawn_places
 from memlint.model.pages import Page
-from memlint.model.rule import LISTING, NOTICE, Fault, Step, advice, rule
+from memlint.model.rule import NOTICE, Fault, Step, advice, rule
 from memlint.model.store import Store
 from memlint.parse.document import Span, apply_edits
 from memlint.parse.drawings import Drawing, Entry, drawings
@@ -48,7 +48,7 @@ def _redraw(store: OpenClawStore, page: Page, drawing: Drawing, missing: Sequenc
     return Fix(HOUSEKEEPING, reason, (change,), spot.path)
 
 
-@rule("openclaw-tree", NOTICE, fixes=(HOUSEKEEPING,), step=Step.REDRAW, is_chore=True, reads=LISTING)
+@rule("openclaw-tree", NOTICE, fixes=(HOUSEKEEPING,), step=Step.REDRAW, is_chore=True)
 @advice("Run `memlint fix --housekeeping`.")
 def draw_new_files(store: OpenClawStore) -> Iterator[Fault]:
     """The tree in `MEMORY.md` lacks what this run has created."""

@@ -7,20 +7,7 @@ from datetime import date
 from memlint.model.changes import HOUSEKEEPING, SAFE, Append, Change, Fix, Relocate, Spot, withheld
 from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
-from memlint.model.rule import (
-    CLOCK,
-    ERROR,
-    LISTING,
-    NOTICE,
-    WARNING,
-    Fault,
-    Related,
-    Step,
-    advice,
-    example,
-    normalised,
-    rule,
-)
+from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, Related, Step, advice, example, normalised, rule
 from memlint.model.writing import escaped_line, insert_lines, new_table
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import code_blocks, enclosing, find_heading
@@ -48,7 +35,7 @@ _ADVICE = {
 }
 
 
-@rule("vault-missing-context", ERROR, reads=LISTING)
+@rule("vault-missing-context", ERROR)
 @advice("Give the project a `_context.md`, or move the folder out of `Projects/`.")
 @example(
     bad={**_HEALTHY, "Projects/wheel/Notes/Bearings.md": "Oil them.\n"},
@@ -157,7 +144,7 @@ def artifact_format(store: VaultStore) -> Iterator[Fault]:
             yield _fault(page, artifact, f"has {' and '.join(parts)}")
 
 
-@rule("vault-stale-artifact", WARNING, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=CLOCK)
+@rule("vault-stale-artifact", WARNING, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Review a critical row, resolve a volatile one, and move a settled one to `Decisions/`.")
 @example(bad=vault_context("`[D] Fire with gas` | critical | 2026-01-10"), good=_HEALTHY)
 def stale_artifact(
@@ -183,9 +170,7 @@ def stale_artifact(
             yield _fault(page, artifact, problem, fix)._replace(help=_ADVICE[priority])
 
 
-@rule(
-    "vault-dead-artifact", WARNING, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, replaces=("expired-entry",), reads=CLOCK
-)
+@rule("vault-dead-artifact", WARNING, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, replaces=("expired-entry",))
 @advice("Move the row to the project's `Decisions/` folder.")
 @example(bad=vault_context("`[D] Fire with wood` | superseded | 2026-06-01"), good=_HEALTHY)
 def dead_artifact(store: VaultStore) -> Iterator[Fault]:
@@ -223,7 +208,7 @@ def repeated_artifact(store: VaultStore, *, min_words: int = 3) -> Iterator[Faul
                 yield fault._replace(related=(Related(other.path, original.span, "the first copy"),))
 
 
-@rule("vault-dormant-seed", NOTICE, reads=CLOCK)
+@rule("vault-dormant-seed", NOTICE)
 @advice("Act on the idea, or drop it.")
 @example(bad=vault_context("`[S] Sell glaze` | settled | 2026-01-10"), good=_HEALTHY)
 def dormant_seed(store: VaultStore, *, max_age_days: int = 90) -> Iterator[Fault]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from memlint.model.changes import HOUSEKEEPING, Append, Change, Fix, Move, Spot, withheld
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, LISTING, NOTICE, RENAMES, Fault, Step, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, Step, advice, example, rule
 from memlint.model.writing import escaped_cell, insert_lines, new_table, row_of, slug, table_row
 from memlint.parse.document import Span
 from memlint.parse.frontmatter import fields, frontmatter, misplaced_frontmatter, text_value
@@ -28,7 +28,7 @@ _TYPE_IN_TITLE = regex(
 _DOCUMENT_INDEX = "Document Index"
 
 
-@rule("vault-inbox-item", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE, reads=LISTING | RENAMES | CLOCK)
+@rule("vault-inbox-item", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("File the note under its project, or give it `type` and `project` in its frontmatter.")
 @example(
     bad={**vault_context(), "_inbox/Door.md": "The kiln door sticks.\n"},

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from memlint.model.pages import Page
-from memlint.model.rule import CLOCK, HISTORY, LISTING, NOTICE, RENAMES, WARNING, Fault, advice, example, rule
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.parse.dates import DATE_PLACEHOLDER, UNCERTAIN_DATE, parse_date
 from memlint.parse.document import Span
 from memlint.parse.frontmatter import fields, text_value, written_key
@@ -34,7 +34,7 @@ def _is_hub(page: Page) -> bool:
     return bool(re.match(r"MOC(?![^\W_])", paths.basename(page.name)))
 
 
-@rule("vault-stale-draft", NOTICE, reads=HISTORY | CLOCK)
+@rule("vault-stale-draft", NOTICE, reads=HISTORY)
 @advice("Finish the note and mark it `active`, or mark it `archived`.")
 @example(
     bad={**vault_context(), "Knowledge/Ash.md": _DRAFT.format("draft")},
@@ -57,7 +57,7 @@ def stale_draft(store: VaultStore, *, max_age_days: int = 30) -> Iterator[Fault]
             yield Fault(page.path, span, f"the draft has not changed for {age} days, over the limit of {max_age_days}")
 
 
-@rule("vault-unlinked-note", NOTICE, reads=LISTING | RENAMES, drawn_as="orphan")
+@rule("vault-unlinked-note", NOTICE, drawn_as="orphan")
 @advice("Link the note from its project or a hub, or remove it.")
 @example(
     bad={**vault_context(), "Knowledge/Ash.md": "Sieve it twice.\n"}, good={"Knowledge/MOC — Glazes.md": "- [[Ash]]\n"}
@@ -76,7 +76,7 @@ def unlinked_note(store: VaultStore) -> Iterator[Fault]:
             yield Fault(page.path, None, f"{quote(paths.stem(page.name))} has no link in or out")
 
 
-@rule("vault-orphan-hub", NOTICE, reads=LISTING | RENAMES, drawn_as="orphan")
+@rule("vault-orphan-hub", NOTICE, drawn_as="orphan")
 @advice("Link to the hub from the `Related` section of the notes that it gathers.")
 @example(
     bad={**vault_context(), "Knowledge/MOC — Glazes.md": "Ash and tin.\n"},
@@ -92,7 +92,7 @@ def orphan_hub(store: VaultStore) -> Iterator[Fault]:
             yield Fault(page.path, None, f"no note links to the hub {quote(paths.stem(page.name))}")
 
 
-@rule("vault-expired-experiment", WARNING, reads=CLOCK)
+@rule("vault-expired-experiment", WARNING)
 @advice("Record the result and mark the experiment `archived`, or give it a new date.")
 @example(
     bad={**vault_context(), "Projects/kiln/Experiments/ash/_context.md": _EXPERIMENT.format("2026-05-01")},

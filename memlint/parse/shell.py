@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from memlint.parse.claims.mentions import Mention, find_paths
 from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import code_blocks
+from memlint.parse.plain_paths import Mention, find_paths
 from memlint.patterns import regex
 
 SHELL_LANGUAGES = frozenset(
