@@ -70,7 +70,9 @@ def _of_cells(document: Document, cells: Sequence[Span]) -> Iterator[Listing]:
         return
     found = (_LEADING_NAME.match(document.text, *cell) for cell in cells)
     names = [
-        (Span(*match.span(match.lastindex)), match[match.lastindex]) for match in found if match and match.lastindex
+        (Span(*match.span(match.lastindex)), match[match.lastindex])
+        for match in found
+        if match and match.lastindex and re.search(r"[`*./]", match[0])  # A plain word may be a name of anything.
     ]
     by_folder: dict[str, list[tuple[Span, str]]] = {}
     for span, name in names:
@@ -94,7 +96,8 @@ def counts(document: Document) -> Iterator[Count]:
         ):
             between = document.text[found.end() : folder.start - 1] or document.text[folder.end + 1 : found.start()]
             is_close = len(between) <= MAX_GAP and not re.search(r"[`;,\d]|\. ", between)
-            if is_close and not _ROUGHLY.search(text, max(found.start() - 20, 0), found.start()):
+            starts_a_list = found.start() < folder.start and ":" in between
+            if is_close and not starts_a_list and not _ROUGHLY.search(text, max(found.start() - 20, 0), found.start()):
                 word = found[1].lower()
                 number = int(word) if word.isdigit() else _NUMBER_WORDS.index(word) + MIN_NAMES
                 yield from [Count(*found.span(), number, folder.path)] if number >= MIN_NAMES else ()

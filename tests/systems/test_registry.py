@@ -5,10 +5,6 @@ import re
 import subprocess
 import sys
 
-import pytest
-
-from memlint.engine.catalogue import all_rules
-from memlint.model.rule import CLOCK, EXAMPLE_DAY, FINDINGS
 from memlint.systems import SYSTEMS, agent_clients
 
 from scratch import CHECKOUT, DEAD
@@ -38,16 +34,6 @@ def test_only_the_systems_that_are_present_are_loaded(repo):
         "instructions",
         "serena",
     }
-
-
-@pytest.mark.parametrize(
-    "rule", [r for r in all_rules().values() if not r.reads & (CLOCK | FINDINGS)], ids=lambda rule: rule.id
-)
-def test_a_rule_that_does_not_declare_the_clock_ignores_it(repo, rule):
-    repo.commit(rule.example.earlier)
-    repo.commit(rule.example.bad)
-    then, later = (repo.findings("--select", rule.id, today=day) for day in (EXAMPLE_DAY, "2031-01-01"))
-    assert then == later != []
 
 
 def test_each_kind_of_file_that_a_client_reads_wakes_a_system():

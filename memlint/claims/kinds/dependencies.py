@@ -1,9 +1,10 @@
 """The packages that notes name."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
-from memlint.claims.packages import Packages, exact_name
+from memlint.claims.packages import Packages, exact_name, is_a_sample
 from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
@@ -15,6 +16,17 @@ from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit
+
+LOCK_FILES = (
+    "package-lock.json",
+    "yarn.lock",
+    "pnpm-lock.yaml",
+    "bun.lock",
+    "uv.lock",
+    "poetry.lock",
+    "Cargo.lock",
+    "Gemfile.lock",
+)
 
 _IN_CODE = regex(r"`++(@?[A-Za-z][\w.:/-]{2,100}+)(?:\[[\w,-]++\])?(?:[@=>~^][^`]{1,20}+)?`++")
 _IN_PROSE = regex(
@@ -56,11 +68,14 @@ class Dependencies(Kind):
         return self._listed[name]
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
-        """A package of this repository, or a folder of that name, is no dependency that it could lose."""
+        """A folder of that name, or a package of this repository or of its scope, is there whatever manifests say."""
         contents = Packages.of(self.store).contents(tree)
         if manifests := contents.dependencies.get(claim.subject):
             return Reading(True, manifests)
-        is_own = claim.subject in contents.own_names or tree.ending_in(claim.subject.rpartition("/")[2])
+        scope = claim.subject.partition("/")[0]
+        is_own = any(name.partition("/")[0] == scope for name in contents.own_names) or tree.ending_in(
+            claim.subject.rpartition("/")[2]
+        )
         return UNDECIDED if is_own else Reading(False)
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
@@ -71,9 +86,15 @@ class Dependencies(Kind):
         assert broke
         sources, is_plain = self.store.codebase.sources, claim.subject.isalnum()
         is_in_use = is_plain and sources and any(sources.holders([claim.subject, claim.name]).values())
-        if is_in_use or Packages.of(self.store).any_unreadable(broke.then.files):
+        if is_in_use or self._is_locked(claim.subject) or Packages.of(self.store).any_unreadable(broke.then.files):
             return None
         return Account(f"{quote(claim.name)} is in no manifest now; it was removed from {quote(broke.then.files[0])}")
+
+    def _is_locked(self, name: str) -> bool:
+        """Whether a lock file has the package, which some other package then brings along."""
+        entry = re.compile(rb"(?im)(?:^\s*+[\"']?|name = \"|node_modules/)%b(?![\w./-])" % re.escape(name.encode()))
+        files = (path for lock in LOCK_FILES for path in self.tree.ending_in(lock) if not is_a_sample(path))
+        return any(entry.search(self.tree.content(path) or b"") for path in files)
 
 
 @rule("stale-dependency", WARNING, reads=HISTORY)
@@ -87,7 +108,7 @@ def stale_dependency(store: Store) -> Iterator[Fault]:
     """A note names a package that a manifest had, and that none has now.
 
     The name is exact, and stands in a code span, or in prose with a hyphen, a scope or a capital. A name of one word is
-    not judged while the code has that word, nor is the name of a folder or package of this repository. It is a warning
-    in a start-up file, a scoped rule or a skill, and a notice in a topic.
+    not judged while the code has that word, nor one that a lock file has, nor a folder or package of this repository. It
+    is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
     """
     return faults(store, Dependencies)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
-from memlint.claims.verdicts import faults
+from memlint.claims.verdicts import verdicts
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
@@ -152,8 +152,10 @@ def stale_inventory(store: Store) -> Iterator[Fault]:
     trails off, and a folder of dated or numbered files, are not judged. A count is judged only next to its folder's
     path. It is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
     """
-    told = set()
-    for fault in (*faults(store, Lists), *faults(store, Counts)):
-        if (fault.path, fault.message) not in told:  # A sentence may list what a drawing shows.
-            told.add((fault.path, fault.message))
+    told: set[object] = set()
+    for _, claim, fault in (*verdicts(store, Lists), *verdicts(store, Counts)):
+        # A sentence may list what a drawing shows, or count what it lists.
+        marks = {(fault.path, fault.message), (fault.path, claim.page.document.line_at(claim.span.start), fault.cause)}
+        if told.isdisjoint(marks):
             yield fault
+        told |= marks

@@ -17,14 +17,14 @@ from memlint.parse.quoting import count, quote
 from memlint.patterns import regex
 from memlint.tree.base import Snapshot
 
-NEAR = 15
+NEAR = 7
 """A name within so many lines of the cited one is still where the note says."""
-REACH = 80
-"""The characters on each side of a citation in which a name anchors it."""
+REACH = 40
+"""The most characters between a citation and the name that anchors it."""
 ANCHORED, IN_THE_FILE = range(2)
 
 _LINES = regex(r"(?::|#L)(\d{1,6}+)(?:[-–]L?(\d{1,6}+))?+(?![\w.]\w)")
-_CODE_WORD = regex(r"(?<![\w/])[A-Za-z_]\w{3,}+(?![\w/])")
+_CODE_WORD = regex(r"(?<![\w/-])[A-Za-z_]\w{3,}+(?![\w/-])")
 _KILN = "def open_vent():\n    pass\n"
 
 
@@ -34,25 +34,28 @@ class Citation(NamedTuple):
     path: str
     first: int
     last: int
-    anchors: str
-    """The names in the code spans beside it, with spaces between, the nearest first."""
+    anchor: str
+    """The name in the code span beside it, if there is one."""
 
 
 @records(Citation)
 def citations(document: Document) -> Iterator[Citation]:
     for mention in mentions(document) if document.is_markdown else ():
         if has_extension(mention.path) and (lines := _LINES.match(document.text, mention.end)):
-            paragraph = enclosing(paragraphs(document), mention.start)
-            block = paragraph.span if paragraph else document.line_at(mention.start)
-            around = Span(max(block.start, mention.start - REACH), min(block.end, lines.end() + REACH))
-            spans = [
-                span for span in starting_in(code_spans(document), around) if not starting_in(mentions(document), span)
-            ]
-            spans.sort(key=lambda span: max(mention.start - span.end, span.start - lines.end()))
-            anchors = dict.fromkeys(word for span in spans[:2] for word in reversed(_CODE_WORD.findall(document[span])))
-            yield Citation(
-                mention.start, lines.end(), mention.path, int(lines[1]), int(lines[2] or lines[1]), " ".join(anchors)
-            )
+            span = Span(mention.start, lines.end())
+            yield Citation(*span, mention.path, int(lines[1]), int(lines[2] or lines[1]), _anchor(document, span))
+
+
+def _anchor(document: Document, citation: Span) -> str:
+    """The last name before any argument, in the nearest code span of the paragraph that is no path."""
+    paragraph = enclosing(paragraphs(document), citation.start)
+    block = paragraph.span if paragraph else document.line_at(citation.start)
+    around = Span(max(block.start, citation.start - 4 * REACH), min(block.end, citation.end + REACH))
+    others = (span for span in starting_in(code_spans(document), around) if not starting_in(mentions(document), span))
+    gaps = ((max(citation.start - span.end, span.start - citation.end), span) for span in others)
+    gap, nearest = min(gaps, default=(0, Span(0, 0)))
+    names = _CODE_WORD.findall(re.split(r"[(=<]", document[nearest].strip("`<"))[0])
+    return names[-1] if names and gap <= REACH else ""
 
 
 class Lines(Kind):
@@ -75,20 +78,19 @@ class Lines(Kind):
         if cited.first > len(lines):
             return Reading(False, files, fact=content)
         near = b"\n".join(lines[max(cited.first - 1 - NEAR, 0) : max(cited.last, cited.first) + NEAR])
-        anchors = [name for name in cited.anchors.split() if _pattern(name).search(near)]
-        return Reading(True, files, ANCHORED, anchors) if anchors else Reading(True, files, IN_THE_FILE, content)
+        is_anchored = cited.anchor and _pattern(cited.anchor).search(near)
+        return Reading(True, files) if is_anchored else Reading(True, files, IN_THE_FILE, content)
 
     def evidence(self, claim: Claim) -> list[str]:
         """Without an anchor, a line that exists has nothing to lose."""
         now = self.read(claim, self.tree)
-        return list(now.files) if claim.says.anchors or not now.holds else []
+        return list(now.files) if claim.says.anchor or not now.holds else []
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke
         cited, (path,), written = claim.says, now.files, quote(claim.page.document[claim.span])
-        anchors = broke.then.fact if broke.then.distance == ANCHORED else []
-        found = ((name, line) for name in anchors if (line := _line_of(name, path, now.fact, cited.first)))
-        name, line = next(found, ("", 0))
+        line = _line_of(cited.anchor, path, now.fact, cited.first) if broke.then.distance == ANCHORED else 0
+        name = cited.anchor if line else ""
         if not now.holds:
             message = f"{written} is past the end of the file, which has {count(len(now.fact.splitlines()), 'line')}"
             return Account(
@@ -120,7 +122,7 @@ def _line_of(name: str, path: str, content: bytes, cited: int) -> int:
 def stale_line(store: Store) -> Iterator[Fault]:
     """A cited line is past the end of its file, or the name beside it has moved well away.
 
-    A name in a code span next to `path:41` anchors the citation if it stood within 15 lines of it, and has moved away
+    A name in a code span next to `path:41` anchors the citation if it stood within 7 lines of it, and has moved away
     if it no longer does. The message says where the name is now. There is no fix, since a number that a tool repairs is
     often wrong.
     """

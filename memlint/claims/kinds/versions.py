@@ -46,6 +46,8 @@ class Stated(NamedTuple):
     """What it may be the version of, as `loose_name`s with spaces between, the longest first."""
     version: str
     is_minimum: bool
+    word_before: int
+    """Where the name starts if it has two words."""
 
 
 @records(Stated)
@@ -70,7 +72,7 @@ def stated_versions(document: Document) -> Iterator[Stated]:
         befores = (text[start : lead.start()], text[start : lead.start("name")])
         if not any(_SPEAKS_OF_THEN.search(before) and not _WRITTEN_IN.search(before) for before in befores):
             is_minimum = bool(number["plus"]) or lead["sign"].startswith((">", "≥"))
-            yield Stated(lead.start("name"), number.end(), " ".join(names), digits, is_minimum)
+            yield Stated(lead.start("name"), number.end(), " ".join(names), digits, is_minimum, lead.start())
 
 
 class Versions(Kind):
@@ -112,7 +114,13 @@ class Versions(Kind):
         path, spec = next((pin for pin in pins if pin[0] in broke.then.files), pins[0])
         stated = _digits(claim.says.version)
         is_a_patch = any(version[:2] == stated[:2] for version in _lowest(spec)) and len(stated) > 2
-        message = f"the note says {quote(claim.page.document[claim.span])}, and {quote(path)} changed to {quote(spec)}"
+        if is_a_patch and not spec.lstrip("=v")[:1].isdigit():  # A range does not say which patch is installed.
+            return None
+        has_two_words = claim.says.names.split()[0] in Packages.of(self.store).contents(self.tree).versions
+        written = claim.page.document.text[
+            claim.says.word_before if has_two_words else claim.span.start : claim.span.end
+        ]
+        message = f"the note says {quote(written.replace('*', ''))}, and {quote(path)} changed to {quote(spec)}"
         return Account(message, present=path, is_doubtful=is_a_patch)
 
 
