@@ -42,10 +42,10 @@ class Archive:
 
     @cached_property
     def _notes(self) -> list[str]:
-        """The files that are live notes, and the removed ones that may have been."""
+        """The files that are live notes, and those that may have been before they were removed or became symlinks."""
         project, notes = self._project, self._live_notes
         folders = {*map(paths.parent, notes), *(store.root for store in project.stores if store.root)}
-        former = (path for path in sorted(self._history.removed_files) if is_markdown(path))
+        former = (path for path in sorted(self._history.removed_files | project.tree.symlinks) if is_markdown(path))
         return [
             *notes,
             *(path for path in former if paths.parent(path) in folders or project.finder.may_be_memory(path)),

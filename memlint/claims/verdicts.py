@@ -81,7 +81,7 @@ def _judge(kind: Kind, suspect: Suspect) -> Verdict | None:
     is_witnessed, commit = bool(broke and broke.is_witnessed), broke.commit if broke else None
     if not (is_witnessed or (kind.speaks_without_witness and not suspect.now.holds)):
         return None
-    if commit and not suspect.is_new_text and _is_in_a_base(kind, commit):
+    if commit and not suspect.is_new_text and _is_in_every_base(kind, commit):
         return None
     if (account := kind.account(suspect.claim, suspect.now, broke)) is None:
         return None
@@ -124,11 +124,11 @@ def _standing(kind: Kind, account: Account) -> Standing:
     return Standing.GONE if kind.names_things and not account.successor else Standing.STALE
 
 
-def _is_in_a_base(kind: Kind, commit: Commit) -> bool:
+def _is_in_every_base(kind: Kind, commit: Commit) -> bool:
     """Whether a claim broke before the change, which then only took away a namesake."""
-    timeline = kind.history.timeline
-    bases = (timeline.commits.get(base.commit or "") for base in kind.history.bases) if timeline else ()
-    return commit in ancestry(filter(None, bases))
+    commits = kind.history.timeline.commits if kind.history.timeline else {}
+    bases = [commits[base.commit] for base in kind.history.bases if base.commit in commits]
+    return bool(bases) and all(commit in ancestry([base]) for base in bases)
 
 
 def _warns_in(kind: Kind, page: Page) -> bool:

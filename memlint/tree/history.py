@@ -49,12 +49,12 @@ class History:
         return self._past[commit]
 
     def files_changed_by(self, commit: Commit | None) -> list[str]:
-        """Those that a commit edited or removed. Without one, those that differ from the last commit's."""
+        """Those that a commit added, edited or removed. Without one, those that differ from the last commit's."""
         if self.log and commit:
-            options = ("-r", "--name-only", "-z", "--no-renames", "--diff-filter=DM")
+            options = ("-r", "--name-only", "-z", "--no-renames")
             return self.log.ask("diff-tree", *options, *commit.step.split()).split("\0")[:-1]
-        older = (pair for tree in self.parents[:1] or self.bases[:1] for pair in tree.files.items())
-        return [path for path, blob in older if self._tree.versions.get(path) != blob]
+        older = (*self.parents, *self.bases)[0].files
+        return sorted({path for path, _ in older.items() ^ self._tree.versions.items()})
 
     def commits_changing(self, files: Sequence[str]) -> list[Commit]:
         return [change.commit for file in files for change in self.timeline.changes(file)] if self.timeline else []
@@ -155,7 +155,15 @@ class History:
         if any(_order(commit) >= began for commit in strays):
             return None
         lost = len(strays) + sum(_order(commit) >= began for commit in deletions)
-        return home if len(arrived) > lost else None
+        return home if len(arrived) > max(lost, self._files_before(home, min(arrived, key=_order))) else None
+
+    def _files_before(self, folder: str, commit: Commit | None) -> int:
+        """How many files a folder had before a commit. Moving a few files into a full folder renames nothing."""
+        if commit is None or self.timeline is None:
+            return sum(
+                paths.is_within(path, folder) for tree in (*self.parents, *self.bases)[:1] for path in tree.files
+            )
+        return sum(bool(self.timeline.version(file, commit.parents[0])) for file in self.timeline.files_within(folder))
 
     def _departures(self, folder: str) -> Iterator[tuple[str, Commit | None]]:
         for file in sorted(file for file in self.removed_files if file.startswith(f"{folder}/")):

@@ -108,7 +108,7 @@ def stale_dependency(store: Store) -> Iterator[Fault]:
     """A note names a package that a manifest had, and that none has now.
 
     The name is exact, and stands in a code span, or in prose with a hyphen, a scope or a capital. A name of one word is
-    not judged while the code has that word, nor one that a lock file has, nor a folder or package of this repository. It
-    is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
+    not judged while the code has that word. Nor is one that a lock file has, or a folder or package of this repository.
+    It is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
     """
     return faults(store, Dependencies)

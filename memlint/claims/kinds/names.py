@@ -1,5 +1,6 @@
 """The names of functions, types, constants and environment variables, and those of skills, subagents and commands."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
@@ -151,8 +152,9 @@ class Tools(Kind):
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke
         path = broke.then.files[0]
-        if self.tree.is_ignored(path):
-            return None
+        owner, package = re.split(r"(?:^|/)(?:\.[^/]+|skills)/", path)[0], self.store.references.package_of(claim.page)
+        if self.tree.is_ignored(path) or not (paths.is_within(package, owner) or paths.is_within(owner, package)):
+            return None  # Another package's tool is a namesake.
         kind = "skill" if path.endswith("/SKILL.md") else "subagent" if "/agents/" in path else "command"
         new = self.history.new_home(path) or ""
         what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"

@@ -80,9 +80,7 @@ class Paths(Kind):
         if page.path not in self._index_rows:
             self._index_rows[page.path] = index_rows(self.store, page)
         is_row = mention in self._index_rows[page.path]
-        # Without a witness, only a file with its folder is specific enough to have meant a deeper one.
-        is_specific = "/" in tail_of(mention.path) and has_extension(mention.path)
-        if broke and (broke.is_witnessed or is_specific or broke.then.distance < NEAR_TAIL):
+        if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
             account = self._of_a_loss(claim, broke.then.files, is_certain=broke.is_witnessed or is_row)
             return account and account._replace(needs_no_witness=is_row)
         if not (is_row or self._is_an_unknown_file(page, mention)) or not self._is_missing_for_good(page, mention):
@@ -100,6 +98,8 @@ class Paths(Kind):
             return None
         homes = {self.history.new_home(path) for path in former}
         if new := homes.pop() if len(homes) == 1 else None:
+            if written == paths.basename(new) and has_extension(written):  # A bare name says nothing of its folder.
+                return None
             text = respell_path(self.store, page, written, former[0], new)
             is_one_word = " " not in text or enclosing(code_spans(page.document), claim.span.start)
             text = text if is_one_word or not page.document.is_markdown else ""
@@ -140,6 +140,13 @@ class Paths(Kind):
         sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
         is_built = not all(self._references.resolve_path(page, source).is_missing for source in sources)
         return not (is_built or self.tree.is_ignored(plausible[-1]))
+
+
+def _can_mean_a_deeper_path(written: str, broke: Break) -> bool:
+    """`origin/main` may end some path by chance. Without a witness, so may a folder or a bare file name."""
+    if has_extension(written):
+        return broke.is_witnessed or "/" in tail_of(written)
+    return broke.is_witnessed and written.endswith("/")
 
 
 @rule("stale-path", WARNING, fixes=(SAFE,), reads=HISTORY, drawn_as="dead")

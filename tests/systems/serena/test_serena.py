@@ -21,3 +21,13 @@ def test_a_commit_that_removes_a_named_file_is_stopped(repo):
 def test_outside_git_links_may_lead_to_the_project(folder):
     folder.write({NOTE: "[a](../../guide.md) [b](../../gone.md)\n", "guide.md": ""})
     assert [f["column"] for f in folder.findings(".serena/memories")] == [21]
+
+
+def test_a_reference_to_a_renamed_memory_is_a_dead_link_that_follows_it(repo):
+    text = "Read `mem:kiln/{0}` and mem:kiln/{0}.md. Not `mem:<name>`, `mem:global/style` or `jdbc:h2:mem:studio`.\n"
+    repo.commit({".serena/memories/core.md": text.format("cooling"), ".serena/memories/kiln/cooling.md": "Wait.\n"})
+    assert repo.findings() == []
+    repo.git("mv", ".serena/memories/kiln/cooling.md", ".serena/memories/kiln/venting.md")
+    assert repo.at("dead-link") == [".serena/memories/core.md:1"] * 2
+    repo.fix()
+    assert repo.read(".serena/memories/core.md") == text.format("venting")

@@ -1,0 +1,161 @@
+"""Lists and counts of a folder, cited lines, and copies of an instruction file."""
+
+import pytest
+
+from scratch import CODE, brief
+
+NAMES = ("clay", "glaze", "kiln")
+CRATES = {f"crates/{name}/main.rs": f"// {name}\n" for name in NAMES}
+SLIP = {"crates/slip/main.rs": "// slip\n"}
+
+
+def told(repo, files, change):
+    """The messages once some files have changed. The commit that changes them hears as many."""
+    repo.commit(files)
+    assert repo.hook().stdout == ""
+    repo.write(change)
+    repo.git("add", "-A")
+    at_the_commit = repo.hook().stdout.splitlines()
+    repo.commit()
+    repo.git("clean", "-fdq")
+    found = repo.findings()
+    assert len(found) == len(at_the_commit)
+    return [f"{f['path']}:{f['line']} {f['message'].rpartition(' in ')[0]}" for f in found]
+
+
+def each(template):
+    return "".join(template.format(name) for name in NAMES)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        each("- `crates/{}` does a part\n"),
+        each("- **{}** — ein Teil\n"),
+        "| Crate | Job |\n|---|---|\n" + each("| `{}` | a part |\n"),
+        "```\ncrates/\n" + each("├── {}/  # a part\n") + "```\n",
+        "```\n" + each("crates/{}/  — a part\n") + "```\n",
+        "The three crates in `crates/` are " + each("`{}`, ") + "and `Pot` is their type.\n",
+    ],
+)
+def test_a_list_that_lacks_a_new_member_is_one_finding(repo, text):
+    (message,) = told(repo, {"CLAUDE.md": text, "crates/README.md": "Hi.\n", **CRATES}, SLIP)
+    assert message.endswith("this list of `crates/` lacks `slip`; it fell behind")
+
+
+@pytest.mark.parametrize(
+    ("text", "change"),
+    [
+        (each("- `crates/{}`\n"), {"crates/tests/a.rs": CODE, "crates/.cache": "", "crates/build.rs": CODE}),
+        (each("- `crates/{}`\n"), SLIP | {"CLAUDE.md": each("- `crates/{}`\n") + "\nAnd see `crates/slip`.\n"}),
+        (each("- `crates/{}`\n") + "- …\n", SLIP),
+        (each("- {}\n"), SLIP),
+        ("`crates/` has " + each("`{}`, ") + "etc.\n", SLIP),
+        ("There are about 3 crates in `crates/`.\n", SLIP),
+        ("There are 5 crates in `crates/`.\n", SLIP),
+        ("It has 3 layers: `crates/` and so on.\n", SLIP),
+    ],
+)
+def test_what_is_no_stale_inventory(repo, text, change):
+    assert told(repo, {"CLAUDE.md": text, **CRATES}, change) == []
+
+
+def test_a_list_that_was_a_selection_or_is_of_a_series_is_not_judged(repo):
+    days = {f"log/2026-06-0{day}.txt": str(day) for day in (1, 2, 3)}
+    text = each("- `crates/{}`\n") + "\nLogs:\n\n" + "".join(f"- `{path}`\n" for path in days)
+    files = {"CLAUDE.md": text, "crates/ash/main.rs": CODE, **CRATES, **days}
+    assert told(repo, files, SLIP | {"log/2026-06-04.txt": "4"}) == []
+
+
+def test_a_renamed_member_is_a_stale_path_and_no_new_member(repo):
+    files = {"CLAUDE.md": each("- `crates/{}`\n") + "- `crates/ash`\n", "crates/ash/main.rs": CODE, **CRATES}
+    (message,) = told(repo, files, {"crates/ash/main.rs": None, "crates/dust/main.rs": CODE})
+    assert "moved to `crates/dust`" in message
+
+
+@pytest.mark.parametrize(("change", "number"), [(SLIP, 4), ({"crates/kiln/main.rs": None}, 2)])
+def test_a_count_gives_the_old_and_the_present_number(repo, change, number):
+    assert told(repo, {"CLAUDE.md": "`crates/` holds three small crates.\n", **CRATES}, change) == [
+        f"CLAUDE.md:1 the note counts `three small crates` in `crates/`, which has {number}; it fell behind"
+    ]
+
+
+VENT = "def open_vent():\n    return True\n"
+
+
+def filler(lines):
+    return "".join(f"SHELF_{number} = {number}\n" for number in range(lines))
+
+
+@pytest.mark.parametrize(
+    ("line", "after", "message"),
+    [
+        (
+            "`open_vent()` at `src/kiln.py:41`",
+            filler(80) + VENT,
+            "`open_vent` is at line 81 now, not at `src/kiln.py:41`",
+        ),
+        ("See kiln.py#L41-L42", VENT, "`kiln.py#L41-L42` is past the end of the file, which has 2 lines"),
+        ("`open_vent()` at `src/kiln.py:41`", filler(45) + VENT, None),
+        ("See `src/kiln.py:41`", filler(80) + VENT, None),
+        ("`open_vent()` at `src/kiln.py:20`", filler(80) + VENT, None),
+        ("See `src/kiln.py:90`", VENT, None),
+    ],
+)
+def test_a_cited_line(repo, line, after, message):
+    found = told(repo, {"CLAUDE.md": f"{line}\n", "src/kiln.py": filler(40) + VENT}, {"src/kiln.py": after})
+    assert [one.partition(" ")[2].partition(";")[0] for one in found] == ([message] if message else [])
+    assert {f["severity"] for f in repo.findings()} <= {"notice"}
+
+
+BODY = "\n{} reads this first.\n\nCool overnight.\n\nSieve each glaze.\n\nWedge the clay.\n"
+SKILL = "---\nname: fire\ndescription: Fires\n---\n" + BODY
+
+
+@pytest.mark.parametrize(
+    ("changed", "other", "texts"),
+    [
+        (
+            "CLAUDE.md",
+            "AGENTS.md",
+            ("# CLAUDE.md\n" + BODY.format("Claude Code (claude.ai/code)"), "# Pots\n" + BODY.format("Codex")),
+        ),
+        (
+            "AGENTS.md",
+            ".github/copilot-instructions.md",
+            ("# A\n" + BODY.format("AI agent"), "# B\n" + BODY.format("GitHub Copilot")),
+        ),
+        ("web/GEMINI.md", "web/CLAUDE.md", ("# A\n" + BODY.format("Gemini"), "# B\n" + BODY.format("Claude"))),
+        (
+            ".codex/skills/fire/SKILL.md",
+            ".claude/skills/fire/SKILL.md",
+            (SKILL.format("Codex"), SKILL.format("Claude")),
+        ),
+    ],
+)
+def test_the_copy_that_a_change_did_not_reach_is_told_the_first_difference(repo, changed, other, texts):
+    repo.commit({changed: texts[0], other: texts[1].replace("\n", "\r\n").encode()})
+    repo.write({changed: texts[0].replace("overnight", "for days")})
+    repo.git("add", "-A")
+    assert "[diverged-copies]" in repo.hook().stdout
+    repo.commit()
+    (finding,) = repo.findings("--select", "diverged-copies")
+    assert (finding["path"], finding["line"]) == (other, texts[1].splitlines().index("Cool overnight.") + 1)
+    assert "has `Cool for days.` here" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ({}, {"CLAUDE.md": BODY + "More.\n", "AGENTS.md": BODY + "More.\n"}),
+        ({}, {"CLAUDE.md": "@AGENTS.md\n"}),
+        ({}, {"CLAUDE.md": "One.\n\nTwo.\n\nThree.\n\nWedge the clay.\n"}),
+        ({"AGENTS.md": BODY + "Only here.\n"}, {"CLAUDE.md": BODY + "More.\n"}),
+        ({"web/AGENTS.md": BODY}, {"web/AGENTS.md": BODY + "More.\n"}),
+    ],
+    ids=["both changed", "import", "own way", "never equal", "another package"],
+)
+def test_what_is_no_divergence(repo, before, after):
+    repo.commit({"CLAUDE.md": BODY, "AGENTS.md": BODY, **before})
+    repo.commit(after)
+    assert brief(repo.findings(), "diverged-copies") == []

@@ -1,0 +1,425 @@
+"""A claim that held with its sentence and fails now is a warning. One that never held is at most a notice."""
+
+import json
+
+import pytest
+
+from scratch import QA, Repo, brief, topic
+
+OVEN = "def fire(load):\n    heat = len(load) * 40\n    return min(heat, 1220)\n"
+CLAY = "def wedge(clay):\n    return [lump.strip() for lump in clay]\n"
+SOURCES = {"src/oven.py": OVEN, "src/clay.py": CLAY}
+LINE = "Firing starts in `src/oven.py`.\n"
+WARNED, NOTICED = ["CLAUDE.md:1 warning stale-path"], ["CLAUDE.md:1 notice stale-path"]
+
+
+def loud(repo, *args):
+    return [f"{f['path']}:{f['line']}" for f in repo.findings(*args) if f["severity"] != "notice"]
+
+
+def at_the_commit(repo, change):
+    repo.write(change)
+    repo.git("add", "-A")
+    return loud(repo, "--staged", "--since", "HEAD")
+
+
+def note(body, description="Firing", name="kiln"):
+    """A store with one topic, whose body starts on line 6."""
+    return {f"{QA}/MEMORY.md": f"- [Notes]({name}.md)\n", f"{QA}/{name}.md": topic(name, description, body)}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "`src/oven.py` is used to parse the config.",
+        "`src/oven.py` raises when the user is not found.",
+        "`src/oven.py` strips the suffix, and will be removed.",
+        "Gelöschte Konten räumt `src/oven.py` auf; was entfernt ist, bleibt entfernt.",
+        "`src/oven.py` 删除过期的记录。",
+    ],
+)
+def test_no_word_silences_a_line_that_is_older_than_the_removal(repo, line):
+    repo.commit({"CLAUDE.md": f"{line}\n", **SOURCES})
+    assert at_the_commit(repo, {"src/oven.py": None}) == ["CLAUDE.md:1"]
+    repo.commit()
+    commit = repo.git("rev-parse", "HEAD").stdout[:7]
+    assert [(f["severity"], f["message"]) for f in repo.findings()] == [
+        ("warning", f"`src/oven.py` was removed in {commit} (`step`)")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (LINE, "We got rid of `src/oven.py` in the spring."),
+        (LINE, "`src/oven.py` on poistettu käytöstä."),
+        (LINE, "Firing started in `src/oven.py`."),
+        (LINE, f"~~{LINE.strip()}~~"),
+        ("- `src/oven.py`\n", "- `src/oven.py` → `src/clay.py`"),
+        ("## Code\n\n- `src/oven.py`\n", "## Weg\n\n- `src/oven.py`"),
+        ("| a | b |\n|-|-|\n| `src/oven.py` | fires |\n", "| a | b |\n|-|-|\n| `src/oven.py` | weg |"),
+    ],
+)
+def test_a_line_that_is_rewritten_with_the_removal_passes_in_any_words(repo, old, new):
+    repo.commit({"CLAUDE.md": old, **SOURCES})
+    assert at_the_commit(repo, {"src/oven.py": None, "CLAUDE.md": f"{new}\n"}) == []
+    repo.commit()
+    assert loud(repo) == []
+
+
+@pytest.mark.parametrize(
+    "new",
+    [
+        "- Firing, at cone 6,\n  starts in `src/oven.py` and `src/clay.py`.",
+        "Be calm. **Firing**, at cone 10, starts in `src/oven.py` and [`b`](src/clay.py). Go on.",
+        "\ufeff> 1. Firing, at cone 6, starts in `src/oven.py` and src/clay.py.\r",
+    ],
+)
+def test_wrapping_markup_and_other_claims_are_no_rewrite(repo, new):
+    repo.commit({"CLAUDE.md": "Firing, at cone 6, starts in `src/oven.py` and `src/old.py`.\n", **SOURCES})
+    repo.commit({"src/oven.py": None})
+    assert at_the_commit(repo, {"CLAUDE.md": f"{new}\n".encode()}) == []
+    repo.commit()
+    assert [f["severity"] for f in repo.findings("--select", "stale-path")] == ["warning"]
+
+
+@pytest.mark.parametrize("text", ["See `src/oven.py`.", "Call `fire()`.", "Run `make fire`."])
+def test_a_line_that_came_before_its_code_has_a_witness(repo, text):
+    repo.commit({"CLAUDE.md": f"{text}\n", "src/clay.py": CLAY, "Makefile": "all:\n"})
+    repo.commit({"src/oven.py": OVEN, "Makefile": "all:\nfire:\n"})
+    repo.commit({"src/oven.py": None, "Makefile": "all:\n"})
+    assert loud(repo) == ["CLAUDE.md:1"]
+
+
+def test_a_line_that_is_written_after_a_rename_is_a_notice_without_a_fix(repo):
+    repo.commit(SOURCES)
+    repo.commit({"src/oven.py": None, "src/kiln.py": OVEN})
+    repo.commit({"CLAUDE.md": "Calling it `src/oven.py` breaks the loader, and `fire_it()` too.\n"})
+    assert [(f["severity"], f["fix"]) for f in repo.findings()] == [("notice", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Next step: rename `src/oven.py` to `src/kiln.py`.",
+        "`src/oven.py` is too vague a name.\nI would call it kiln.py.",
+        "- [ ] Tidy up\n  - `src/oven.py` first",
+    ],
+)
+def test_no_fix_where_the_successor_is_named_or_in_an_open_task(repo, text):
+    repo.commit({"CLAUDE.md": f"{text}\n", **SOURCES})
+    repo.commit({"src/oven.py": None, "src/kiln.py": OVEN})
+    assert [(f["severity"], f["fix"]) for f in repo.findings()] == [("warning", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "description", "expected"),
+    [
+        ("kiln", "Size scan of 2026-03-02", "notice"),
+        ("scan-march-2026", "Sizes", "notice"),
+        ("kiln", "Sizes, updated 2026-03-02", "warning"),
+        ("marketing-2026", "Mail", "warning"),
+    ],
+)
+def test_a_dated_topic_is_a_record(repo, name, description, expected):
+    repo.commit(SOURCES | note(LINE, description, name))
+    repo.commit({"src/oven.py": None})
+    assert [f["severity"] for f in repo.findings()] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"), [("CLAUDE.md", "# Pots 2026-03-02\n"), (".claude/commands/changelog.md", "")]
+)
+def test_a_file_that_a_client_loads_is_no_record_by_its_title_or_name(repo, file, text):
+    repo.commit({file: text + LINE, **SOURCES})
+    repo.commit({"src/oven.py": None})
+    assert len(loud(repo)) == 1
+
+
+# A stale claim stays reported until it is mended
+
+
+def test_a_fix_to_the_same_line_does_not_hide_a_stale_name(repo):
+    repo.commit({"CLAUDE.md": "Call `wedge()` before `src/oven.py` runs.\n", **SOURCES})
+    repo.commit({"src/clay.py": None})
+    repo.commit({"src/oven.py": None, "src/kiln.py": OVEN})
+    repo.fix()
+    repo.commit()
+    assert "src/kiln.py" in repo.read("CLAUDE.md") and repo.at("stale-symbol") == ["CLAUDE.md:1"]
+
+
+def test_a_stale_name_follows_its_note_and_its_paragraph_and_blocks_neither_move(repo):
+    repo.commit(SOURCES | note("Call `wedge()` first.\n"))
+    repo.commit({"src/clay.py": None})
+    repo.commit({f"{QA}/kiln.md": None} | note("Call `wedge()` first.\n", name="cooling"))
+    assert brief(repo.findings()) == [f"{QA}/cooling.md:6 notice stale-symbol"]
+    assert at_the_commit(repo, note("Wait.\n", name="cooling") | {"CLAUDE.md": "- Call `wedge()`\n  first.\n"}) == []
+    repo.commit()
+    assert brief(repo.findings()) == ["CLAUDE.md:1 warning stale-symbol"]
+
+
+def test_a_note_that_became_a_symlink_still_witnesses_its_sentences(repo):
+    repo.commit({"CLAUDE.md": LINE, **SOURCES})
+    repo.commit({"src/oven.py": None})
+    repo.git("mv", "CLAUDE.md", "AGENTS.md")
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.commit()
+    assert loud(repo) == ["AGENTS.md:1"]
+
+
+def test_a_second_copy_of_a_stale_line_is_new_and_the_first_is_not(repo):
+    repo.commit({"CLAUDE.md": LINE, **SOURCES})
+    repo.commit({"src/oven.py": None})
+    assert at_the_commit(repo, {"CLAUDE.md": f"{LINE}\n- {LINE}"}) == ["CLAUDE.md:3"]
+
+
+# Histories
+
+
+@pytest.fixture
+def forked(repo):
+    """A line is written on the branch `notes`, and a day later `main` removes its file."""
+    repo.commit(SOURCES, date="2026-06-01")
+    repo.git("checkout", "-qb", "notes")
+    repo.commit({"CLAUDE.md": LINE}, date="2026-06-02")
+    repo.git("checkout", "-q", "main")
+    repo.commit({"src/oven.py": None}, date="2026-06-03")
+    return repo.git("rev-parse", "HEAD").stdout[:7]
+
+
+@pytest.mark.parametrize(("into", "other"), [("main", "notes"), ("notes", "main")])
+def test_a_line_from_a_parallel_branch_has_a_witness_and_names_the_removal(repo, forked, into, other):
+    repo.git("checkout", "-q", into)
+    repo.git("merge", "-q", "--no-commit", other)
+    assert repo.hook().returncode == 1
+    repo.commit()
+    assert brief(repo.findings()) == WARNED and forked in repo.said("stale-path")[0]
+
+
+def test_a_line_that_is_rebased_past_the_removal_has_a_witness_by_its_date(repo, forked):
+    repo.git("rebase", "-q", "main", "notes")
+    assert brief(repo.findings()) == WARNED
+
+
+def test_a_squash_merge_loses_the_witness_of_its_own_lines(repo, forked):
+    repo.git("merge", "-q", "--squash", "notes")
+    repo.commit()
+    assert brief(repo.findings()) == NOTICED
+
+
+def test_a_squash_merge_that_breaks_an_older_line_is_its_cause(repo):
+    repo.commit({"CLAUDE.md": LINE, **SOURCES})
+    repo.git("checkout", "-qb", "work")
+    repo.commit({"src/oven.py": None})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--squash", "work")
+    repo.commit(date="2026-06-16")
+    assert repo.git("rev-parse", "HEAD").stdout[:7] in repo.said("stale-path")[0] and loud(repo)
+
+
+def test_a_shallow_clone_judges_what_the_change_shows_and_says_so_once(repo, tmp_path):
+    repo.commit({"CLAUDE.md": f"{LINE}\nCall `wedge()` in `src/clay.py`.\n", "src/a.py": "", **SOURCES})
+    repo.commit({"src/oven.py": None})
+    clone = Repo(tmp_path / "clone", tmp_path / "home", git=False)
+    clone.git("clone", "-q", "--depth", "1", repo.root.as_uri(), ".")
+    assert brief(clone.findings()) == ["CLAUDE.md:1 notice unknown-path"]
+    assert clone.run("check").stderr.count("shallow") == 1
+    assert at_the_commit(clone, {"src/clay.py": None}) == ["CLAUDE.md:3"] * 2
+
+
+def test_outside_git_a_claim_is_a_notice_and_the_run_says_why_once(folder):
+    folder.write({"CLAUDE.md": f"{LINE}Run `make fire`.\n", "src/clay.py": CLAY, "Makefile": "all:\n"})
+    assert loud(folder) == [] and len(folder.findings()) == 2
+    assert folder.run("check").stderr.count("no git history") == 1
+
+
+@pytest.mark.parametrize(("text", "expected"), [(LINE, ["CLAUDE.local.md:1"]), ("We removed `src/oven.py`.\n", [])])
+def test_untracked_text_has_a_witness_if_the_claim_ever_held_and_wording_may_silence_it(repo, text, expected):
+    repo.commit({".gitignore": "CLAUDE.local.md\n", **SOURCES})
+    repo.commit({"src/oven.py": None})
+    repo.write({"CLAUDE.local.md": text})
+    assert loud(repo) == expected
+
+
+def test_the_agent_hears_of_a_claim_that_it_wrote_and_that_never_held(repo):
+    repo.commit({"CLAUDE.md": "Be calm.\n", "Makefile": "all:\n"})
+    repo.write({"CLAUDE.md": "Run `make fire`.\n"})
+    assert "make fire" in repo.run("agent-hook", stdin=json.dumps({"hook_event_name": "Stop"})).stdout
+
+
+# A claim is about the thing that it meant
+
+PACKAGES = {"shop/src/cli.ts": OVEN, "yard/src/cli.ts": CLAY}
+
+
+def test_a_namesake_in_another_package_keeps_no_path_alive(repo):
+    repo.commit(PACKAGES | {"shop/AGENTS.md": "See `src/cli.ts`, `cli.ts`.\n", "AGENTS.md": "Each has `src/cli.ts`.\n"})
+    assert at_the_commit(repo, {"shop/src/cli.ts": None, "shop/src/main.ts": OVEN}) == ["shop/AGENTS.md:1"] * 2
+    repo.commit()
+    assert at_the_commit(repo, {"yard/src/cli.ts": None}) == ["AGENTS.md:1"]  # The shop's are old faults by now.
+    repo.fix()
+    assert repo.read("shop/AGENTS.md") == "See `src/main.ts`, `main.ts`.\n"
+
+
+def test_a_namesake_at_the_root_keeps_no_path_of_a_package_alive(repo):
+    repo.commit({"web/AGENTS.md": "See `vite.config.ts`.\n", "web/vite.config.ts": OVEN, "vite.config.ts": CLAY})
+    assert at_the_commit(repo, {"web/vite.config.ts": None}) == ["web/AGENTS.md:1"]
+
+
+@pytest.mark.parametrize(("written", "old"), [("cli.ts", "cli.ts"), ("src/cli.ts", "shop/src/cli.ts")])
+def test_a_name_that_still_describes_its_file_after_a_move_holds(repo, written, old):
+    repo.commit({"AGENTS.md": f"See `{written}`.\n", old: OVEN})
+    assert at_the_commit(repo, {old: None, "apps/shop/src/cli.ts": OVEN}) == loud(repo) == []
+
+
+def test_a_branch_that_ends_some_path_by_chance_is_no_path(repo):
+    repo.commit({"AGENTS.md": "Merge `origin/main`.\n", "tests/repo/refs/origin/main": "1\n"})
+    assert at_the_commit(repo, {"tests/repo/refs/origin/main": None}) == []
+
+
+# Links
+
+
+@pytest.mark.parametrize("body", ["See [the oven](src/oven.py).\n", "Link to decisions, e.g. [one](adr/one.md).\n"])
+def test_a_link_from_the_root_or_given_as_an_example_is_a_notice(repo, body):
+    repo.commit(SOURCES | note(body))
+    assert brief(repo.findings()) == [f"{QA}/kiln.md:6 notice dead-link"]
+
+
+def test_a_link_from_the_root_is_an_error_at_the_commit_that_removes_its_file(repo):
+    repo.commit(SOURCES | note("See [the oven](src/oven.py).\n"))
+    assert at_the_commit(repo, {"src/oven.py": None}) == [f"{QA}/kiln.md:6"]
+
+
+def test_a_row_of_an_index_needs_no_witness(repo):
+    repo.commit(SOURCES | {"a.py": ""})
+    repo.commit({"src/oven.py": None, "src/kiln.py": OVEN})
+    repo.commit({"CLAUDE.md": "| File |\n|---|\n| `src/clay.py` |\n| `a.py` |\n| `src/oven.py` |\n"})
+    assert [(f["severity"], f["fix"]) for f in repo.findings()] == [("warning", "safe")]
+
+
+# Successors
+
+
+def test_a_moved_folder_is_followed_although_it_once_lost_files(repo):
+    repo.commit(
+        {"src/old/y.py": "Y = 1\n", "src/old/z.py": "Z = 1\n", "src/old/a.py": OVEN, "CLAUDE.md": "`src/old/`\n"}
+    )
+    repo.commit({"src/old/y.py": None, "src/old/z.py": None})
+    repo.commit({"src/old/a.py": None, "src/new/a.py": OVEN})
+    repo.git("clean", "-fdq")
+    repo.fix()
+    assert repo.read("CLAUDE.md") == "`src/new/`\n"
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [{"old/a.py": None, "one/a.py": OVEN}, {"old/b.py": None, "two/b.py": CLAY}],
+        [
+            {f"full/{n}.py": str(n) for n in range(3)},
+            {"old/a.py": None, "old/b.py": None, "full/a.py": OVEN, "full/b.py": CLAY},
+        ],
+    ],
+    ids=["split", "emptied into another"],
+)
+def test_a_folder_that_was_not_renamed_is_not_followed(repo, steps):
+    repo.commit({"old/a.py": OVEN, "old/b.py": CLAY, "CLAUDE.md": "See `old/`.\n"})
+    for step in steps:
+        repo.commit(step)
+    repo.git("clean", "-fdq")
+    assert [(f["severity"], f["fix"]) for f in repo.findings()] == [("warning", None)]
+
+
+@pytest.mark.parametrize(
+    ("file", "code"),
+    [
+        ("a.py", OVEN + "\n\n" + CLAY),
+        ("a.ts", "export function fire(load: Pot[]) {\n  return fire(load.slice(1));\n}\n"),
+        ("a.rb", "class Kiln\n  def fire(load)\n    load.each(&:heat)\n  end\nend\n"),
+    ],
+)
+def test_a_declaration_that_is_renamed_in_place_is_followed_through_several_commits(repo, file, code):
+    repo.commit({file: code, "CLAUDE.md": "Start with `kiln.fire()`.\n"})
+    repo.commit({file: code.replace("fire", "bake")})
+    repo.write({file: code.replace("fire", "roast")})
+    repo.fix()
+    assert repo.read("CLAUDE.md") == "Start with `kiln.roast()`.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (OVEN, OVEN.replace("fire", "bake").replace("40", "50")),
+        (OVEN, OVEN.replace("fire", "bake") + OVEN.replace("fire", "roast")),
+        ("def fire(self):\n    return None\n", "def bake(self):\n    return None\n"),
+    ],
+    ids=["another body", "two with the body", "a body that says nothing"],
+)
+def test_a_declaration_is_not_followed_without_the_proof_of_its_body(repo, old, new):
+    repo.commit({"a.py": old, "CLAUDE.md": "Start with `fire()`.\n"})
+    repo.commit({"a.py": new})
+    assert [(f["rule"], f["fix"]) for f in repo.findings()] == [("stale-symbol", None)]
+
+
+@pytest.mark.parametrize(
+    ("arrivals", "hint"),
+    [
+        ({"src/oven/__init__.py": "A = 1\n"}, "there is a folder `src/oven/`"),
+        ({"lib/oven.py": "B = 2\n"}, "there is a `lib/oven.py`"),
+    ],
+)
+def test_a_likely_successor_is_named_and_not_followed(repo, arrivals, hint):
+    repo.commit({"CLAUDE.md": LINE, **SOURCES})
+    repo.commit({"src/oven.py": None, **arrivals})
+    (finding,) = repo.findings()
+    assert finding["message"].endswith(hint) and finding["fix"] is None
+
+
+def test_a_topic_in_a_sibling_store_is_named(repo):
+    sibling = {".claude/agent-memory/dev/MEMORY.md": "[a](glaze.md)\n", ".claude/agent-memory/dev/glaze.md": topic("a")}
+    repo.commit({f"{QA}/MEMORY.md": "[a](glaze.md)\n", "docs/glaze.md": "Dip.\n", **sibling})
+    assert repo.said("dead-link")[0].endswith("there is a `.claude/agent-memory/dev/glaze.md`")
+
+
+# Notes of which most is gone
+
+STAGES = {f"old/{name}.py": f"STAGE = '{name}'\n" for name in ("wedge", "throw", "trim", "dry", "bisque", "dip")}
+ABOUT_STAGES = "".join(f"- See `{path}`.\n" for path in STAGES)
+
+
+def test_a_note_of_which_most_is_gone_is_one_finding_that_says_since_when(repo):
+    repo.commit(STAGES | SOURCES | note(ABOUT_STAGES + LINE), date="2026-03-01")
+    assert at_the_commit(repo, dict.fromkeys(STAGES)) == [f"{QA}/kiln.md:1"] and repo.hook().returncode == 1
+    repo.commit(date="2026-04-02")
+    for options in ((), ("--select", "stale-note")):
+        assert [f["message"].partition(":")[0] for f in repo.findings(*options)] == [
+            "6 of the 7 things that this note names are gone, most of them since 2026-04-02"
+        ]
+    assert len(repo.findings("--select", "stale-path")) == 6
+
+
+@pytest.mark.parametrize("kept", [1, 4, 5])
+def test_a_partial_mend_never_blocks(repo, kept):
+    repo.commit(STAGES | note(ABOUT_STAGES))
+    repo.commit(dict.fromkeys(STAGES))
+    assert at_the_commit(repo, note("".join(ABOUT_STAGES.splitlines(keepends=True)[:kept]))) == []
+
+
+def test_a_note_keeps_its_single_findings_if_half_is_there_or_the_files_only_moved(repo):
+    others = {f"src/{number}.py": str(number) for number in range(6)}
+    repo.commit(STAGES | others | {"CLAUDE.md": ABOUT_STAGES + "".join(f"- `{path}`\n" for path in others)})
+    repo.commit(dict.fromkeys(STAGES))
+    assert {f["rule"] for f in repo.findings()} == {"stale-path"}
+    repo.commit(dict.fromkeys(others) | {path.replace("src", "lib"): text for path, text in others.items()})
+    assert {f["rule"] for f in repo.findings()} == {"stale-path"}
+
+
+def test_a_fold_of_notices_does_not_stop_the_commit(repo):
+    names = [f"run_{path[4:-3]}" for path in STAGES]
+    repo.commit({"a.py": "".join(f"def {name}():\n    pass\n" for name in names)})
+    repo.commit(note("".join(f"- Call `{name}()`.\n" for name in names)))
+    repo.write({"a.py": ""})
+    repo.git("add", "-A")
+    done = repo.hook()
+    assert "[stale-note]" in done.stdout and done.returncode == 0
