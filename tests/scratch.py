@@ -46,6 +46,7 @@ class Repo:
         home.mkdir(exist_ok=True)
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("GIT_", "PRE_COMMIT", "XDG_", "CLAUDE_"))}
         self.env = {**inherited, **IDENTITY, "HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1", "MEMLINT_DEBUG": "1"}
+        self.env |= {"USERPROFILE": str(home), "WIN_PD_OVERRIDE_LOCAL_APPDATA": str(home / ".cache")}  # For Windows
         if git:
             self.git("init", "-q", "-b", "main")
 

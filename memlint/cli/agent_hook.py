@@ -12,6 +12,8 @@ TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of i
 if TYPE_CHECKING:
     from memlint.engine.conversation import Conversation
 
+_STARTS = (Moment.START, Moment.COMPACTION)
+
 
 def run(arguments: Namespace) -> int:
     event = Event(sys.stdin.buffer.read())
@@ -28,7 +30,7 @@ def run(arguments: Namespace) -> int:
     finally:
         conversation.save()
     # If nothing is remembered, the same text would hold the agent back at the end of every turn.
-    if text and (event.written or event.moment is Moment.START or not ledger.is_lost):
+    if text and (event.written or event.moment in _STARTS or not ledger.is_lost):
         print(event.answer(text))
     return 0
 
@@ -37,7 +39,7 @@ def _text_for(event: Event, conversation: "Conversation", arguments: Namespace) 
     """A look at the files is quick, and follows every event. A check is slower, and waits until it can matter."""
     was_at_work = event.moment not in (Moment.START, Moment.PROMPT)
     changed = conversation.look(event.folder, event.written, was_at_work=was_at_work)
-    is_at_the_start = event.moment in (Moment.START, Moment.COMPACTION)
+    is_at_the_start = event.moment in _STARTS
     is_due = _has_memory(changed) if event.moment is Moment.TOOL else not event.was_held_back
     if not (is_at_the_start or (is_due and conversation.unchecked)):
         return ""

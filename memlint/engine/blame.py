@@ -54,6 +54,8 @@ def caused(session: Session, workplace: Workplace, own: Set[str]) -> list[Findin
             return []
     told = []
     for checker in session.checkers:
+        if checker.root.git and not workplace.git:  # A repository inside a plain folder is a workplace of its own.
+            continue
         told += folded([one for one in checker.all_findings if one in found and one.is_caused], checker.selection)
     return told
 

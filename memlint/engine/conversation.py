@@ -38,8 +38,8 @@ class Conversation:
         """
         here, changed = self.workplace_at(folder), list(written)
         for file in written:
-            is_auto_memory = here.memory and PurePath(file).is_relative_to(here.memory)
-            (here if is_auto_memory else self.workplace_at(os.path.dirname(file))).add_own([file])
+            owners = (one for one in (here, *self._watched) if one.memory and PurePath(file).is_relative_to(one.memory))
+            (next(owners, None) or self.workplace_at(os.path.dirname(file))).add_own([file])
         for workplace in self._watched:
             if not workplace.looked:
                 missed_the_start = self._is_new and was_at_work and workplace is here

@@ -81,10 +81,15 @@ def test_its_own_work_counts_wherever_git_puts_it(repo, steps):
     assert ("gone.md" in heard, "old.md" in heard) == (True, False)
 
 
-def test_its_first_commit_counts(repo):
+@pytest.mark.parametrize("makes_the_repository", [False, True])
+def test_its_first_commit_counts(tmp_path, makes_the_repository):
+    repo = Repo(tmp_path / "repo", tmp_path / "home", git=not makes_the_repository)
+    repo.write({"AGENTS.md": "[old](old.md)\n"})
     agent = Agent(repo)
+    repo.git("init", "-q")
     repo.commit({"CLAUDE.md": DEAD})
-    assert "gone.md" in agent.stop()
+    heard = agent.stop()
+    assert ("gone.md" in heard, "old.md" in heard) == (True, False)
 
 
 def test_an_amend_that_takes_a_file_out_again_counts(repo):
@@ -313,6 +318,21 @@ def test_it_answers_for_a_folder_that_it_has_left(repo, other):
     repo.write({"CLAUDE.md": DEAD})
     agent.folder = other.root
     assert "gone.md" in agent.stop()
+
+
+def test_its_auto_memory_keeps_its_old_faults_while_it_is_in_another_project(repo, other):
+    repo.write({auto_memory(repo): DEAD})
+    agent = Agent(repo)
+    agent.folder = other.root
+    assert agent.write(auto_memory(repo), DEAD + KIND) == ""
+
+
+def test_what_others_do_in_a_repository_below_its_folder_does_not_count(folder):
+    inner = Repo(folder.root / "shop", Path(folder.env["HOME"]))
+    inner.commit({"CLAUDE.md": KIND})
+    agent = Agent(folder)
+    inner.write({"CLAUDE.md": DEAD})
+    assert agent.write("AGENTS.md", KIND) == ""
 
 
 def test_a_note_that_it_writes_elsewhere_is_checked_there(repo, other):
