@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from memlint.cli.agent_events import Event, Moment
 from memlint.engine.ledger import Ledger
-from memlint.systems import may_be_memory
+from memlint.systems import CLIENT_WITH_AUTO_MEMORY, may_be_memory
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def run(arguments: Namespace) -> int:
         return 0
     from memlint.engine.conversation import Conversation
 
-    conversation = Conversation(ledger, has_auto_memory=arguments.client == "claude")
+    conversation = Conversation(ledger, has_auto_memory=arguments.client == CLIENT_WITH_AUTO_MEMORY)
     try:
         text = _text_for(event, conversation, arguments)
     finally:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from memlint import __version__
 from memlint.errors import MemlintError
-from memlint.systems import OPTIONS, SYSTEMS
+from memlint.systems import CLIENT_WITH_AUTO_MEMORY, CLIENTS_WITH_HOOKS, OPTIONS, SYSTEMS
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
@@ -119,8 +119,8 @@ def _rules(parser: Parser) -> None:
 
 
 def _agent_hook(parser: Parser) -> None:
-    clients = ("claude", "codex", "gemini")
-    parser.add_argument("--client", choices=clients, default="claude", help="only claude hears of its auto memory")
+    about = "the agent that runs the hook; only %(default)s, the default, hears of its auto memory"
+    parser.add_argument("--client", choices=CLIENTS_WITH_HOOKS, default=CLIENT_WITH_AUTO_MEMORY, help=about)
 
 
 def _server(parser: Parser) -> None:

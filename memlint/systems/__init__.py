@@ -103,6 +103,9 @@ SYSTEMS = {system.name: system for system in _SYSTEMS}
 OPTIONS = [system.option for system in _SYSTEMS if system.option]
 FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
 """Whose store holds a named file that is in no other, and the findings of the config where there is no store."""
+CLIENT_WITH_AUTO_MEMORY = "claude"
+CLIENTS_WITH_HOOKS = (CLIENT_WITH_AUTO_MEMORY, "codex", "gemini")
+"""The agents that can run `agent-hook`, by their names in `agent_clients`."""
 
 
 def may_be_memory(path: str) -> bool:

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 
-from memlint.systems import SYSTEMS, agent_clients
+from memlint.systems import CLIENTS_WITH_HOOKS, SYSTEMS, agent_clients
 
 from scratch import CHECKOUT, DEAD
 
@@ -42,3 +42,8 @@ def test_each_kind_of_file_that_a_client_reads_wakes_a_system():
     )
     paths = {"/" + pattern.replace("**/", "").replace("*", "a") for pattern in patterns if pattern}
     assert [path for path in paths if not any(system.wakes_for(path) for system in SYSTEMS.values())] == []
+
+
+def test_the_clients_with_hooks_are_those_that_have_a_paste():
+    pasted = {client.name for client in agent_clients() if (CHECKOUT / "integrations" / client.name).is_dir()}
+    assert pasted == set(CLIENTS_WITH_HOOKS)
