@@ -12,6 +12,7 @@ from memlint.model.loading.terms import When
 from memlint.model.rule import NOTICE, Standing
 from memlint.output.text import from_working_directory, headline, painted
 from memlint.parse.quoting import printable, quote, shorten
+from memlint.tree import paths
 from memlint.tree.history import History
 
 NOTICES_PER_RULE = 2
@@ -85,7 +86,20 @@ def _urgency(finding: Finding) -> tuple[bool, int, int]:
 def _loss(finding: Finding) -> tuple[History, str] | None:
     """The outermost folder or file that took the finding's missing path with it, and the history that says so."""
     history, missing = finding.store.codebase.history, finding.fault.missing
-    return (history, history.outermost_loss(missing)) if missing else None
+    if not missing:
+        return None
+    # A folder that moved is no cause for a file that was removed before, or that went somewhere else.
+    home, outermost = history.new_home(missing), history.outermost_loss(missing)
+    gone = [missing, *(folder for folder in paths.ancestors(missing) if paths.is_within(folder, outermost))]
+    return history, next(lost for lost in reversed(gone) if _took_along(history, lost, missing, home))
+
+
+def _took_along(history: History, lost: str, missing: str, home: str | None) -> bool:
+    """Whether what became of a folder is what became of a path in it, which is now at `home`."""
+    new = history.new_home(lost)
+    if new or home:
+        return bool(new and home and paths.is_within(home, new))
+    return history.removing_commit(lost) is history.removing_commit(missing)
 
 
 def _told(history: History, lost: str) -> str:

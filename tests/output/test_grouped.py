@@ -62,3 +62,14 @@ def test_after_the_fixing_hook_the_other_only_asks_for_staging(repo):
     done = repo.hook()
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.endswith("only needs staging: git add -- CLAUDE.md\n")
+
+
+@pytest.mark.parametrize("fate", ["moved", "removed"])
+def test_a_group_names_only_what_took_its_files_along(repo, fate):
+    files = {f"old/{name}.py": CODE * 3 + name * 40 for name in ("sub/a", "sub/b", "c", "d")}
+    repo.commit(files | {"CLAUDE.md": "See `old/sub/a.py`.\n\nSee `old/sub/b.py`.\n"})
+    repo.git("rm", "-qr", "old/sub")
+    repo.commit()
+    repo.git(*(("mv", "old", "new") if fate == "moved" else ("rm", "-qr", "old")))
+    repo.commit()
+    assert repo.run("check", "--format", "grouped").stdout.splitlines()[0] == "`old/sub/` was removed"
