@@ -15,7 +15,7 @@ from memlint.model.codebase import Codebase
 from memlint.model.findings import Finding
 from memlint.model.project import Project
 from memlint.model.request import Request, Root
-from memlint.model.rule import Blocks, Rule
+from memlint.model.rule import NOTICE, Blocks, Rule
 from memlint.model.store import Store
 from memlint.parse.library import Documents, Library
 from memlint.parse.quoting import quote, quote_all
@@ -119,7 +119,7 @@ class Checker:
         return folded(self._new_findings() if self.request.compares else self.all_findings, self.selection)
 
     def _new_findings(self) -> list[Finding]:
-        found = self._findings_in(self.project)
+        found = [one for one in self._findings_in(self.project) if not (one.rule.is_advice and one.severity is NOTICE)]
         for finding in found:
             finding.is_caused = finding.rule.blocks is not Blocks.NEVER
         for base in self.project.bases:

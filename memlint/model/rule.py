@@ -171,6 +171,8 @@ class Rule:
     step: Step = Step.MEND
     is_chore: bool = False
     """Housekeeping that is no finding. Only `fix` runs it."""
+    is_advice: bool = False
+    """Whether it is about style or size. A comparison leaves out its notices."""
     hooks: tuple[Any, ...] = ()
     """Its `singledispatch` functions. The docstring of each system's answer joins the rule's own."""
     drawn_as: Literal["dead", "orphan", None] = None

@@ -25,6 +25,10 @@ _PATH_MARK = regex(r"[./](?:(?<=/)|(?=\S))[^\n]*+")
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./])")
+_WORD_OF_A_NAME = regex(r"[A-Z]?[a-z]++|[A-Z]++(?![a-z])|[^\W_]")
+_STAND_IN_WORDS = "specific particular certain some something my your new example name thing xyz"
+_KIND_WORDS = "test spec file module feature class component function method service script page case package model"
+_STAND_INS, _KINDS_OF_FILE = frozenset(_STAND_IN_WORDS.split()), frozenset(_KIND_WORDS.split())
 _SAMPLE_TARGET = regex(
     r"(?i:(?:^|/)(?:xxx|your|insert|relative)[-_./ ]|(?:^|/)(?:link|url|path)[-_]to[-_]|[-_](?:link|url|here)$"
     r"|(?:^|/)(?:file|page|note|topic|doc|image)[-_]?name\.)|^[A-Z]++(?:_[A-Z]++)*_(?:URL|LINK|PATH)$"
@@ -62,7 +66,13 @@ def is_placeholder(path: str) -> bool:
 
 def may_be_made_up(path: str) -> bool:
     """A placeholder, or the kind of name that people give to a sample."""
-    return is_placeholder(path) or bool(_MADE_UP.search(path))
+    return is_placeholder(path) or bool(_MADE_UP.search(path)) or _names_nothing(path.rpartition("/")[2])
+
+
+def _names_nothing(file: str) -> bool:
+    """Whether a name only says what kind of file it is, as `test_specific_file.py` and `MyComponent.tsx` do."""
+    words = [word.lower() for word in _WORD_OF_A_NAME.findall(file.rpartition(".")[0])]
+    return len(words) > 1 and not _STAND_INS.isdisjoint(words) and (_STAND_INS | _KINDS_OF_FILE).issuperset(words)
 
 
 def is_sample_link(link: str, target: str) -> bool:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import singledispatch
 from typing import NamedTuple
@@ -75,6 +75,12 @@ def drop_copies(store: Store, page: Page, copies: Sequence[tuple[Span, Page, Spa
     return None
 
 
+@singledispatch
+def repeated_entries(store: Store) -> Iterable[Fault]:
+    """The copies among a system's own entries, which are no paragraphs."""
+    return ()
+
+
 class Copy(NamedTuple):
     page: Page
     number: int
@@ -84,7 +90,7 @@ class Copy(NamedTuple):
         return paragraphs(self.page.document)[self.number].span
 
 
-@rule("duplicate-content", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEDUPLICATE, hooks=(drop_copies,))
+@rule("duplicate-content", NOTICE, fixes=(HOUSEKEEPING,), step=Step.DEDUPLICATE, hooks=(drop_copies, repeated_entries))
 @advice("Keep one copy and link to it, so that the two cannot come to disagree.")
 @example(
     bad={"memory-bank/kiln.md": _TIP, "memory-bank/supplies.md": _TIP},
@@ -95,9 +101,9 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
 
     Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
-    files that no agent loads together may repeat each other, and so may the records of different days. Where no fix
-    applies, two files get one finding, and records of the past, a README and a line that only leads into a list get
-    none.
+    files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
+    different days. Where no fix applies, two files get one finding, and records of the past, a README and a line that
+    only leads into a list get none.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -128,6 +134,7 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
         if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:
             runs = [[pair for run in runs for pair in run]]
         yield from _worth_telling(page, [(_duplicate(store, run), run) for run in runs])
+    yield from repeated_entries(store)
 
 
 def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]]) -> Iterator[Fault]:

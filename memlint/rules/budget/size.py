@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import singledispatch
 
 from memlint.model.loading.cuts import LIMITS
+from memlint.model.pages import Page
 from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.rules.samples import AGENT, numbered
+from memlint.tree import paths
 
 
 @singledispatch
@@ -15,7 +17,7 @@ def cuts(store: Store) -> Iterable[Fault]:
     return ()
 
 
-@rule("truncated-memory", ERROR)
+@rule("truncated-memory", ERROR, replaces=("large-file",))
 @advice("Shorten the file, and move detail into files that it links to.")
 @example(
     bad={f"{AGENT}/MEMORY.md": numbered("- Shelf {} is full.", 201)},
@@ -51,7 +53,13 @@ def truncated_memory(
     yield from cuts(store)
 
 
-@rule("large-file", NOTICE)
+@singledispatch
+def may_be_loaded(store: Store, page: Page) -> bool:
+    """Whether an agent is likely to read a file that no client loads by itself."""
+    return paths.stem(page.name).lower() != "readme"
+
+
+@rule("large-file", NOTICE, is_advice=True, hooks=(may_be_loaded,))
 @advice("Condense the file, split it, or move what is out of date elsewhere.")
 @example(
     bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 600)},
@@ -61,10 +69,11 @@ def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.
 
     Tokens are estimated as bytes divided by four. A skill, a subagent or a command loads only when it is used, and may
-    be twice as long.
+    be twice as long. A README that no client loads is for people, and is not judged.
     """
+    loading = store.project.loading
     for page in store.live:
         if (tokens := page.document.tokens) > max_tokens:
-            limit = max_tokens * (2 if store.project.loading.is_tool(page.path) else 1)
-            if tokens > limit:
+            limit = max_tokens * (2 if loading.is_tool(page.path) else 1)
+            if tokens > limit and (loading.of(page.path) or may_be_loaded(store, page)):
                 yield Fault(page.path, None, f"the file has about {tokens:,} tokens, over the limit of {limit:,}")

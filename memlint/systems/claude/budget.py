@@ -44,7 +44,7 @@ class IndexRoom:
         return True
 
 
-@rule("large-store", NOTICE)
+@rule("large-store", NOTICE, is_advice=True)
 @advice("Review the store as a whole, and remove what no longer guides the agent.")
 @example(
     bad={

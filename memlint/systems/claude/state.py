@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from statistics import median
 
 from memlint.claims.records import Tense, tense_of_place
 from memlint.model.pages import Page
@@ -46,6 +48,7 @@ _NOT_TRACKERS = """
     sp tls ssl http ipv wcag soc pci gpl lgpl agpl bsd mit apache cc gpt gemini claude llama opus sonnet haiku python
     node java go php pg postgres ubuntu debian win windows latin base blake2b ed p x86 arm scd inv dec decision
     layer phase step stage tier level round wave part day week top bit pass run batch rev option type case line port
+    utc gmt cet cest eet est edt cst cdt mst mdt pst pdt brt ist jst kst
     east west north south central pre post non sub mid over under min max cycle gen index exit error
     px py pt pb pl pr mx my mt mb ml mr gap space col cols row rows size text font border rounded ring opacity duration
     ac fr nfr req uc tc sc br us cr qa sec perf risk gap finding issue item check test rule goal
@@ -55,6 +58,9 @@ _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
 MAX_LOWER_CASE_PREFIX = 3
 MAX_PHRASES = 20
 MAX_ID_GAP_LINES = 3
+MAX_WORDS_OF_A_LABEL = 8
+_QUOTED = regex(r'"[^"\n]*+"|“[^”\n]*+”')
+_ASIDE = regex(r"\([^()\n]*+\)?")
 _WORK_ITEM_WORD = regex(
     r"\b(?:owners?|owned by|due|deadlines?|(?<!http )status(?:es)?(?! (?:code|option|field|name|value|id)s?\b)"
     r"|assignees?|assigned to|priorit(?:y|ies)|prio|etas?)\b"
@@ -69,7 +75,19 @@ def _lowered(text: str) -> str:
 @fact
 def _dated_phrases(document: Document) -> list[tuple[int, int]]:
     text = _lowered(words(document))
-    return [found.span() for found in _DATED.finditer(text) if _speaks_of_now(text, found)][:MAX_PHRASES]
+    phrases = islice((found for found in _DATED.finditer(text) if _speaks_of_now(text, found)), MAX_PHRASES)
+    return [found.span() for found in phrases if not _is_set_apart(document, text, found)]
+
+
+def _is_set_apart(document: Document, text: str, phrase: re.Match[str]) -> bool:
+    """Whether a phrase is in someone else's words, or only dates a fact in the middle of a sentence."""
+    line = document.line_at(phrase.start())
+    if any(Span(*quoted.span()).holds(phrase.start()) for quoted in _QUOTED.finditer(text, *line)):
+        return True
+    if not phrase[0].startswith("as") or text.startswith("#", line.start):
+        return False
+    aside = next((found for found in _ASIDE.finditer(text, *line) if Span(*found.span()).holds(phrase.start())), None)
+    return aside is not None and not text[aside.end() : line.end].lstrip("*_ ").startswith(":")
 
 
 def _speaks_of_now(text: str, phrase: re.Match[str]) -> bool:
@@ -157,7 +175,12 @@ def _work_item_column(document: Document) -> tuple[int, int] | None:
     return next((cell for cell in cells if _WORK_ITEM_WORD.search(_spelled_out(document[cell]))), None)
 
 
-@rule("dated-phrase", NOTICE)
+def _state(page: Page, span: Span, message: str, label: str) -> Fault:
+    """It silences the weaker signs of state in all of its file, since the remedy is the same."""
+    return Fault(page.path, span, message, label=label, replaces_in=(Related(page.path, None, ""),))
+
+
+@rule("dated-phrase", NOTICE, is_advice=True, replaces=("path-inventory",))
 @advice(TO_TRACKER)
 @example(bad={INDEX: "The kiln repair is in progress.\n"}, good={INDEX: "Check the kiln lid before firing.\n"})
 def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
@@ -165,17 +188,17 @@ def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
 
     The phrases are: as of; last or this quarter, month or sprint; current sprint or phase; in progress; blocked by; and
     `Q1` to `Q4` with a year. Only whole words outside code count, and only the first in a file. These do not: a record
-    of the past, what was settled as of a date, what a mechanism such as a firewall blocks, and a status among other
-    statuses.
+    of the past, a quotation, what was settled as of a date, an aside that only dates a fact, what a mechanism such as a
+    firewall blocks, and a status among other statuses. A file gets one finding from all the rules on state.
     """
     for page in store.live:
         spans = (Span(*found) for found in _dated_phrases(page.document))
         if span := next((span for span in spans if _is_current(page, span)), None):
             phrase = quote(page.document[span])
-            yield Fault(page.path, span, f"{phrase} describes state that will go out of date", label=phrase)
+            yield _state(page, span, f"{phrase} describes state that will go out of date", phrase)
 
 
-@rule("path-inventory", NOTICE)
+@rule("path-inventory", NOTICE, is_advice=True)
 @advice("Say what holds for these files, and let the agent list them when it needs to.")
 @example(
     bad={INDEX: "- `src/kiln.py` fires\n- `src/clay.py` wedges\n- `src/glaze.py` mixes\n"},
@@ -185,7 +208,8 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
     """A note lists files, which the next refactoring will change.
 
     It takes `min-paths` lines, list items or table rows that begin with a file path, each at most `max-gap-lines`
-    after the one before. Links, placeholders, wrapped sentences and records of the past do not count.
+    after the one before. Links, placeholders, wrapped sentences and records of the past do not count, and neither
+    does a list that explains its files at some length, since no listing of the folder could replace it.
     """
     for page in store.live:
         runs: list[list[tuple[int, int, int]]] = []
@@ -193,12 +217,19 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
             if not runs or entry[0] - runs[-1][-1][0] > max_gap_lines:
                 runs.append([])
             runs[-1].append(entry)
-        if run := next((r for r in runs if len(r) >= min_paths and _is_current(page, Span(*r[0][1:]))), None):
+        listings = (run for run in runs if len(run) >= min_paths and not _explains(page.document, run))
+        if run := next((run for run in listings if _is_current(page, Span(*run[0][1:]))), None):
             label = f"a list of {len(run)} file paths"
-            yield Fault(page.path, Span(*run[0][1:]), f"{label} will drift from the code", label=label)
+            yield _state(page, Span(*run[0][1:]), f"{label} will drift from the code", label)
 
 
-@rule("issue-id-list", NOTICE)
+def _explains(document: Document, run: list[tuple[int, int, int]]) -> bool:
+    """Whether most paths of a list are followed by more than a label."""
+    rests = (document.text[end : document.line_at(end).end] for *_, end in run)
+    return median(len(re.findall(r"\w\S*+", rest)) for rest in rests) > MAX_WORDS_OF_A_LABEL
+
+
+@rule("issue-id-list", NOTICE, is_advice=True, replaces=("dated-phrase", "path-inventory"))
 @advice(TO_TRACKER)
 @example(
     bad={INDEX: "Open: KILN-4, KILN-9 and KILN-12.\n"}, good={INDEX: "Kiln work is tracked under the KILN prefix.\n"}
@@ -208,7 +239,7 @@ def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
 
     It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` within a few lines, outside records of the past.
     Numbered criteria and findings such as `AC-3`, IDs that the note itself numbers from 1, standards, versions,
-    regions, parts of paths and UUIDs, and decision records such as `ADR-041` are not tracker IDs.
+    time zones, regions, parts of paths and UUIDs, and decision records such as `ADR-041` are not tracker IDs.
     """
     for page in store.live:
         spans = [Span(*span) for span in _tracker_ids(page.document)]
@@ -216,10 +247,10 @@ def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
         together = zip(spans, lines, lines[max(min_ids, 1) - 1 :], strict=False)
         if any(last - first < MAX_ID_GAP_LINES * min_ids and _is_current(page, span) for span, first, last in together):
             label = f"{len(spans)} tracker IDs ({quote_all((page.document[span] for span in spans), 3)})"
-            yield Fault(page.path, spans[0], f"the note lists {label}", label=label)
+            yield _state(page, spans[0], f"the note lists {label}", label)
 
 
-@rule("work-item-table", NOTICE)
+@rule("work-item-table", NOTICE, is_advice=True, replaces=("issue-id-list", "dated-phrase", "path-inventory"))
 @advice(TO_TRACKER)
 @example(
     bad={INDEX: "| Job | Status |\n|---|---|\n| Sweep the flue | open |\n"},
@@ -234,13 +265,13 @@ def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
     for page in store.live:
         if found := _work_item_column(page.document):
             label = f"a table with the column {quote(page.document[Span(*found)])}"
-            yield Fault(page.path, Span(*found), f"{label} tracks work items", label=label)
+            yield _state(page, Span(*found), f"{label} tracks work items", label)
 
 
 STATE_RULES = (dated_phrase, path_inventory, issue_id_list, work_item_table)
 
 
-@rule("mixed-content", NOTICE, replaces=tuple(state_rule.id for state_rule in STATE_RULES))
+@rule("mixed-content", NOTICE, is_advice=True, replaces=tuple(state_rule.id for state_rule in STATE_RULES))
 @advice("Keep the lasting reason in memory, and move the passing part to the issue tracker.")
 @example(
     bad={INDEX: "One invariant: the lid stays shut.\n\nFiring is blocked by the vent.\n"},

@@ -46,7 +46,7 @@ _IS_OWNER = regex(r"(?i)\((?:owner|me|myself|self|user|you)\)")
 _PEOPLE = "### North Apiary (supplier)\nstatus: active | last: 2026-06-01\n"
 
 
-@rule("cog-l0-header", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
+@rule("cog-l0-header", NOTICE, is_advice=True, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
 @advice("Start the file with `<!-- L0: one short line on what it holds -->`.")
 @example(
     bad=cog_files(garden="# Garden\n"), good={"memory/home/garden.md": "<!-- L0: What grows where -->\n# Garden\n"}
@@ -149,7 +149,7 @@ def _targets(store: CogStore) -> Iterator[_Target]:
         yield from (_Target("task", text, page.path, "", page.path) for text in texts)
 
 
-@rule("cog-unlinked-mention", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
+@rule("cog-unlinked-mention", NOTICE, is_advice=True, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
 @advice("Add a wiki-link at the end of the line.")
 @example(
     bad=cog_files(entities=_PEOPLE, garden="- North Apiary lent us a ladder\n"),

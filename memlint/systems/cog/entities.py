@@ -122,7 +122,7 @@ def _archive(store: CogStore, page: Page, going: list[Entity]) -> Fix:
     return Fix(HOUSEKEEPING, f"archive {quote_all((e.name for e in going), 50)}", tuple(with_stubs), destination)
 
 
-@rule("cog-long-entity", NOTICE, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
+@rule("cog-long-entity", NOTICE, is_advice=True, fixes=(HOUSEKEEPING,), step=Step.ARCHIVE)
 @advice("Keep the key facts and the status line, and move the rest to a file linked with `→ [[file]]`.")
 @example(bad=cog_files(entities=_ENTRY.format("Keeps six hives\nGrows quinces\nSings bass\n", "active")), good=_TIDY)
 def long_entity(store: CogStore, *, max_lines: int = 3, max_lines_without_thread: int = 5) -> Iterator[Fault]:
@@ -173,7 +173,7 @@ def _trim(store: CogStore, page: Page, entity: Entity, max_lines: int) -> Fix:
     return Fix(HOUSEKEEPING, reason, tuple(Relocate(page.path, fact, spot) for fact in sorted(excess)), detail.path)
 
 
-@rule("cog-entity-fields", NOTICE)
+@rule("cog-entity-fields", NOTICE, is_advice=True)
 @advice("End the entry with `status: active | last: YYYY-MM-DD`.")
 @example(bad=cog_files(entities="### The beekeeper (neighbour)\nKeeps six hives\n"), good=_TIDY)
 def entity_fields(store: CogStore) -> Iterator[Fault]:

@@ -178,7 +178,7 @@ def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
                 yield _fault(store, page, item, f"has not changed for {age} days", doubt)
 
 
-@rule("cog-hot-low-signal", NOTICE)
+@rule("cog-hot-low-signal", NOTICE, is_advice=True)
 @advice(_PRUNE)
 @example(bad=cog_files(hot_memory="- FYI the bakery has a new sign\n"), good=_FRESH)
 def hot_low_signal(store: CogStore) -> Iterator[Fault]:

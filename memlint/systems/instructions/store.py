@@ -75,9 +75,15 @@ def _load_together(store: InstructionsStore, path: str, other: str) -> bool:
     ours, theirs = ([load for load in store.project.loading.of(p) if _is_standing(load)] for p in (path, other))
     if store.project.loading.is_tool(other):
         return False
-    return path == other or any(
-        one.client is two.client and (_lies_in(one, two) or _lies_in(two, one)) for one in ours for two in theirs
-    )
+    return path == other or any(_meet(one, two) for one in ours for two in theirs)
+
+
+def _meet(one: Load, two: Load) -> bool:
+    """Two rules that each wait for their own files or request must each stand alone."""
+    is_each_on_its_own = all(load.globs or (load.kind.scope_key and load.when is When.DEMAND) for load in (one, two))
+    is_same_scope = bool(one.globs) and {glob for glob, _ in one.globs} == {glob for glob, _ in two.globs}
+    is_nested = _lies_in(one, two) or _lies_in(two, one)
+    return one.client is two.client and is_nested and (is_same_scope or not is_each_on_its_own)
 
 
 def _is_standing(load: Load) -> bool:

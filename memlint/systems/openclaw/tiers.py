@@ -10,6 +10,7 @@ from memlint.model.pages import Page
 from memlint.model.references import Reference
 from memlint.model.rule import HISTORY, NOTICE, Fault, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
+from memlint.model.store import Store
 from memlint.model.writing import escaped_line, move, origin
 from memlint.parse.anchors import loose_title
 from memlint.parse.document import Document, Span
@@ -17,6 +18,7 @@ from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import Item, headings, items, starting_in, visible
 from memlint.parse.over import is_finished, why_lasting
 from memlint.parse.quoting import quote
+from memlint.rules.budget.size import may_be_loaded
 from memlint.rules.references.orphans import orphans
 from memlint.rules.samples import WORKSPACE
 from memlint.systems.openclaw.store import OpenClawStore
@@ -171,3 +173,10 @@ def _unnamed(store: OpenClawStore) -> Iterator[Fault]:
     for page in store.warm.values():
         if not (store.graph.is_named(page, by_live_files_only=False) or store.readers.may_be_read(page)):
             yield Fault(page.path, None, f"no file or cron job refers to {quote(page.name)}", severity=NOTICE)
+
+
+@may_be_loaded.register
+def _is_in_reach(store: OpenClawStore, page: Page) -> bool:
+    """Nor is a file outside `memory/` of an OpenClaw workspace, unless a live file or a cron job refers to it."""
+    is_in_reach = page.name.startswith("memory/") or store.graph.is_named(page, by_live_files_only=True)
+    return is_in_reach and may_be_loaded.dispatch(Store)(store, page)

@@ -13,6 +13,7 @@ from memlint.parse.document import Document, Span
 from memlint.parse.markdown import code_blocks, enclosing, find_heading
 from memlint.parse.over import why_lasting
 from memlint.parse.quoting import quote
+from memlint.rules.agreement.copies import repeated_entries
 from memlint.systems.vault.samples import vault_context
 from memlint.systems.vault.store import CONTEXT, EVICTED, VaultStore
 from memlint.systems.vault.syntax import (
@@ -27,6 +28,7 @@ from memlint.systems.vault.syntax import (
 )
 from memlint.tree import paths
 
+MIN_WORDS_OF_A_COPY = 3
 _HEALTHY = vault_context("`[D] Fire with gas` | critical | 2026-06-01")
 _ADVICE = {
     "critical": "Check whether what would invalidate it has happened. If not, give it today's date.",
@@ -186,26 +188,20 @@ def dead_artifact(store: VaultStore) -> Iterator[Fault]:
             yield _fault(page, artifact, f"is marked {artifact.priority} and still in the table", fix)
 
 
-@rule("vault-repeated-artifact", NOTICE)
-@advice("Keep it in one project, or make it a note in `Knowledge/` that both link to.")
-@example(
-    bad={**_HEALTHY, "Projects/wheel/_context.md": _HEALTHY["Projects/kiln/_context.md"]},
-    good={"Projects/wheel/_context.md": None},
-)
-def repeated_artifact(store: VaultStore, *, min_words: int = 3) -> Iterator[Fault]:
-    """The same artifact stands in two projects.
-
-    One copy will be revised and the other forgotten. The text counts, without its tag, letter case and punctuation.
-    Rows that are due for eviction are not judged.
+@repeated_entries.register
+def _repeated_artifacts(store: VaultStore) -> Iterator[Fault]:
+    """In a vault, an artifact that stands in two projects counts too. Its text counts, without its tag, letter case and
+    punctuation. Rows that are due for eviction are not judged.
     """
     first: dict[str, tuple[Page, Artifact]] = {}
     for page, artifact in _rows(store):
         words = re.findall(r"\w+", paths.folded(re.sub(r"^\[\w\]", "", artifact.text)))
-        if len(words) >= min_words and artifact.priority not in DEAD:
+        if len(words) >= MIN_WORDS_OF_A_COPY and artifact.priority not in DEAD:
             other, original = first.setdefault(" ".join(words), (page, artifact))
             if other is not page:
                 fault = _fault(page, artifact, f"also stands in {quote(other.name)}")
-                yield fault._replace(related=(Related(other.path, original.span, "the first copy"),))
+                help = "Keep it in one project, or make it a note in `Knowledge/` that both link to."
+                yield fault._replace(help=help, related=(Related(other.path, original.span, "the first copy"),))
 
 
 @rule("vault-dormant-seed", NOTICE)

@@ -57,7 +57,7 @@ def stale_draft(store: VaultStore, *, max_age_days: int = 30) -> Iterator[Fault]
             yield Fault(page.path, span, f"the draft has not changed for {age} days, over the limit of {max_age_days}")
 
 
-@rule("vault-unlinked-note", NOTICE, drawn_as="orphan")
+@rule("vault-unlinked-note", NOTICE, is_advice=True, drawn_as="orphan")
 @advice("Link the note from its project or a hub, or remove it.")
 @example(
     bad={**vault_context(), "Knowledge/Ash.md": "Sieve it twice.\n"}, good={"Knowledge/MOC — Glazes.md": "- [[Ash]]\n"}
@@ -76,7 +76,7 @@ def unlinked_note(store: VaultStore) -> Iterator[Fault]:
             yield Fault(page.path, None, f"{quote(paths.stem(page.name))} has no link in or out")
 
 
-@rule("vault-orphan-hub", NOTICE, drawn_as="orphan")
+@rule("vault-orphan-hub", NOTICE, is_advice=True, drawn_as="orphan")
 @advice("Link to the hub from the `Related` section of the notes that it gathers.")
 @example(
     bad={**vault_context(), "Knowledge/MOC — Glazes.md": "Ash and tin.\n"},

@@ -28,7 +28,7 @@ def report(store: VaultStore, audit: Audit) -> Report:
     by_priority = Counter(finding.fault.label or "expired" for finding in stale)
     counts = {name: by_priority[name] for name in ("expired", *AGEING, *DEAD) if by_priority[name]}
     waiting, routed = audit.take("vault-inbox-item"), audit.take_changes("vault-inbox-item")
-    suggestions = audit.take(*_FLUFF, "vault-repeated-artifact", "duplicate-content", "content-drift")
+    suggestions = audit.take(*_FLUFF, "duplicate-content", "content-drift")
     advised = [
         f"{line}{_number_if_expired(finding)}. {finding.help}"
         for line, finding in zip(audit.proposals(stale), stale, strict=True)

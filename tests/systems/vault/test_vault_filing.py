@@ -107,4 +107,4 @@ def test_fix_says_why_a_dead_seed_stays(repo):
 )
 def test_the_same_artifact_in_two_projects(repo, row, is_a_copy):
     repo.commit({KILN: HEAD + ROW + ROW, "Projects/Loom/_context.md": HEAD + row})
-    assert repo.at("vault-repeated-artifact") == (["Projects/Loom/_context.md:7"] if is_a_copy else [])
+    assert repo.at("duplicate-content") == (["Projects/Loom/_context.md:7"] if is_a_copy else [])

@@ -1,0 +1,86 @@
+"""What is no notice, and where advice is left out."""
+
+import pytest
+
+from scratch import CODE, QA, brief, topic
+from stores import sized, store
+
+STATE = ("dated-phrase", "path-inventory", "issue-id-list", "work-item-table", "mixed-content")
+SHARED = "Run the whole suite and the linter before you open a pull request.\n"
+
+
+def test_advice_stays_in_a_whole_check_and_out_of_a_comparison(repo):
+    repo.commit(store({"kiln.md": topic("kiln")}))
+    repo.write({f"{QA}/kiln.md": topic("kiln", body="The relining is in progress.\n" + sized(17_000))})
+    repo.git("add", "-A")
+    done = repo.hook()
+    assert (done.stdout, done.stderr, repo.findings("--since", "HEAD")) == ("", "", [])
+    assert [f["rule"] for f in repo.findings()] == ["large-file", "dated-phrase"]
+
+
+def test_advice_that_the_config_makes_a_warning_blocks_a_commit(repo):
+    repo.commit({"CLAUDE.md": "Be kind.\n", "memlint.toml": '[rules.large-file]\nseverity = "warning"\n'})
+    repo.write({"CLAUDE.md": sized(17_000)})
+    assert brief(repo.findings("--since", "HEAD")) == ["CLAUDE.md:1 warning large-file"]
+
+
+def test_a_file_gets_one_notice_for_all_its_state(repo):
+    listing = "".join(f"- `src/{name}.py`\n" for name in "abc")
+    repo.write(store({"a.md": f"It is in progress.\n\nSee KILN-4, KILN-5 and KILN-6.\n\n{listing}"}))
+    assert brief(repo.findings(), *STATE) == [f"{QA}/a.md:3 notice issue-id-list"]
+    assert repo.at("dated-phrase", "--select", "dated-phrase") == [f"{QA}/a.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_state"),
+    [
+        ("Test UTC-7, UTC-4 and GMT-5.\n", False),
+        ('She said "keep it as work in progress" and left.\n', False),
+        ("The tool (10.0.9 as of 2026-05) adds noise.\n", False),
+        ("The stack (as of 2026-05-01):\n\n- Gas\n", True),
+        ("# Kiln\n\n## Open faults (as of 2026-05)\n", True),
+        ('The "blue" kiln is in progress, and so is the "red".\n', True),
+        ("".join(f"- `src/{n}.py` must never be imported by the worker, since it forks\n" for n in "abc"), False),
+        ("".join(f"- `src/{n}.py` holds the routes\n" for n in "abc"), True),
+    ],
+)
+def test_what_only_looks_like_state(repo, text, is_state):
+    repo.write(store({"a.md": text}))
+    assert bool(brief(repo.findings(), *STATE)) == is_state
+
+
+@pytest.mark.parametrize(
+    ("name", "is_made_up"),
+    [
+        ("test_specific_file.py", True),
+        ("test_something.py", True),
+        ("MyComponent.test.tsx", True),
+        ("ClassNameTest.java", True),
+        ("test_file.py", False),
+        ("test_specific_heat.py", False),
+        ("example.py", False),
+    ],
+)
+def test_a_name_that_names_nothing_is_no_unknown_path(repo, name, is_made_up):
+    repo.commit({"CLAUDE.md": f"Run `tests/{name}` first.\n", "tests/test_kiln.py": CODE})
+    assert bool(repo.at("unknown-path")) != is_made_up
+
+
+@pytest.mark.parametrize(("scope", "is_a_copy"), [("web/**", False), ("api/**", True), (None, True)])
+def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
+    head = "---\npaths: {}\n---\n"
+    other = (head.format(scope) if scope else "") + SHARED
+    repo.write({"api/a.py": "", "web/a.py": "", ".claude/rules/a.md": head.format("api/**") + SHARED})
+    repo.write({".claude/rules/b.md": other})
+    assert bool(repo.at("duplicate-content")) == is_a_copy
+
+
+def test_a_file_that_no_agent_reads_costs_nothing(repo):
+    large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
+    repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
+    assert repo.at("large-file") == ["guide.md:1", "memory/kiln.md:1"]
+
+
+def test_a_file_that_is_cut_is_not_also_called_large(repo):
+    repo.write({f"{QA}/MEMORY.md": sized(26_000)})
+    assert [f["rule"] for f in repo.findings()] == ["truncated-memory"]
