@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from memlint.model.pages import Role
-from memlint.model.project import Project
 from memlint.model.sources import name_key
+from memlint.model.store import Project
 from memlint.parse.code.declarations import can_declare, names_dropped_by
 from memlint.parse.document import is_markdown
 from memlint.parse.manifests import Format, format_of, read_manifest

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memlint.claims.kind import Claim, Kind, Reading
 from memlint.model.pages import Page, Role
-from memlint.model.project import Project
+from memlint.model.store import Project
 
 
 class Suspect(NamedTuple):

@@ -129,7 +129,8 @@ def _introductions(document: Document, name: Span) -> list[Span]:
             lead = items(document)[item.parent].text_span
         else:
             start = _list_starts(document)[item.list_number]
-            lead = document.line_at(max(start - 2 - document.text.endswith("\n\n", 0, start), 0))
+            gap = 2 if document.text.endswith("\n\n", 0, start) else 1
+            lead = document.line_at(max(start - gap - 1, 0))
         if document[lead].rstrip("* ").endswith((":", "：")):
             found.append(lead)
     return found

@@ -6,17 +6,16 @@ from functools import cached_property
 
 from memlint.config import Config, load_config
 from memlint.engine.compare import bears_on, mark_non_blocking, new_findings
-from memlint.engine.discovery import Discovery
+from memlint.engine.discovery import SUFFIXES, Discovery
 from memlint.engine.folding import feeds_a_fold, folded
 from memlint.engine.lint import lint
 from memlint.engine.selection import Selection
 from memlint.errors import MemlintError, SkippedError
 from memlint.model.codebase import Codebase
 from memlint.model.findings import Finding
-from memlint.model.project import Project
 from memlint.model.request import Request, Root
 from memlint.model.rule import NOTICE, Blocks, Rule
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.library import Documents, Library
 from memlint.parse.quoting import quote, quote_all
 from memlint.tree import paths
@@ -69,7 +68,9 @@ class Checker:
             codebase = Codebase(tree, self.log, () if is_base else self.bases, tips)
         ages = None if self.request.since_parents else Ages(tree, self.log, self.request.today)
         documents = Documents(tree, self.library)
-        return Project(tree, self.root, self.request, self.config, documents, codebase, ages, Discovery(), (), is_base)
+        return Project(
+            tree, self.root, self.request, self.config, documents, codebase, ages, SUFFIXES, Discovery(), (), is_base
+        )
 
     def _base_projects(self) -> list[Project]:
         if self.described:  # The notes stay as they are, and the code around them changes.

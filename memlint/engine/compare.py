@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from memlint.model.conventions import NOT_ADOPTED
 from memlint.model.findings import Finding
 from memlint.model.pages import Role
-from memlint.model.project import Project
 from memlint.model.rule import FINDINGS, Blocks, Rule, Scope
+from memlint.model.store import Project
 from memlint.parse.document import Document
 
 

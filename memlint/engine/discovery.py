@@ -6,17 +6,17 @@ from dataclasses import replace
 
 from memlint.model.layout import Layout
 from memlint.model.loading.terms import Client
-from memlint.model.project import Project
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.document import MARKDOWN_SUFFIXES, is_markdown
 from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS, agent_clients, home_system
 from memlint.tree import paths
 
+SUFFIXES = (*MARKDOWN_SUFFIXES, *{os.path.splitext(file)[1] or ".md" for s in SYSTEMS.values() for file in s.files})
+"""Of the files that can be memory."""
+
 
 class Discovery:
     """For one project. It loads only the systems that a file there wakes, or that the user names."""
-
-    suffixes = (*MARKDOWN_SUFFIXES, *{os.path.splitext(file)[1] or ".md" for s in SYSTEMS.values() for file in s.files})
 
     def __init__(self, awake: list[Layout] | None = None) -> None:
         self._awake = awake

@@ -16,7 +16,7 @@ TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of i
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from memlint.model.project import Project
+    from memlint.model.store import Project
 
 READ, MISSING, NAME, FOLDER, ENTRY, CODE = "RMNFEC"
 """What was asked: a file's content, a missing path, a name in any folder, a folder's entries, a name of code."""

@@ -7,9 +7,8 @@ from itertools import count
 from memlint.engine.catalogue import find_rule, rules_for
 from memlint.engine.selection import Selection
 from memlint.model.findings import Finding, in_order, number_occurrences
-from memlint.model.project import Project
 from memlint.model.rule import FINDINGS, HISTORY, Fault, Related, Rule
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.document import Span
 from memlint.parse.suppressions import Suppression, covering, suppressions
 from memlint.rules.integrity.suppression import SuppressionUse

@@ -6,8 +6,7 @@ from pathlib import PurePath
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from memlint.model.project import Project
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.tree.base import Tree
 
 

@@ -3,16 +3,15 @@
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from memlint.errors import UnreadableError
+from memlint.model.checkout import Checkout
+from memlint.model.codebase import Codebase
 from memlint.parse.code_names import words_of_code
 from memlint.parse.document import Document
 from memlint.parse.suppressions import suppressions
 from memlint.tree import paths
-
-if TYPE_CHECKING:
-    from memlint.model.project import Project
 
 ARCHIVE_FOLDERS = frozenset({"archive", "archives", "archived", "_archive", "glacier"})
 JOURNAL_FOLDERS = frozenset({"logs", "sessions", "journal", "journals", "daily"})
@@ -40,12 +39,17 @@ class Pages:
 
     index_name: ClassVar[str] = ""
 
-    def __init__(self, project: "Project", root: str) -> None:
+    def __init__(self, project: Checkout, root: str) -> None:
         self.project = project
         self.tree = project.tree
         self.root = root
         self.members: dict[str, str] = {}
         """The name of each file in the store, by path."""
+
+    @property
+    def codebase(self) -> Codebase:
+        """The tree that the notes describe."""
+        return self.project.codebase
 
     @cached_property
     def views(self) -> dict[object, Any]:

@@ -3,19 +3,17 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from memlint.model.pages import Page, Role
+from memlint.model.loading.loads import Loading
+from memlint.model.pages import Page, Pages, Role
 from memlint.model.wikilinks import WikiLinks
 from memlint.parse.markdown import Link, links
 from memlint.parse.plain_paths import MAX_PATH_LENGTH, has_extension, is_placeholder, is_sample_link, mentions
 from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place, Presence, Snapshot
-
-if TYPE_CHECKING:
-    from memlint.model.store import Store
 
 _IN_TOOL_FOLDER = regex(r"(.*?)/\.[^/]+/")
 _NOT_RELATIVE = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)")
@@ -54,8 +52,9 @@ class References(WikiLinks):
     links_as_in_a_wiki = False
     """Whether a Markdown link may name a note and a heading as a wiki-link does."""
 
-    def __init__(self, store: "Store") -> None:
+    def __init__(self, store: Pages, loading: Loading) -> None:
         super().__init__(store)
+        self.loading = loading
         self._is_apart = store.codebase.tree is not store.tree
         self._found_targets: dict[tuple[str, str, str], Place] = {}
         self._paths: dict[tuple[str, str], Place] = {}
@@ -83,7 +82,7 @@ class References(WikiLinks):
     def links(self, page: Page) -> list[tuple[Link, Place]]:
         """The page's links and imports, in the order of the text."""
         if page.path not in self._links:
-            imports = [link for link, _ in self.store.project.loading.imports.of(page.path)]
+            imports = [link for link, _ in self.loading.imports.of(page.path)]
             imports += self.more_links(page)
             every = sorted([*links(page.document), *imports]) if imports else links(page.document)
             self._links[page.path] = [(link, self.resolve_link(page, link)) for link in every]
@@ -135,7 +134,7 @@ class References(WikiLinks):
         if self._is_apart:
             return ""
         if page.path not in self._packages:
-            homes = (load.home for load in self.store.project.loading.of(page.path) if load.home is not None)
+            homes = (load.home for load in self.loading.of(page.path) if load.home is not None)
             hidden = _IN_TOOL_FOLDER.match(f"/{page.path}")
             self._packages[page.path] = hidden[1].lstrip("/") if hidden else next(homes, paths.parent(self.store.root))
         return self._packages[page.path]

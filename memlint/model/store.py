@@ -1,10 +1,16 @@
-"""What a memory system says about its files. Each system has a subclass."""
+"""A store, which is one memory system's files in one folder, and the project, which is all the stores of a tree.
+
+Each leads to the other, so they share a file.
+"""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
-from memlint.model.codebase import Codebase
+from memlint.model.checkout import Checkout
+from memlint.model.loading.loads import Loading
+from memlint.model.loading.terms import Client
 from memlint.model.pages import Page, Pages
 from memlint.model.references import References
 from memlint.parse.document import Span, is_markdown
@@ -23,6 +29,9 @@ class Surroundings:
 
 
 class Store(Pages):
+    """What a memory system says about its files. Each system has a subclass."""
+
+    project: "Project"
     layout: ClassVar[str]
     references_type: ClassVar[type[References]] = References
     is_about_its_repository: ClassVar[bool] = True
@@ -35,14 +44,9 @@ class Store(Pages):
         """Equal for the same store in two trees."""
         return self.layout, self.root
 
-    @property
-    def codebase(self) -> Codebase:
-        """The tree that the notes describe."""
-        return self.project.codebase
-
     @cached_property
     def references(self) -> References:
-        return self.references_type(self)
+        return self.references_type(self, self.project.loading)
 
     def claims(self, name: str) -> bool:
         return is_markdown(name)
@@ -68,3 +72,41 @@ class Store(Pages):
     def regenerable(self, path: str) -> list[Span]:
         """The parts of a file that have exactly their generator's form, in order. A fix may replace no other text."""
         return []
+
+
+class Finder(Protocol):
+    """Discovery, which knows the memory systems."""
+
+    def stores(self, project: "Project") -> list[Store]: ...
+
+    def may_be_memory(self, path: str) -> bool:
+        """Whether a file of this name would wake a system."""
+
+    def clients(self, project: "Project") -> Sequence[Client]: ...
+
+
+@dataclass(eq=False)
+class Project(Checkout):
+    """One tree, and the memory in it."""
+
+    finder: Finder
+    bases: Sequence["Project"] = ()
+    """Those that it is compared with."""
+    is_base: bool = False
+
+    @cached_property
+    def stores(self) -> list[Store]:
+        return self.finder.stores(self)
+
+    @cached_property
+    def store_of(self) -> dict[str, Store]:
+        return {path: store for store in self.stores for path in store.members}
+
+    @cached_property
+    def loading(self) -> Loading:
+        return Loading(self, self.finder.clients(self))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The names of code in all live notes."""
+        return {name for store in self.stores for name in store.names}

@@ -1,14 +1,9 @@
 """Where a wiki-link leads. This is Obsidian's way, and a system overrides what it does differently."""
 
-from typing import TYPE_CHECKING
-
-from memlint.model.pages import Page
+from memlint.model.pages import Page, Pages
 from memlint.parse.plain_paths import has_extension
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place, Presence
-
-if TYPE_CHECKING:
-    from memlint.model.store import Store
 
 
 class WikiLinks:
@@ -16,7 +11,7 @@ class WikiLinks:
     may_link_ahead = False
     """Whether a link may name a note of its own store that has yet to be written."""
 
-    def __init__(self, store: "Store") -> None:
+    def __init__(self, store: Pages) -> None:
         self.store = store
 
     def resolve_wikilink(self, page: Page, name: str) -> Place:

@@ -53,7 +53,7 @@ class _Token:
 class _State(StateBlock):
     def push(self, ttype: str, tag: str, nesting: int) -> Token:
         self.level += nesting
-        token: Any = _Token(ttype, tag, self.level - (nesting > 0))
+        token: Any = _Token(ttype, tag, self.level - 1 if nesting > 0 else self.level)
         self.tokens.append(token)
         return token  # type: ignore[no-any-return]
 

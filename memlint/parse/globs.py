@@ -14,7 +14,7 @@ def split_patterns(text: str) -> list[str]:
     """Split a string that holds several patterns with commas between them."""
     patterns, depth, start = [], 0, 0
     for found in re.finditer(r"[{},]", text):
-        depth += (found[0] == "{") - (found[0] == "}")
+        depth += {"{": 1, "}": -1, ",": 0}[found[0]]
         if found[0] == "," and depth == 0:
             patterns.append(text[start : found.start()])
             start = found.end()

@@ -85,7 +85,7 @@ class InlineScanner:
         is_image = source[start] == "!"
         if start > self._last_link_end or not (rules_inline.image if is_image else rules_inline.link)(state, True):
             return None
-        end, bracket = state.pos, start + is_image
+        end, bracket = state.pos, start + 1 if is_image else start
         label_end = _PARSER.helpers.parseLinkLabel(state, bracket, False)
         if source[end - 1] == ")":
             self._add_link("image" if is_image else "link", start, end, *destination(source, label_end + 2, end))

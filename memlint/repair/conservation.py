@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from memlint.errors import DeclinedError
 from memlint.model.changes import Append, Change, DropCopy, Insert, Move, Regenerate, Relocate, Rewrite
-from memlint.model.project import Project
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.attachments import definition_uses, definitions, html_links
 from memlint.parse.code_names import names
 from memlint.parse.commands import commands

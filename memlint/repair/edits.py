@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from memlint.errors import DeclinedError
 from memlint.model.changes import SAFE, Append, Change, DropCopy, Insert, Regenerate, Relocate, Rewrite, Spot
 from memlint.model.findings import Finding
-from memlint.model.project import Project
+from memlint.model.store import Project
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import enclosing, heading_above, headings, starting_in
 from memlint.parse.outline import outer_items, title
@@ -138,16 +138,16 @@ def _spaced(document: Document, offset: int, groups: Iterable[tuple[Spot, str, l
     for spot, heading, blocks in sorted(groups, key=lambda group: bool(group[1])):
         head = spot.table_head.partition("\n")[0]
         if heading and heading not in pieces:
-            pieces += ("\n" * needs_gap, heading)
+            pieces += ("\n" if needs_gap else "", heading)
             needs_gap, open_list, open_table = True, False, ""
         if head and head != open_table:
-            pieces += ("\n" * needs_gap, spot.table_head)
+            pieces += ("\n" if needs_gap else "", spot.table_head)
         for block in blocks:
             is_item = block.startswith(_BULLETS)
-            pieces += ("\n" * (needs_gap and not head and not (is_item and open_list)), block)
+            pieces += ("\n" if needs_gap and not head and not (is_item and open_list) else "", block)
             needs_gap, open_list, open_table = True, is_item, head
     follows = document.text[offset : offset + 1]
-    return "".join(pieces) + "\n" * (follows not in ("", "\n"))
+    return "".join(pieces) + ("" if follows in ("", "\n") else "\n")
 
 
 def _table_head_above(document: Document, offset: int) -> str:

@@ -4,8 +4,7 @@ from collections.abc import Collection
 
 from memlint.errors import DeclinedError
 from memlint.model.changes import SAFE, DropCopy
-from memlint.model.project import Project
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.quoting import quote
 from memlint.parse.residue import conflicts
 from memlint.parse.secrets import spells_any

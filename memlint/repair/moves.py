@@ -6,10 +6,9 @@ from memlint.errors import DeclinedError
 from memlint.model.changes import Rewrite
 from memlint.model.drawn import drawn_places
 from memlint.model.pages import Page, Role
-from memlint.model.project import Project
 from memlint.model.references import split_target
 from memlint.model.spelling import name_span, respell_link, respell_path
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.document import Span
 from memlint.parse.drawings import drawings
 from memlint.parse.plain_paths import mentions

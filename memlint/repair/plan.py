@@ -13,9 +13,8 @@ from memlint.engine.selection import Selection
 from memlint.errors import DeclinedError, MemlintError
 from memlint.model.changes import SAFE, Change, Move
 from memlint.model.findings import Finding
-from memlint.model.project import Project
 from memlint.model.rule import NOTICE, Step
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.repair.access import Access
 from memlint.repair.batch import Job, compatible, jobs_of
 from memlint.repair.conservation import check_claim, check_outcome

@@ -71,7 +71,7 @@ def retargets(store: Store, page: Page, within: Span, folder: str, *, leaves_fil
 
 def _from_above(page: Page, link: Link, home: str, folder: str) -> str:
     """A target outside the root is reached by way of the root."""
-    return "../" * (folder.count("/") + bool(folder)) + paths.join(home, page.document[name_span(page, link)])
+    return "../" * (folder.count("/") + 1 if folder else 0) + paths.join(home, page.document[name_span(page, link)])
 
 
 def carried_text(document: Document, change: Relocate) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memlint.model.changes import Change
-from memlint.model.project import Project
+from memlint.model.store import Project
 from memlint.parse.document import Document, Span, apply_edits
 from memlint.repair.edits import text_edits
 

@@ -7,9 +7,8 @@ from memlint.claims.kinds import KINDS
 from memlint.claims.verdicts import kind_for
 from memlint.model.findings import Finding
 from memlint.model.pages import Page
-from memlint.model.project import Project
 from memlint.model.references import split_target
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.anchors import loose_title
 from memlint.parse.document import MASK, Span
 from memlint.parse.frontmatter import body_start

@@ -65,7 +65,8 @@ def index_cut(document: Document, limits: Limits, *, drops_markup: bool) -> Cut 
     lines, units = index_lines(document, drops_markup=drops_markup), 0
     for number, line in enumerate(lines):
         units += utf16_units(document[line])
-        if number >= max_lines or units + (ending - 1) * (number + 1 < len(lines)) > max_units:
+        is_last = number + 1 == len(lines)
+        if number >= max_lines or units + (0 if is_last else ending - 1) > max_units:
             limit = f"{max_lines:,} lines" if number >= max_lines else f"{max_units:,} characters"
             message = f"Claude Code loads only {limit} of the index, so {_lost(len(lines) - number)}"
             return Cut(line, len(lines) - number, sum(end - start + 1 for start, end in lines[number:]), message)
@@ -88,7 +89,8 @@ def shared_bytes(loads: Sequence[Load], limits: Limits) -> Iterator[tuple[Load, 
         document, room = load.document, max(limit - above, 0)
         if document and document.content[room:].strip():
             number = min(len((document.content[:room] + b".").splitlines()), len(document.line_starts))
-            lines, scope = document.line_count - number + 1, f" and the {above:,} bytes of those above it" * bool(above)
+            lines = document.line_count - number + 1
+            scope = f" and the {above:,} bytes of those above it" if above else ""
             message = f"{load.client.title} loads only {limit:,} bytes of this file{scope}, so {_lost(lines)}"
             if not room:
                 message = f"{load.client.title} never loads this file, since those above it use up all {limit:,} bytes"

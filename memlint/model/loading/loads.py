@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from memlint.model.checkout import Checkout
 from memlint.model.loading.cuts import LIMITS, markup
 from memlint.model.loading.imports import Imports
 from memlint.model.loading.matching import Match, find_kinds
@@ -18,14 +19,11 @@ from memlint.parse.globs import matches
 from memlint.parse.quoting import quote, quote_all
 from memlint.tree import paths
 
-if TYPE_CHECKING:
-    from memlint.model.project import Project
-
 MAX_LINK_LENGTH = 200
 
 
 class Loading:
-    def __init__(self, project: "Project", clients: Sequence[Client]) -> None:
+    def __init__(self, project: Checkout, clients: Sequence[Client]) -> None:
         self.project, self.clients = project, clients
         self._settings: dict[tuple[Client, str], Settings] = {}
 
@@ -160,9 +158,10 @@ class Loading:
             chosen = kind.mode(values(load.document)) if kind.mode else None
             load.when = chosen or (When.PATH if is_scoped else When.START if globs else kind.when)
             load.globs = globs if load.when is When.PATH else ()
-            load.why = (
-                f"with {quote_all((p for p, _ in globs), 3)}" if load.globs else kind.why * (load.when is kind.when)
-            )
+            if load.globs:
+                load.why = f"with {quote_all((p for p, _ in globs), 3)}"
+            elif load.when is not kind.when:
+                load.why = ""
         if home and not kind.beside and load.when is When.START:
             load.when = When.PATH if client.loads_on_opening else When.DEMAND
             load.why = f"{'with files' if client.loads_on_opening else 'if it is started'} in {quote(home + '/')}"

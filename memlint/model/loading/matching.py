@@ -26,14 +26,14 @@ def _compiled(pattern: str, flags: int = 0) -> re.Pattern[str]:
 
 def find_kinds(listing: Listing, kinds: Iterable[Kind]) -> Iterator[Match]:
     """For each file the kind that explains most of its path, in the order of the kinds."""
-    best: dict[str, tuple[tuple[bool, int], int, Match]] = {}
+    best: dict[str, tuple[tuple[bool, bool, int], int, Match]] = {}
     above = re.search(r"/(\.[^/]+/(?:[^/]+/)?)\Z", listing.context)  # The root may itself be a tool's folder.
     for number, kind in enumerate(kinds):
         start, end = kind.pattern.lower().partition("*")[0], kind.pattern.lower().rpartition("*")[2]
         is_outside = above is not None and "/" in start and above[1].startswith(start.partition("/")[0] + "/")
         for name in listing.names_with("" if is_outside else start if kind.misnamed or end == ".md" else end):
             match = _match(listing, kind, name, above[1] if above and is_outside else "")
-            rank = (not match.proper_name, -len(match.home or "") - (match.home is not None)) if match else None
+            rank = (not match.proper_name, match.home is None, -len(match.home or "")) if match else None
             if match and rank and (name not in best or rank > best[name][0]):
                 best[name] = rank, number, match
     return (

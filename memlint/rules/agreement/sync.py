@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from memlint.model.project import Project
 from memlint.model.rule import NOTICE, WARNING, Fault, advice, example, normalised, rule
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.anchors import loose_title
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import code_spans, enclosing, headings, items, paragraphs, section, starting_in, tables

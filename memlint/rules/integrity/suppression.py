@@ -56,7 +56,7 @@ def _removal(page: Page, suppression: Suppression) -> Rewrite:
     before, after = document.text[lines.start : start], document.text[end : lines.end]
     if not (before + after).strip():
         is_set_off = document.text.startswith("\n", lines.end) and document.text.endswith("\n\n", 0, lines.start)
-        return Rewrite(page.path, Span(lines.start, lines.end + is_set_off), "")
+        return Rewrite(page.path, Span(lines.start, lines.end + 1 if is_set_off else lines.end), "")
     if before.strip():
         return Rewrite(page.path, Span(lines.start + len(before.rstrip()), end), "")
     return Rewrite(page.path, Span(start, end + len(after) - len(after.lstrip(" "))), "")

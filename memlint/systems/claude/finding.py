@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from memlint.errors import MemlintError
-from memlint.model.project import Project
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.document import Document, is_markdown
 from memlint.parse.frontmatter import values

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from memlint.model.layout import Layout, holds
-from memlint.model.project import Project
+from memlint.model.store import Project
 from memlint.systems.cog import accountability, annotations, bridge, domains, entities, glacier, hot, indexes, report
 from memlint.systems.cog.store import DOMAINS, HOT, CogStore
 from memlint.tree import paths

@@ -244,7 +244,7 @@ def _prune(store: CogStore, page: Page, surplus: int) -> Fix:
         else:
             spot = Spot(log, f"Pruned from {origin(page, item.span)}", "# Observations\n")
             changes.append(Relocate(page.path, item.span, spot, link, f"{store.project.today} [{PRUNED_TAG}]: "))
-        surplus -= document[item.span].count("\n") + (not home)
+        surplus -= document[item.span].count("\n") + (0 if home else 1)
     if not changes:
         return withheld(HOUSEKEEPING, page.path, "none of its entries is surely over or idle")
     names = quote_all((visible(document, change.span).lstrip("-*+ ") for change in changes), 50, 60)

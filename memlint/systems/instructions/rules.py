@@ -34,7 +34,7 @@ def dead_glob(store: InstructionsStore) -> Iterator[Fault]:
             dead = [(pattern, span) for pattern, span in load.globs if not _may_match(tree, load, pattern)]
             for pattern, span in dead:
                 is_moved = history.spelling(paths.join(load.home, literal_prefix(pattern)))
-                hint = "; `[` starts a class of characters unless it is escaped" * ("/[" in pattern)
+                hint = "; `[` starts a class of characters unless it is escaped" if "/[" in pattern else ""
                 if load.client.version or is_moved or len(dead) == len(load.globs):
                     yield Fault(load.path, span, f"pattern {quote(pattern)} matches no file{hint}", pattern)
 

@@ -6,9 +6,8 @@ from pathlib import PurePath
 
 from memlint.model.loading.terms import Load, When
 from memlint.model.pages import Page, Role
-from memlint.model.project import Project
 from memlint.model.references import References, split_target
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import Document, Span, is_markdown, view
 from memlint.parse.markdown import Link, exported_section
@@ -40,7 +39,7 @@ class InstructionsReferences(References):
     def _resolve_link(self, page: Page, link: Link) -> Place:
         """The text of a skill, a subagent or a command becomes a prompt, so its links may start at the project."""
         place = super()._resolve_link(page, link)
-        tool = next((load for load in self.store.project.loading.of(page.path) if load.kind.is_tool), None)
+        tool = next((load for load in self.loading.of(page.path) if load.kind.is_tool), None)
         if place.is_missing and tool and link.kind != "wiki":
             from_home = self.store.tree.locate(paths.join(tool.home or "", split_target(link)[0]))
             return from_home if from_home.is_found else place

@@ -4,8 +4,7 @@ import os
 from pathlib import PurePath
 
 from memlint.model.layout import Layout
-from memlint.model.project import Project
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.systems.nemp import entries, files, report
 from memlint.systems.nemp.store import FOLDER, MEMORIES, NempStore
 from memlint.tree import paths

@@ -73,7 +73,8 @@ def stale_section(store: NempStore, *, max_lag_hours: int = WIDEST_ZONE // timed
     stamp, wrong = section.stamp, [listed for listed, _ in differing(store, page, section)]
     problems = [problem] if stamp and (problem := _stamp_problem(store, page, stamp, max_lag_hours)) else []
     span = stamp.span if stamp and problems else wrong[0].span if wrong else None
-    problems += [f"shows another value than the store for {quote_all(listed.key for listed in wrong)}"] * bool(wrong)
+    if wrong:
+        problems.append(f"shows another value than the store for {quote_all(listed.key for listed in wrong)}")
     if problems:
         yield Fault(
             page.path, span, f"the section {', and '.join(problems)}", "stamp", sync_section(store, page, section)
@@ -102,8 +103,10 @@ def _duration(gap: timedelta) -> str:
 
 def _difference(required: Collection[str], allowed: Collection[str], listed: Collection[str]) -> str:
     missing, extra = [key for key in required if key not in listed], [key for key in listed if key not in allowed]
-    parts = [f"lacks {quote_all(missing, 20)}"] * bool(missing)
-    return " and ".join(parts + [f"lists {quote_all(extra, 20)}, which the store does not have"] * bool(extra))
+    parts = [f"lacks {quote_all(missing, 20)}"] if missing else []
+    if extra:
+        parts.append(f"lists {quote_all(extra, 20)}, which the store does not have")
+    return " and ".join(parts)
 
 
 @nemp_rule("nemp-section-drift", WARNING, fixes=(SAFE,), step=Step.INDEX, blocks=Blocks.NEVER)

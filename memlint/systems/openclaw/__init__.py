@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from memlint.model.layout import Layout, holds
-from memlint.model.project import Project
+from memlint.model.store import Project
 from memlint.systems.openclaw import copies, cron, notes, pruning, report, tiers, trees
 from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.workspace import MEMORY

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memlint.model.project import Project
+from memlint.model.store import Project
 from memlint.systems.openclaw.graph import Graph
 from memlint.systems.openclaw.readers import Readers
 from memlint.systems.openclaw.references import WorkspaceReferences

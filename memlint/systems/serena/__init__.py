@@ -6,9 +6,8 @@ from pathlib import PurePath
 
 from memlint.model.layout import Layout
 from memlint.model.pages import Page
-from memlint.model.project import Project
 from memlint.model.references import References
-from memlint.model.store import Store
+from memlint.model.store import Project, Store
 from memlint.parse.markdown import Link
 from memlint.parse.memory_links import MEMORY_LINK, memory_links
 from memlint.tree import paths

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import PurePath
 
 from memlint.model.layout import Layout, holds
-from memlint.model.project import Project
+from memlint.model.store import Project
 from memlint.systems.vault import artifacts, inbox, notes, report
 from memlint.systems.vault.store import CONTEXT, INBOX, PROJECTS, VaultStore
 from memlint.systems.vault.syntax import artifact_tables

@@ -73,9 +73,8 @@ def missing_artifacts(store: VaultStore) -> Iterator[Fault]:
             table = new_table("#", "Artifact", "Priority", "Date")
             change: Change = Append(Spot(page.path, TITLE), table)
             if heading := artifacts_heading(document):
-                change = insert_lines(
-                    page, heading.end, f"\n{table}" + "\n" * (not document.text.startswith("\n\n", heading.end))
-                )
+                gap = "" if document.text.startswith("\n\n", heading.end) else "\n"
+                change = insert_lines(page, heading.end, f"\n{table}{gap}")
             elif (index := find_heading(document, "Document Index")) and index.start:
                 change = insert_lines(page, index.start - 1, f"## {TITLE}\n\n{table}\n")
             fix = Fix(SAFE, "add an empty table", (change,))

@@ -1,16 +1,13 @@
-"""One tree, and the memory in it."""
+"""One tree under check, before its memory is found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 from memlint.config import Config
 from memlint.model.codebase import Codebase
 from memlint.model.listing import Listing
-from memlint.model.loading.loads import Loading
-from memlint.model.loading.terms import Client
 from memlint.model.request import Request, Root
 from memlint.parse.document import Document
 from memlint.parse.library import Documents
@@ -19,26 +16,11 @@ from memlint.tree.ages import Ages
 from memlint.tree.base import Tree
 from memlint.tree.history import History
 
-if TYPE_CHECKING:
-    from memlint.model.store import Store
-
-
-class Finder(Protocol):
-    """Discovery, which knows the memory systems."""
-
-    suffixes: tuple[str, ...]
-    """Of the files that can be memory."""
-
-    def stores(self, project: "Project") -> list["Store"]: ...
-
-    def may_be_memory(self, path: str) -> bool:
-        """Whether a file of this name would wake a system."""
-
-    def clients(self, project: "Project") -> Sequence[Client]: ...
-
 
 @dataclass(eq=False)
-class Project:
+class Checkout:
+    """A tree with its config, its parsed documents and its history."""
+
     tree: Tree
     root: Root
     request: Request
@@ -48,10 +30,8 @@ class Project:
     """The tree that the notes describe. Unless they are in the user's home, it is `tree`."""
     ages: Ages | None
     """None at a commit, which time alone must not block."""
-    finder: Finder
-    bases: Sequence["Project"] = ()
-    """Those that it is compared with."""
-    is_base: bool = False
+    suffixes: tuple[str, ...]
+    """Of the files that can be memory."""
 
     @cached_property
     def views(self) -> dict[object, Any]:
@@ -87,26 +67,9 @@ class Project:
         return Listing(
             self.tree,
             [*self.root.named, *(path for path, _ in self.config.stores)],
-            self.finder.suffixes,
+            self.suffixes,
             self.root.stands_for,
         )
-
-    @cached_property
-    def stores(self) -> list["Store"]:
-        return self.finder.stores(self)
-
-    @cached_property
-    def store_of(self) -> dict[str, "Store"]:
-        return {path: store for store in self.stores for path in store.members}
-
-    @cached_property
-    def loading(self) -> Loading:
-        return Loading(self, self.finder.clients(self))
-
-    @cached_property
-    def names(self) -> set[str]:
-        """The names of code in all live notes."""
-        return {name for store in self.stores for name in store.names}
 
     def is_excluded(self, path: str) -> bool:
         """Whether the config excludes a path. Naming a path overrides the patterns that exclude all of it."""
