@@ -5,32 +5,34 @@ import sys
 from argparse import Namespace
 
 from memlint.cli.agent_events import Event, Moment
-from memlint.engine.ledger import Ledger
+from memlint.engine.agents.shared_record import SharedRecord
 from memlint.systems import CLIENT_WITH_AUTO_MEMORY, may_be_memory
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
-    from memlint.engine.conversation import Conversation
+    from memlint.engine.agents.conversation import Conversation
 
 _STARTS = (Moment.START, Moment.COMPACTION)
 
 
 def run(arguments: Namespace) -> int:
     event = Event(sys.stdin.buffer.read())
-    ledger = Ledger(event.session)
-    ledger.sign(event.written)
+    record = SharedRecord(event.session, use_cache=not arguments.no_cache)
+    record.sign(event.written)
     if event.written and not _has_memory(event.written):
-        ledger.save()
+        record.save()
         return 0
-    from memlint.engine.conversation import Conversation
+    from memlint.engine.agents.conversation import Conversation
 
-    conversation = Conversation(ledger, has_auto_memory=arguments.client == CLIENT_WITH_AUTO_MEMORY)
+    conversation = Conversation(record, has_auto_memory=arguments.client == CLIENT_WITH_AUTO_MEMORY)
     try:
         text = _text_for(event, conversation, arguments)
     finally:
+        if event.moment in (Moment.PROMPT, Moment.STOP) and not event.subagent:
+            conversation.end_turn()
         conversation.save()
     # If nothing is remembered, the same text would hold the agent back at the end of every turn.
-    if text and (event.written or event.moment in _STARTS or not ledger.is_lost):
+    if text and (event.written or event.moment in _STARTS or not record.is_lost):
         print(event.answer(text))
     return 0
 
@@ -47,7 +49,7 @@ def _text_for(event: Event, conversation: "Conversation", arguments: Namespace) 
 
     reports = AgentReports(arguments, conversation)
     if is_at_the_start:
-        return reports.wrong_now(conversation.workplace_at(event.folder))
+        return reports.wrong_now(conversation.place_at(event.folder))
     return reports.broken(event.subagent, set(changed) if event.subagent and event.moment is Moment.TOOL else None)
 
 

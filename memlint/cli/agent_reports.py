@@ -5,10 +5,10 @@ from argparse import Namespace
 from collections.abc import Collection, Iterator, Sequence
 
 from memlint.cli.console import open_session
-from memlint.engine.blame import caused, is_for_the_agent, marks_of
-from memlint.engine.conversation import Conversation
+from memlint.engine.agents.caused_faults import accept_present_faults, caused, is_for_the_agent
+from memlint.engine.agents.conversation import Conversation
+from memlint.engine.agents.working_folder import WorkingFolder
 from memlint.engine.session import Session
-from memlint.engine.workplace import Workplace
 from memlint.model.findings import Finding
 from memlint.model.loading.cuts import utf16_units
 from memlint.model.rule import Standing
@@ -27,13 +27,13 @@ class AgentReports:
     def __init__(self, arguments: Namespace, conversation: Conversation) -> None:
         self._arguments, self._conversation = arguments, conversation
 
-    def wrong_now(self, workplace: Workplace) -> str:
+    def wrong_now(self, place: WorkingFolder) -> str:
         """A session that is resumed or compacted hears this again, and still answers for its own changes."""
-        if (session := self._open(workplace)) is None:
+        if (session := self._open(place)) is None:
             return ""
         with session:
-            if not workplace.own_files:
-                workplace.settle(str(session.request.today), marks_of(session))
+            if not place.own_files:
+                accept_present_faults(session, place, self._conversation.record.now)
             wrong = (f for f in session.findings() if is_for_the_agent(f) and f.fault.standing is not Standing.UNPROVEN)
             lines = [_line(finding, session) for finding in sorted(wrong, key=_urgency)]
         return self._listing(_WRONG_NOW, lines, LINES_AT_THE_START)
@@ -44,31 +44,31 @@ class AgentReports:
         A subagent may pass over what it hears, so its changes are checked again for the agent that started it.
         """
         lines: list[str] = []
-        for workplace in self._conversation.unchecked:
-            own = {file for file in workplace.own_files if files is None or file in files}
-            if (own or not subagent) and (session := self._open(workplace)):
-                workplace.needs_check = False  # A check that fails is not tried again until a file changes.
+        for place in self._conversation.unchecked:
+            own = {file for file in place.own_files if files is None or file in files}
+            if (own or not subagent) and (session := self._open(place)):
+                place.needs_check = False  # A check that fails is not tried again until a file changes.
                 with session:
-                    lines += self._untold(caused(session, workplace, own), session, subagent)
+                    lines += self._untold(caused(session, place, own), session, subagent, since=place.checked)
                     if subagent:
-                        workplace.needs_check = True
+                        place.needs_check = True
                     else:
-                        workplace.settle(str(session.request.today), marks_of(session))
+                        accept_present_faults(session, place, self._conversation.record.now)
         return self._listing(_BROKEN, lines, LINES_AFTER_WORK)
 
-    def _untold(self, findings: Sequence[Finding], session: Session, subagent: str) -> Iterator[str]:
+    def _untold(self, findings: Sequence[Finding], session: Session, subagent: str, since: float) -> Iterator[str]:
         conversation = self._conversation
         for finding in findings:
             fault = (finding.store.project.root.folder, finding.fingerprint, finding.severity.value)
-            if conversation.ledger.note_if_untold(fault, subagent, since=conversation.began):
+            if conversation.record.note_if_untold(fault, subagent, max(since, conversation.began)):
                 yield _line(finding, session)
 
-    def _open(self, workplace: Workplace) -> Session | None:
+    def _open(self, place: WorkingFolder) -> Session | None:
         """None where there is nothing to read."""
-        memory = workplace.memory
-        if workplace.is_too_wide:
+        memory = place.memory
+        if place.is_too_wide:
             return open_session(self._arguments, paths=[memory]) if memory and os.path.isdir(memory) else None
-        return open_session(self._arguments, folder=workplace.folder, home=memory is not None)
+        return open_session(self._arguments, folder=place.folder, home=memory is not None)
 
     def _listing(self, opening: str, lines: Sequence[str], most: int) -> str:
         shown, units = [], 0

@@ -14,6 +14,9 @@ from scratch import CHECKOUT, CODE, DEAD, QA, Repo, topic
 KIND = "Be kind.\n"
 GUIDED = {"CLAUDE.md": "[guide](guide.txt)\n", "guide.txt": "Slowly.\n"}
 
+REACT = '{"dependencies": {"react": "^%d.0.0"}}'
+FIRE = "def fire_kiln():\n    pass\n"
+
 
 class Agent:
     """One conversation. Each method sends an event, and returns what the model hears."""
@@ -202,6 +205,20 @@ def test_a_subagent_hears_of_its_fault_and_the_parent_too_if_it_is_left(repo):
     assert agent.stop() == ""
 
 
+def test_a_subagents_commit_counts_after_its_worktree_is_merged_and_removed(repo):
+    repo.commit(GUIDED)
+    agent = Agent(repo)
+    repo.git("worktree", "add", "-q", "../tree")
+    agent.folder = repo.root.parent / "tree"
+    for step in ("status", "rm -q guide.txt", "commit -qm less"):
+        repo.git("-C", "../tree", *step.split())
+        assert agent.after_shell(agent_id="a") == ""
+    repo.git("merge", "-q", "tree")
+    repo.git("worktree", "remove", "../tree")
+    agent.folder = repo.root
+    assert "guide.txt" in agent.stop()
+
+
 def test_a_subagent_that_is_held_back_does_not_answer_for_its_parent(repo):
     repo.commit(GUIDED)
     agent = Agent(repo)
@@ -221,6 +238,31 @@ def test_the_old_faults_of_a_renamed_note_stay_old(repo, where):
     assert "gone.md" in agent.heard_at_start
     (folder / "clay.md").rename(folder / "mud.md")
     assert agent.write(folder / "MEMORY.md", "- [Clay](mud.md)\n") == agent.stop() == ""
+
+
+def test_a_note_that_is_removed_and_then_written_elsewhere_keeps_its_old_faults(repo):
+    repo.commit({"CLAUDE.md": KIND, ".claude/rules/clay.md": DEAD})
+    agent = Agent(repo)
+    repo.write({".claude/rules/clay.md": None})
+    assert agent.after_shell() == agent.write(".claude/rules/mud.md", DEAD) == agent.stop() == ""
+
+
+def test_the_users_fault_stays_old_when_it_comes_back_from_the_stash(repo):
+    repo.commit({"CLAUDE.md": KIND})
+    repo.write({"CLAUDE.md": DEAD})
+    agent = Agent(repo)
+    for step in ("push", "pop"):
+        repo.git("stash", step)
+        assert agent.after_shell() == ""
+    assert agent.stop() == ""
+
+
+def test_a_fault_that_it_mended_is_told_again_if_it_comes_back_in_a_later_turn(repo):
+    repo.commit({"CLAUDE.md": KIND})
+    agent = Agent(repo)
+    for _ in range(2):
+        assert "gone.md" in agent.write("CLAUDE.md", DEAD)
+        assert agent.write("CLAUDE.md", KIND) == agent.stop() == ""
 
 
 def test_a_second_copy_of_an_old_fault_is_new(repo):
@@ -284,6 +326,27 @@ def test_a_claim_that_never_held_is_told_only_to_the_one_who_wrote_it(repo):
     assert "src/glaze.py" in Agent(repo).write("CLAUDE.md", "Glazes are in `src/glaze.py`.\n")
     later = Agent(repo, "two")
     assert later.heard_at_start == later.write("CLAUDE.md", "Glazes are in `src/glaze.py`.\n\nBe kind.\n") == ""
+
+
+@pytest.mark.parametrize("by_the_agent", [True, False])
+@pytest.mark.parametrize(
+    ("rule", "note", "file", "before", "after"),
+    [
+        ("stale-version", "We use React 18.", "package.json", REACT % 18, REACT % 19),
+        ("stale-dependency", "We draw with `react`.", "package.json", REACT % 18, '{"dependencies": {"vue": "3"}}'),
+        ("stale-value", "`MAX_HEAT` is 1200.", "kiln.py", "MAX_HEAT = 1200\n", "MAX_HEAT = 1300\n"),
+        ("stale-line", "See `fire_kiln` at `kiln.py:1`.", "kiln.py", FIRE, "heat = 1\n" * 80 + FIRE),
+        ("stale-inventory", "There are 4 modules in `src/`.", "src/e.py", None, CODE),
+    ],
+)
+def test_each_kind_of_claim_is_told_to_the_one_who_broke_it(repo, by_the_agent, rule, note, file, before, after):
+    modules = {f"src/{name}.py": name for name in "abcd"}
+    repo.commit({"CLAUDE.md": f"{note}\n", **modules, **({file: before} if before else {})})
+    agent = Agent(repo)
+    repo.write({file: after})
+    heard = agent.stop() if by_the_agent else agent.prompt() + agent.write("clay.py", CODE) + agent.stop()
+    assert (f"[{rule}]" in heard) == by_the_agent
+    assert f"[{rule}]" in Agent(repo, "next").heard_at_start
 
 
 def test_a_claim_without_a_witness_is_not_told_for_a_note_that_it_left_alone(repo):
@@ -367,6 +430,13 @@ def test_without_a_cache_it_hears_of_what_it_writes_and_is_never_held_back(repo)
     agent = Agent(repo)
     assert "gone.md" in agent.write("CLAUDE.md", DEAD)
     assert agent.after_shell() == agent.stop() == ""
+
+
+def test_no_cache_is_heeded(repo):
+    repo.commit({"CLAUDE.md": KIND})
+    agent = Agent(repo, "one", "--no-cache")
+    assert "gone.md" in agent.write("CLAUDE.md", DEAD)
+    assert (agent.stop(), Path(repo.env["HOME"], ".cache").exists()) == ("", False)
 
 
 def test_no_note_is_read_until_a_change_can_matter(repo, monkeypatch):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from memlint.engine.ledger import Ledger, stamp_of
-from memlint.engine.own_commits import bases_below, commits_made_after, newest_move
+from memlint.engine.agents.own_commits import bases_below, commits_made_after, newest_move
+from memlint.engine.agents.shared_record import SharedRecord, stamp_of
 from memlint.systems import habitats
 from memlint.tree.disk import DiskTree
 from memlint.tree.git import Git
@@ -16,7 +16,7 @@ _NAMES = ("--name-only", "-z", "--no-renames", "--ignore-submodules")
 
 
 @dataclass(eq=False)
-class Workplace:
+class WorkingFolder:
     """Files are known by their real location."""
 
     folder: str
@@ -36,10 +36,13 @@ class Workplace:
     """Those of the files that `head` does not have as they are."""
 
     # As of the last check:
+    checked: float = 0
     checked_on: str = ""
-    """The day. It is empty before the first check."""
+    """The day from which that check counted ages."""
     known: Sequence[Sequence[Any]] = field(default_factory=list)
     """The mark of each fault that was found."""
+    vanished: Sequence[Sequence[Any]] = field(default_factory=list)
+    """Those that went away in this turn. They are still old if they come back, as from a stash or in a moved note."""
 
     # Since the last check:
     own_files: list[str] = field(default_factory=list)
@@ -63,39 +66,41 @@ class Workplace:
     def begin(self, time: float, *, owns_uncommitted_work: bool) -> None:
         """Take the files as they are for the starting point, or else the last commit."""
         uncommitted, outside_git = self._loose_files
-        self.looked, self.head, self.last_move = time, self._current_head, newest_move(self.git)
+        self.looked, self.head, self.last_move = time, self._current_head, self._newest_move
         self.stamps = _stamps(outside_git if owns_uncommitted_work else uncommitted | outside_git)
 
-    def look(self, ledger: Ledger, *, was_at_work: bool) -> list[str]:
+    def new_commits(self) -> dict[str, list[str]]:
+        """The commits that were made in this checkout since the last look."""
+        has_moved = self._newest_move != self.last_move
+        return commits_made_after(self.git, self.last_move) if self.git and has_moved else {}
+
+    def look(self, record: SharedRecord, *, was_at_work: bool) -> list[str]:
         """Sort what has changed since the last look, and return the conversation's own files.
 
         A file belongs to the conversation that signed for it. One that nobody signed for belongs to this conversation
         if it was at work, unless git brought it with somebody else's commits.
         """
-        git, stamps = self.git, _stamps(set.union(*self._loose_files))
-        head, last_move = self._current_head, newest_move(git)
-        if git and was_at_work and last_move != self.last_move:
-            self.own_commits |= commits_made_after(git, self.last_move)
+        head, stamps = self._current_head, _stamps(set.union(*self._loose_files))
         candidates = stamps.keys() | self.stamps.keys() | self._changed_between(self.head, head)
         changed = {file for file in candidates if self.stamps.get(file) != stamps.get(file, stamp_of(file))}
-        authors = ledger.authors(changed, self.looked)
+        authors = record.authors(changed, self.looked)
         unsigned = changed - authors.keys() - self._brought_by_git() if was_at_work and changed else set()
-        ledger.sign(unsigned)
-        own = sorted(unsigned.union(file for file, author in authors.items() if author == ledger.own_key))
+        record.sign(unsigned)
+        own = sorted(unsigned.union(file for file, author in authors.items() if author == record.own_key))
         self.add_own(own)
         self.needs_check |= bool(changed)
-        has_other_commits = git is not None and self.bases != bases_below([self.head], self.own_commits)
+        has_other_commits = self.git is not None and self.bases != bases_below([self.head], self.own_commits)
         self.was_changed_by_others |= has_other_commits or len(own) < len(changed)
-        self.looked, self.head, self.last_move, self.stamps = ledger.now, head, last_move, stamps
+        self.looked, self.head, self.last_move, self.stamps = record.now, head, self._newest_move, stamps
         return own
 
     def add_own(self, files: Collection[str]) -> None:
         self.own_files = sorted({*self.own_files, *files})
         self.needs_check |= bool(files)
 
-    def settle(self, day: str, known: Sequence[Sequence[Any]]) -> None:
+    def settle(self, time: float, day: str, known: Sequence[Sequence[Any]]) -> None:
         """After a check, the conversation answers only for what it changes from here on."""
-        self.checked_on, self.known, self.own_files, self.own_commits = day, known, [], {}
+        self.checked, self.checked_on, self.known, self.own_files, self.own_commits = time, day, known, [], {}
         self.was_changed_by_others = self.needs_check = False
 
     def _brought_by_git(self) -> set[str]:
@@ -119,6 +124,10 @@ class Workplace:
         ignored = self._locations(filter(disk.is_read_though_ignored, disk.untracked))
         uncommitted = self._differing_from(self._current_head) | self._locations(disk.untracked)
         return uncommitted - ignored, outside_git | ignored
+
+    @cached_property
+    def _newest_move(self) -> str:
+        return newest_move(self.git)
 
     @property
     def _current_head(self) -> str:

@@ -6,23 +6,21 @@ from collections.abc import Collection, Iterable
 
 from memlint.cache import Cache, digest
 
-GONE = ""
-
 
 def stamp_of(location: str) -> str:
     """Changes whenever a file does."""
     try:
         status = os.lstat(location)
     except OSError:
-        return GONE
+        return ""
     return f"{status.st_mtime_ns} {status.st_size}"
 
 
-class Ledger:
-    """One conversation's access to it. It lies in the cache, and without a session ID nothing is kept."""
+class SharedRecord:
+    """One conversation's access to the record. It lies in the cache, and without a session ID nothing is kept."""
 
-    def __init__(self, session_id: str) -> None:
-        self.cache = Cache(enabled=bool(session_id))
+    def __init__(self, session_id: str, *, use_cache: bool) -> None:
+        self.cache = Cache(enabled=use_cache and bool(session_id))
         self.own_key = f"conversation {digest(session_id)}"
         self.now = time.time()
         self._has_id = bool(session_id)
@@ -43,10 +41,10 @@ class Ledger:
         return found
 
     def note_if_untold(self, fault: object, subagent: str, since: float) -> bool:
-        """Whether a fault is still to be told. What only a subagent has heard is news to the agent that started it."""
+        """Whether nobody was told of a fault since some time. What only a subagent heard is news to its parent."""
         key = f"told {digest(fault)}"
         conversation, listener, told = self.cache.get(key) or ("", "", 0)
-        if told >= since and (conversation != self.own_key or listener in ("", subagent)):
+        if told > since and (conversation != self.own_key or listener in ("", subagent)):
             return False
         self.cache.put(key, [self.own_key, subagent, self.now])
         return True
@@ -58,7 +56,8 @@ class Ledger:
     @property
     def is_lost(self) -> bool:
         """Whether what was saved did not reach the disk, as in a home folder that cannot be written."""
-        return self._has_id and (Cache(enabled=True).get(f"saved {self.own_key}") or 0) < self.now
+        on_disk = Cache(enabled=self.cache.enabled)
+        return self._has_id and (on_disk.get(f"saved {self.own_key}") or 0) < self.now
 
 
 def _author_key(location: str) -> str:

@@ -1,0 +1,1 @@
+"""For `agent-hook`: what one conversation of an agent has changed, and which faults come of that."""
