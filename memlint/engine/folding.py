@@ -1,11 +1,12 @@
-"""Replacing many findings of a note by one that sums them up. It comes after the comparison of two trees."""
+"""Replacing many findings by one that sums them up. It comes after the comparison of two trees."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 
 from memlint.engine.catalogue import GENERAL
 from memlint.engine.selection import Selection
 from memlint.model.findings import Finding, in_order
-from memlint.model.rule import NOTICE, Rule, Standing
+from memlint.model.rule import NOTICE, Related, Rule, Scope, Standing
 from memlint.model.store import Store
 from memlint.parse.suppressions import covering
 
@@ -38,4 +39,24 @@ def folded(findings: Sequence[Finding], selection: Selection) -> list[Finding]:
                 )
                 if not (total.document and covering(total.document, rule.id, None)):
                     sums.append(total)
-    return in_order([*sums, *(one for one in findings if one not in replaced and selection.has(one.rule))])
+    left = [one for one in findings if one not in replaced and selection.has(one.rule)]
+    return in_order([*sums, *_told_once(left, selection)])
+
+
+def _told_once(findings: Sequence[Finding], selection: Selection) -> Iterator[Finding]:
+    """The first of the notices that are alike, with the others as its related places. Naming the rule lists each."""
+    alike: dict[Hashable, list[Finding]] = {}
+    for finding in findings:
+        is_folded = finding.severity is NOTICE and finding.rule.id not in selection.asked_for
+        scope = finding.rule.once_for if is_folded else None
+        place = finding.fault.path if scope is Scope.FILE else finding.store
+        alike.setdefault((finding.rule.id, place, bool(finding.fix)) if scope else finding, []).append(finding)
+    for first, *others in alike.values():
+        if others:
+            where = "file" if first.rule.once_for is Scope.FILE else "store"
+            more = f"`--select {first.rule.id}` lists {len(others):,} more in this {where}"
+            message = f"{first.fault.message}; {more}"
+            related = (*first.fault.related, *(Related(one.fault.path, one.fault.span, "likewise") for one in others))
+            yield replace(first, fault=first.fault._replace(message=message, related=related))
+        else:
+            yield first

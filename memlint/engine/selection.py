@@ -30,6 +30,8 @@ class Selection:
         if select is not None:
             self._select, self._ignore = _checked(select, "--select"), ()
         self._ignore = [*self._ignore, *_checked(ignore, "--ignore")]
+        self.asked_for = frozenset(select or ())
+        """The rules that this run names."""
         self._per_file = [
             (Patterns([pattern]), _checked(names, config.source)) for pattern, names in config.per_file_ignores.items()
         ]

@@ -172,7 +172,9 @@ class Rule:
     is_chore: bool = False
     """Housekeeping that is no finding. Only `fix` runs it."""
     is_advice: bool = False
-    """Whether it is about style or size. A comparison leaves out its notices."""
+    """Whether its notices are about style or size. A comparison leaves them out."""
+    once_for: Scope | None = None
+    """Where its notices are so alike that the first stands for all, with their number."""
     hooks: tuple[Any, ...] = ()
     """Its `singledispatch` functions. The docstring of each system's answer joins the rule's own."""
     drawn_as: Literal["dead", "orphan", None] = None

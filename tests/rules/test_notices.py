@@ -84,3 +84,47 @@ def test_a_file_that_no_agent_reads_costs_nothing(repo):
 def test_a_file_that_is_cut_is_not_also_called_large(repo):
     repo.write({f"{QA}/MEMORY.md": sized(26_000)})
     assert [f["rule"] for f in repo.findings()] == ["truncated-memory"]
+
+
+def test_frontmatter_that_the_client_reads_anyway_is_one_notice_and_all_of_it_is_fixed(repo):
+    repo.write(store({f"{name}.md": topic(name).replace("description: ", "description: Mind: ") for name in "abc"}))
+    (finding,) = repo.findings()
+    assert (finding["path"], finding["severity"]) == (f"{QA}/a.md", "notice")
+    assert finding["message"].endswith("lists 2 more in this store")
+    assert len(repo.findings("--select", "invalid-frontmatter")) == 3
+    assert f"likewise: {QA}/c.md" in repo.run("check", "--format", "full").stdout
+    repo.fix()
+    assert repo.findings() == []
+
+
+def test_a_file_that_loads_later_may_be_longer(repo):
+    repo.write({"CLAUDE.md": sized(17_000), "api/CLAUDE.md": sized(17_000), "web/CLAUDE.md": sized(33_000)})
+    assert repo.at("large-file") == ["CLAUDE.md:1", "web/CLAUDE.md:1"]
+
+
+def test_a_large_file_is_told_where_to_cut(repo):
+    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(1000)}\n## Kilns\n\n{sized(16_000)}"})
+    (finding,) = repo.findings("--select", "large-file")
+    assert finding["message"].endswith("its longest section, `Kilns`, has 4,000")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_copy"),
+    [
+        (f"## Web\n\n- {SHARED}\n## API\n\n- {SHARED}", False),
+        (f"## Web\n\n1. Build.\n2. {SHARED}\n## Web again\n\n1. Pack.\n   - {SHARED}", False),
+        (f"## Web\n\n- {SHARED}- Build.\n- {SHARED}", True),
+        (f"## Web\n\n{SHARED}\n## API\n\n{SHARED}", True),
+    ],
+)
+def test_a_copy_that_has_to_stand_where_it_is(repo, text, is_a_copy):
+    repo.write({"CLAUDE.md": text})
+    assert bool(repo.at("duplicate-content")) == is_a_copy
+
+
+@pytest.mark.parametrize(("heading", "has_drifted"), [("Our glaze", True), ("Wishes", False)])
+def test_lists_of_different_things_have_not_drifted(repo, heading, has_drifted):
+    shared = "\n\n- celadon\n- shino\n- tenmoku\n"
+    repo.write({"memory-bank/a.md": f"# A\n\n## Glazes{shared}- ash\n"})
+    repo.write({"memory-bank/b.md": f"# B\n\n## {heading}{shared}- oribe\n"})
+    assert bool(repo.at("content-drift")) == has_drifted

@@ -12,6 +12,7 @@ from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.pages import Page, Role
 from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
+from memlint.parse.anchors import loose_title
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
 from memlint.parse.markdown import headings, items, paragraphs, tables, unmarked, visible
@@ -102,8 +103,9 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
-    different days. Where no fix applies, two files get one finding, and records of the past, a README and a line that
-    only leads into a list get none.
+    different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
+    neither does a single passage that has to stand where it is: a lead-in, a numbered step, or an item that one file
+    lists under two subjects.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -142,12 +144,25 @@ def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]
     told = set()
     for fault, run in found:
         copy, first = run[0]
-        is_lead_in = len(run) == 1 and page.document[copy.span].rstrip("*_ ").endswith((":", "："))
+        is_needed = len(run) == 1 and _has_to_stand(copy, first)
         is_for_people = first.page is not page and any(paths.stem(at.page.name).lower() == "readme" for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
-        if (fault.fix and fault.fix.changes) or not (is_lead_in or is_for_people or is_past or first.page.path in told):
+        if (fault.fix and fault.fix.changes) or not (is_needed or is_for_people or is_past or first.page.path in told):
             told.add(first.page.path)
             yield fault
+
+
+def _has_to_stand(copy: Copy, first: Copy) -> bool:
+    """Whether a link could not take the place of a copy."""
+    document = copy.page.document
+    item = paragraphs(document)[copy.number].item
+    if copy.page is first.page and item >= 0 and trail(document, copy.span.start) != trail(document, first.span.start):
+        return True
+    while item >= 0:
+        if document[items(document)[item].span].lstrip(" \t>")[:1].isdigit():
+            return True
+        item = items(document)[item].parent
+    return document[copy.span].rstrip("*_ ").endswith((":", "："))
 
 
 def _runs_on(previous: tuple[Copy, Copy], pair: tuple[Copy, Copy]) -> bool:
@@ -207,6 +222,12 @@ class _List(NamedTuple):
     def span(self) -> Span:
         return min(self.entries.values())
 
+    @property
+    def subject(self) -> set[str]:
+        """The words of the nearest headings or the lead-in above it."""
+        labels = trail(self.page.document, self.span.start)[-2:]
+        return {word.removesuffix("s") for label in labels for word in loose_title(label).split()}
+
 
 @rule("content-drift", NOTICE)
 @advice("Make the lists agree, or keep one and link to it.")
@@ -221,7 +242,7 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
     """Two lists or tables in different live files share most of their items, but not all.
 
     One was probably updated and the other forgotten. Each has at least `min-items` items or rows, and over half of
-    each are shared.
+    each are shared. Records of the past are not judged, nor are lists whose headings have no word in common.
     """
     lists: list[_List] = []
     holders: dict[int, list[int]] = {}
@@ -248,7 +269,11 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
 
 def _has_drifted(earlier: _List, later: _List) -> bool:
     ours, theirs = later.entries.keys(), earlier.entries.keys()
-    return ours != theirs and 2 * len(ours & theirs) > max(len(ours), len(theirs))
+    if ours == theirs or 2 * len(ours & theirs) <= max(len(ours), len(theirs)):
+        return False
+    if any(tense_of_place(one.page.name, one.page.document, one.span) is Tense.RECORD for one in (earlier, later)):
+        return False
+    return not (earlier.subject and later.subject and earlier.subject.isdisjoint(later.subject))
 
 
 def _drift(earlier: _List, later: _List) -> Fault:

@@ -4,9 +4,14 @@ from collections.abc import Iterable, Iterator
 from functools import singledispatch
 
 from memlint.model.loading.cuts import LIMITS
+from memlint.model.loading.terms import When
 from memlint.model.pages import Page
 from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
+from memlint.parse.document import Document
+from memlint.parse.markdown import headings, section, unmarked
+from memlint.parse.outline import title
+from memlint.parse.quoting import quote
 from memlint.rules.samples import AGENT, numbered
 from memlint.tree import paths
 
@@ -68,12 +73,23 @@ def may_be_loaded(store: Store, page: Page) -> bool:
 def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.
 
-    Tokens are estimated as bytes divided by four. A skill, a subagent or a command loads only when it is used, and may
-    be twice as long. A README that no client loads is for people, and is not judged.
+    Tokens are estimated as bytes divided by four. An instruction file that loads only when it is needed, such as a
+    scoped rule or a skill, may be twice as long. A README that no client loads is for people, and is not judged.
     """
-    loading = store.project.loading
     for page in store.live:
         if (tokens := page.document.tokens) > max_tokens:
-            limit = max_tokens * (2 if loading.is_tool(page.path) else 1)
-            if tokens > limit and (loading.of(page.path) or may_be_loaded(store, page)):
-                yield Fault(page.path, None, f"the file has about {tokens:,} tokens, over the limit of {limit:,}")
+            loads = [load for load in store.project.loading.of(page.path) if load.when is not When.NEVER]
+            is_deferred = bool(loads) and not any(load.when is When.START or load.kind.is_memory for load in loads)
+            limit = 2 * max_tokens if is_deferred else max_tokens
+            if tokens > limit and (loads or may_be_loaded(store, page)):
+                message = f"the file has about {tokens:,} tokens, over the limit of {limit:,}"
+                yield Fault(page.path, None, message + _where_to_cut(page.document))
+
+
+def _where_to_cut(document: Document) -> str:
+    """Names the longest section, if the file has several."""
+    parts = [heading for heading in headings(document) if heading != title(document)]
+    if len(parts) < 2:
+        return ""
+    size, heading = max((len(document[section(document, heading)].encode()), heading) for heading in parts)
+    return f"; its longest section, {quote(unmarked(heading.text), 50)}, has {size // 4:,}"

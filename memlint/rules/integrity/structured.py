@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.loading.terms import Client
 from memlint.model.pages import Page
-from memlint.model.rule import DATA, ERROR, FRONTMATTER, NOTICE, WARNING, Fault, Related, advice, example, rule
+from memlint.model.rule import DATA, ERROR, FRONTMATTER, NOTICE, WARNING, Fault, Related, Scope, advice, example, rule
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit, yaml_string
 from memlint.parse.data.json_data import json_error
@@ -55,7 +55,7 @@ def _frontmatter_error(document: Document) -> tuple[str, int] | None:
     return (found.error.problem, found.error.offset) if found and found.error else None
 
 
-@rule("invalid-frontmatter", WARNING, fixes=(SAFE,), hides=FRONTMATTER)
+@rule("invalid-frontmatter", WARNING, fixes=(SAFE,), hides=FRONTMATTER, is_advice=True, once_for=Scope.STORE)
 @advice("Put the value in quotes. Start the file with `---`, and close the block with `---`.")
 @example(
     bad={**_INDEXED, _CLAY: TOPIC.replace(_DESCRIPTION, "Stoneware suits these:")},
@@ -71,6 +71,7 @@ def invalid_frontmatter(store: Store) -> Iterator[Fault]:
 
     Claude Code mends most top-level values itself. What it can read is a notice in a topic or a rule, and passes in a
     skill, a subagent or a command. What it cannot read is an error in a subagent, which it then drops without a word.
+    A store gets one notice for all such files.
     """
     for page in store.pages.values():
         document = page.document
@@ -163,7 +164,15 @@ def _cut_values(document: Document) -> list[tuple[str, int, int]]:
     return cut
 
 
-@rule("cut-frontmatter", WARNING, fixes=(SAFE,), replaces=("schema-violation",), reads=FRONTMATTER)
+@rule(
+    "cut-frontmatter",
+    WARNING,
+    fixes=(SAFE,),
+    replaces=("schema-violation",),
+    reads=FRONTMATTER,
+    is_advice=True,
+    once_for=Scope.STORE,
+)
 @advice("Put the value in quotes.")
 @example(
     bad={_SKILL: "---\ndescription: Use clay #4 for mugs\n---\n"},
@@ -173,7 +182,8 @@ def cut_frontmatter(store: Store) -> Iterator[Fault]:
     """YAML ends a `name`, `description` or `summary` early, at a `#`.
 
     The rest is read as a comment, so the agent chooses the note by half a sentence. It is a notice in Claude Code's
-    topics and rules, where that client does not cut it or has no use for it. The fix quotes the whole value.
+    topics and rules, where that client does not cut it or has no use for it, and then a store gets one for all. The
+    fix quotes the whole value.
     """
     for page in store.markdown:
         for key, start, end in _cut_values(page.document) if not page.path.endswith(".mdc") else ():

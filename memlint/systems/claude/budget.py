@@ -60,8 +60,8 @@ def large_store(store: ClaudeStore, *, max_tokens: int = 10_000) -> Iterator[Fau
     """
     tokens = sum(page.document.tokens for page in store.current)
     if tokens > max_tokens:
+        largest = max(store.current, key=lambda page: page.document.tokens)
+        message = f"{quote(store.root or '.')} has about {tokens:,} tokens, over the limit of {max_tokens:,}"
         yield Fault(
-            store.anchor,
-            None,
-            (f"{quote(store.root or '.')} has about {tokens:,} tokens, over the limit of {max_tokens:,}"),
+            store.anchor, None, f"{message}; the largest, {quote(largest.name)}, has {largest.document.tokens:,}"
         )

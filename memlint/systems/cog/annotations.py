@@ -8,7 +8,7 @@ from memlint.model.changes import HOUSEKEEPING, Fix, Insert, withheld
 from memlint.model.conventions import once_if_not_adopted
 from memlint.model.pages import Page
 from memlint.model.references import split_target
-from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, Related, Scope, Step, advice, example, rule
 from memlint.model.writing import insert_lines
 from memlint.parse.anchors import loose_title
 from memlint.parse.document import Span, masked
@@ -149,7 +149,7 @@ def _targets(store: CogStore) -> Iterator[_Target]:
         yield from (_Target("task", text, page.path, "", page.path) for text in texts)
 
 
-@rule("cog-unlinked-mention", NOTICE, is_advice=True, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
+@rule("cog-unlinked-mention", NOTICE, is_advice=True, once_for=Scope.FILE, fixes=(HOUSEKEEPING,), step=Step.ANNOTATE)
 @advice("Add a wiki-link at the end of the line.")
 @example(
     bad=cog_files(entities=_PEOPLE, garden="- North Apiary lent us a ladder\n"),
@@ -159,8 +159,8 @@ def unlinked_mention(store: CogStore) -> Iterator[Fault]:
     """A file names an entity, another domain or a task, and has no link to it.
 
     It takes the entity's full name where that is not a part of a longer one, a domain label of two or more words, or a
-    task's whole text. The owner and tools need no link. There is one finding for each file and target. The fix appends
-    the link to that sentence's last line.
+    task's whole text. The owner and tools need no link. A file gets one finding. The fix appends a link for each
+    target, to the last line of the first sentence that names it.
     """
     by_words: dict[tuple[str, ...], list[_Target]] = {}
     for target in _targets(store):

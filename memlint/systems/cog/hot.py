@@ -7,7 +7,7 @@ from functools import cache
 
 from memlint.model.changes import HOUSEKEEPING, DropCopy, Fix, Relocate, Spot, withheld
 from memlint.model.pages import Page, Role
-from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, Related, Step, advice, example, normalised, rule
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, Related, Scope, Step, advice, example, normalised, rule
 from memlint.model.writing import origin
 from memlint.parse.document import Span
 from memlint.parse.expiry import expiries
@@ -178,7 +178,7 @@ def hot_stale(store: CogStore, *, max_age_days: int = 13) -> Iterator[Fault]:
                 yield _fault(store, page, item, f"has not changed for {age} days", doubt)
 
 
-@rule("cog-hot-low-signal", NOTICE, is_advice=True)
+@rule("cog-hot-low-signal", NOTICE, is_advice=True, once_for=Scope.FILE)
 @advice(_PRUNE)
 @example(bad=cog_files(hot_memory="- FYI the bakery has a new sign\n"), good=_FRESH)
 def hot_low_signal(store: CogStore) -> Iterator[Fault]:
