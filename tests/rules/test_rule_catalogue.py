@@ -22,6 +22,10 @@ def test_the_bad_example_is_reported_and_the_good_one_is_not(repo, rule):
     found = [f for f in repo.findings(today=EXAMPLE_DAY) if f["rule"] == rule.id]
     assert [f["severity"] for f in found] == [rule.severity]
     assert found[0]["fix"] in (None, *rule.fixes)
+    # A rule that read the disk behind its tree's back would leave no footprint, and the hook would skip it.
+    repo.write(dict.fromkeys(repo.snapshot()))
+    assert [f for f in repo.findings("--rev", "HEAD", today=EXAMPLE_DAY) if f["rule"] == rule.id] == found
+    repo.git("checkout", ".")
     repo.commit(rule.example.good)
     assert repo.at(rule.id, today=EXAMPLE_DAY) == []
 
