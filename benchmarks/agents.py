@@ -36,6 +36,8 @@ def main() -> None:
     arguments = parser.parse_args()
     enter_namespace()
     runs = [(client, False) for client in PASTES if getattr(arguments, client)]
+    for client, _ in runs:
+        print(f"{client}: {_version_of(getattr(arguments, client))}")
     runs += [("claude", True)] if arguments.claude else []
     passed = []
     for client, as_plugin in runs:
@@ -45,6 +47,12 @@ def main() -> None:
             print(f"{client}{' plugin' if as_plugin else ''}: {claim}: {'yes' if holds else 'NO'}")
         passed += results.values()
     sys.exit(not (passed and all(passed)))
+
+
+def _version_of(program: str) -> str:
+    with tempfile.TemporaryDirectory() as home:
+        env = {"HOME": home, "PATH": "/usr/bin:/bin"}
+        return subprocess.check_output([program, "--version"], env=env, text=True).strip()
 
 
 def _try(client: str, program: str, folder: Path, checkout: Path, *, as_plugin: bool) -> dict[str, bool]:
