@@ -104,12 +104,13 @@ def _is_dated(document: Document) -> bool:
 
 
 def _is_a_sample(document: Document, span: Span) -> bool:
-    """Whether a name stands under a heading about naming, or in a quoted sample of text."""
+    """Whether a name stands under a heading or a list item about naming, or in a quoted sample of text."""
     line, heading = document.line_at(span.start), heading_above(document, span.start)
     before = words(document)[max(line.start, span.start - HEAD_LENGTH) : span.start]
     after = words(document)[span.end : min(line.end, span.end + HEAD_LENGTH)]
     is_quoted = before.count('"') % 2 == 1 and '"' in after and " " in before.rpartition('"')[2]
-    return is_quoted or bool(heading and _ABOUT_NAMING.search(heading.text[-OPENING_LENGTH:]))
+    labels = (heading.text[-OPENING_LENGTH:] if heading else "", *_openings(document, span.start)[2:])
+    return is_quoted or any(map(_ABOUT_NAMING.search, labels))
 
 
 def _is_in_a_record(document: Document, name: Span) -> bool:

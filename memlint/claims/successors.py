@@ -27,6 +27,12 @@ def likely_home(store: Store, tree: Tree, gone: str) -> str:
     return f"there is a {quote(namesakes[0])}" if len(namesakes) == 1 else ""
 
 
+def was_split(tree: Tree, gone: str, new: str) -> bool:
+    """Whether a file became a folder of several. Git calls the largest piece its rename."""
+    folder = paths.join(paths.parent(gone), paths.stem(gone))
+    return folder != gone and paths.parent(new) == folder and len(tree.entries(folder)) > 1
+
+
 def renamed_in_place(name: str, path: str, old: bytes, new: bytes) -> str:
     """The one new name in a file whose declaration is the old one's, word for word but for that name."""
     older, lines = words_in(old), _lines(new)

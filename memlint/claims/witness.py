@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from memlint.claims.kind import Break, Claim, Kind, Reading
+from memlint.claims.kind import UNDECIDED, Break, Claim, Kind, Reading
 from memlint.claims.sentences import Sentence, occurrences, sentence_at
 from memlint.parse.markdown import code_blocks, enclosing
 from memlint.tree.base import Snapshot
@@ -20,6 +20,8 @@ def find_break(kind: Kind, claim: Claim, now: Reading) -> Break | None:
     unwitnessed = None
     for distance in distances:
         if broke := next(search.breaks(distance), None):
+            if now.holds and search.was_written_about(now):
+                return None
             if search.has_witness(broke, distance):
                 return broke._replace(is_witnessed=True)
             unwitnessed = unwitnessed or broke
@@ -54,6 +56,17 @@ class _Search:
         if commit not in self._readings:
             self._readings[commit] = self._kind.read(self._claim, self._history.at(commit))
         return self._readings[commit]
+
+    def was_written_about(self, namesake: Reading) -> bool:
+        """Whether the claim led to the same files when it was first written. What came and went since was a stray."""
+        if not (self._kind.has_sentences and self._kind.archive.is_tracked(self._claim.page.path)):
+            return False
+        writings = self._kind.archive.writings(self._written, self._sentence)
+        commits = newest_first(
+            commit for commit, path in writings if self._has_sentence(self._history.at(commit), path)
+        )
+        then = self._read(commits[-1]) if commits else UNDECIDED
+        return bool(then.holds) and then.distance == namesake.distance and set(then.files) <= set(namesake.files)
 
     def has_witness(self, broke: Break, distance: int) -> bool:
         own = self._claim.page.path

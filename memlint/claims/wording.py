@@ -96,9 +96,8 @@ def says_absent(document: Document, name: Span) -> bool:
 
 
 def is_given_as_an_example(document: Document, name: Span) -> bool:
-    return any(
-        map(_EXAMPLE.search, (_sentence(document, name).partition(NAME)[0], *_introducing_words(document, name)))
-    )
+    before = _sentence(document, name).partition(NAME)[0]
+    return bool(_ABOUT_NAMES.search(before)) or any(map(_EXAMPLE.search, (before, *_introducing_words(document, name))))
 
 
 def _introducing_words(document: Document, name: Span) -> list[str]:

@@ -136,6 +136,9 @@ class Tree(ABC):
         if path in self.elsewhere:
             raise SkippedError("is not checked out")
         if path in self.symlinks:
+            target = self.look_up(path).path
+            if target and target != path and self.is_ignored(target):
+                raise SkippedError("is a symlink to a file that git ignores")
             raise UnreadableError("is a symlink that leads to no file")
         content = self._read(path)
         if content.startswith(b"\0GITCRYPT"):

@@ -155,7 +155,10 @@ class History:
         if any(_order(commit) >= began for commit in strays):
             return None
         lost = len(strays) + sum(_order(commit) >= began for commit in deletions)
-        return home if len(arrived) > max(lost, self._files_before(home, min(arrived, key=_order))) else None
+        first = min(arrived, key=_order)
+        joined = [old for old, new in self._renames(first).items() if paths.is_within(new, home)]
+        others = self._files_before(home, first) + sum(not paths.is_within(old, folder) for old in joined)
+        return home if len(arrived) > max(lost, others) else None
 
     def _files_before(self, folder: str, commit: Commit | None) -> int:
         """How many files a folder had before a commit. Moving a few files into a full folder renames nothing."""

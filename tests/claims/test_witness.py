@@ -272,6 +272,61 @@ def test_a_name_that_still_describes_its_file_after_a_move_holds(repo, written, 
     assert at_the_commit(repo, {old: None, "apps/shop/src/cli.ts": OVEN}) == loud(repo) == []
 
 
+def test_a_stray_that_came_and_went_is_not_what_an_older_line_meant(repo):
+    repo.commit({"AGENTS.md": "See `core/oven.py`.\n", "shop/core/oven.py": OVEN})
+    repo.commit({"core/oven.py": CLAY})
+    assert at_the_commit(repo, {"core/oven.py": None}) == []
+    repo.commit()
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Split the tests, e.g. into `test_oven.py`.\n", NOTICED),
+        ("Name files after their subject: `test_oven.py`.\n", NOTICED),
+        ("Split the tests, e.g. into `shop/tests/test_oven.py`.\n", WARNED),
+        ("The fixtures are in `test_oven.py`.\n", WARNED),
+    ],
+)
+def test_a_sample_name_that_a_deep_file_happened_to_have_is_a_notice(repo, line, expected):
+    repo.commit({"CLAUDE.md": line, "shop/tests/test_oven.py": OVEN})
+    repo.commit({"shop/tests/test_oven.py": None})
+    assert brief(repo.findings()) == expected
+
+
+def test_a_name_below_an_item_about_naming_is_a_sample(repo):
+    repo.commit({"CLAUDE.md": "1. Naming:\n   - Verbs: `wedge()`\n2. Order:\n   - First `fire()`\n", **SOURCES})
+    assert at_the_commit(repo, dict.fromkeys(SOURCES)) == ["CLAUDE.md:4"]
+
+
+def test_what_moves_behind_a_symlink_into_an_installed_package_is_not_gone(repo):
+    repo.commit({"CLAUDE.md": "Read `rules/oven.md`.\n", "rules/oven.md": "Be slow.\n", ".gitignore": "vendored/\n"})
+    repo.git("rm", "-q", "rules/oven.md")
+    (repo.root / "rules").symlink_to("vendored/rules")
+    (repo.root / "AGENTS.md").symlink_to("vendored/AGENTS.md")
+    repo.commit()
+    assert repo.findings() == []
+
+
+def test_a_name_that_only_a_committed_bundle_declared_is_not_gone(repo):
+    repo.commit({"CLAUDE.md": "Use `useKiln()`.\n", "bundle/app.js": "function useKiln() {}\n"})
+    assert at_the_commit(repo, {"bundle/app.js": None, ".gitignore": "bundle/\n"}) == []
+
+
+def test_a_name_without_a_slash_is_no_slash_command(repo):
+    repo.commit({"CLAUDE.md": "Run `cool-down`.\n\nOr `/cool-down`.\n", ".claude/commands/cool-down.md": "Go.\n"})
+    assert at_the_commit(repo, {".claude/commands/cool-down.md": None}) == ["CLAUDE.md:3"]
+
+
+def test_a_file_that_is_split_into_a_folder_is_not_followed_to_one_piece(repo):
+    repo.commit({"CLAUDE.md": LINE, **SOURCES})
+    repo.commit({"src/oven.py": None, "src/oven/base.py": OVEN, "src/oven/door.py": "OPEN = 1\n"})
+    assert [(f["fix"], f["message"].partition("; ")[2]) for f in repo.findings()] == [
+        (None, "there is a folder `src/oven/`")
+    ]
+
+
 def test_a_branch_that_ends_some_path_by_chance_is_no_path(repo):
     repo.commit({"AGENTS.md": "Merge `origin/main`.\n", "tests/repo/refs/origin/main": "1\n"})
     assert at_the_commit(repo, {"tests/repo/refs/origin/main": None}) == []
@@ -320,8 +375,14 @@ def test_a_moved_folder_is_followed_although_it_once_lost_files(repo):
             {f"full/{n}.py": str(n) for n in range(3)},
             {"old/a.py": None, "old/b.py": None, "full/a.py": OVEN, "full/b.py": CLAY},
         ],
+        [
+            {f"full/{n}.py": f"CONE = {n}\n" for n in range(3)},
+            {"old/a.py": None, "old/b.py": None, "both/a.py": OVEN, "both/b.py": CLAY}
+            | {f"full/{n}.py": None for n in range(3)}
+            | {f"both/{n}.py": f"CONE = {n}\n" for n in range(3)},
+        ],
     ],
-    ids=["split", "emptied into another"],
+    ids=["split", "emptied into another", "merged with another"],
 )
 def test_a_folder_that_was_not_renamed_is_not_followed(repo, steps):
     repo.commit({"old/a.py": OVEN, "old/b.py": CLAY, "CLAUDE.md": "See `old/`.\n"})

@@ -87,8 +87,11 @@ class Names(CodeKind):
         sources = self.store.codebase.sources
         return bool(sources and sources.holders(words_of_code(claim.page.document)).get(claim.name))
 
-    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account:
+    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
+        """What git now ignores, such as a bundle that was once committed, may well have the name still."""
         assert broke
+        if any(map(self.tree.is_ignored, broke.then.files)):
+            return None
         home = broke.then.files[0]
         if new := self._proven_successor(claim, broke):
             return Account(f"{quote(claim.name)} was renamed to {quote(new)}", successor=new, replacement=new)
@@ -156,6 +159,8 @@ class Tools(Kind):
         if self.tree.is_ignored(path) or not (paths.is_within(package, owner) or paths.is_within(owner, package)):
             return None  # Another package's tool is a namesake.
         kind = "skill" if path.endswith("/SKILL.md") else "subagent" if "/agents/" in path else "command"
+        if kind == "command" and not claim.page.document[claim.says.code].lstrip("` ").startswith("/"):
+            return None  # Without its slash, it may be a program's command of the same name.
         new = self.history.new_home(path) or ""
         what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"
         return Account(f"the {kind} {quote(claim.name)} {what}", successor=new)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
-from memlint.claims.successors import likely_home
+from memlint.claims.successors import likely_home, was_split
 from memlint.claims.verdicts import IN_A_RECORD, faults
-from memlint.claims.wording import is_sketch, may_be_a_sample
+from memlint.claims.wording import is_given_as_an_example, is_sketch, may_be_a_sample
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
@@ -82,6 +82,9 @@ class Paths(Kind):
         is_row = mention in self._index_rows[page.path]
         if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
             account = self._of_a_loss(claim, broke.then.files, is_certain=broke.is_witnessed or is_row)
+            # A sample name that some file deep in the tree happens to have was never a claim about that file.
+            if account and broke.then.distance == FAR_TAIL and is_given_as_an_example(page.document, claim.span):
+                return account._replace(is_doubtful=True)
             return account and account._replace(needs_no_witness=is_row)
         if not (is_row or self._is_an_unknown_file(page, mention)) or not self._is_missing_for_good(page, mention):
             return None
@@ -94,10 +97,12 @@ class Paths(Kind):
 
     def _of_a_loss(self, claim: Claim, former: Sequence[str], *, is_certain: bool) -> Account | None:
         page, written = claim.page, claim.says.path
-        if any(map(self.tree.is_ignored, former)) or not (is_certain or "/" in written):
+        is_out_of_git = any(self.tree.locate(path).presence is Presence.UNKNOWN for path in former)
+        if is_out_of_git or not (is_certain or "/" in written):
             return None
         homes = {self.history.new_home(path) for path in former}
-        if new := homes.pop() if len(homes) == 1 else None:
+        new = homes.pop() if len(homes) == 1 else None
+        if new and not was_split(self.tree, former[0], new):
             if written == paths.basename(new) and has_extension(written):  # A bare name says nothing of its folder.
                 return None
             text = respell_path(self.store, page, written, former[0], new)

@@ -83,7 +83,7 @@ class Trees(Kind):
             return Account(message, fix=fix, is_doubtful=may_be_empty, needs_no_witness=bool(fix) and not may_be_empty)
         (old,) = broke.then.files
         holder = paths.parent(old) if entry.holder else ""
-        if self.tree.is_ignored(old) or self.tree.look_up(holder).is_missing:  # A folder is one finding.
+        if not self.tree.locate(old).is_missing or self.tree.look_up(holder).is_missing:  # A folder is one finding.
             return None
         new = self.history.new_home(old) or ""
         message = f"the tree shows {quote(old)}, which " + (f"moved to {quote(new)}" if new else "was removed")
