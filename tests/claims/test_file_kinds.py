@@ -43,6 +43,13 @@ def test_a_list_that_lacks_a_new_member_is_one_finding(repo, text):
     assert message.endswith("this list of `crates/` lacks `slip`; it fell behind")
 
 
+def test_a_list_is_not_held_against_a_folder_that_mirrors_its_own(repo):
+    mirror = {f"checks/{path}": CODE for path in CRATES}
+    text = "```\ncrates/\n" + each("├── {}/\n") + "└── slip/\n```\n"
+    own = {f"shop/{path}": CODE for path in (*CRATES, *SLIP, "crates/wheel/main.rs")}
+    assert told(repo, {"CLAUDE.md": text, **own, **mirror}, {"checks/crates/wheel/main.rs": CODE}) == []
+
+
 @pytest.mark.parametrize(
     ("text", "change"),
     [

@@ -59,16 +59,19 @@ class Lists(FolderKind):
         """A list of folders is held against the folders, and one of files against the files of the same types."""
         listing: Listing = claim.says
         names = {paths.basename(name.rstrip("/")) for name in listing.names.split("\n")}
+        fits = {
+            folder: {name for name in tree.entries(folder) if name in names or name.partition(".")[0] in names}
+            for folder in self._possible_folders(claim, tree)
+        }
+        most = max(map(len, fits.values()), default=0)  # A folder of tests often mirrors the one that is meant.
+        if most < MIN_NAMES or not (listing.is_inline or 4 * most >= 3 * len(names)):
+            return UNDECIDED
         best = UNDECIDED
-        for folder in self._possible_folders(claim, tree):
-            every = tree.entries(folder)
-            listed = {name for name in every if name in names or name.partition(".")[0] in names}
-            if len(listed) < MIN_NAMES or not (listing.is_inline or 4 * len(listed) >= 3 * len(names)):
-                continue
-            members = self.members(tree, folder)
+        for folder, listed in fits.items():
+            members = self.members(tree, folder) if len(listed) == most else {}
             types = {_type(name, is_folder) for name, is_folder in members.items() if name in listed}
             lacking = sorted(name for name in members.keys() - listed if _type(name, members[name]) in types)
-            if not lacking and len(listed & members.keys()) > 1:
+            if not lacking and len(listed & members.keys()) >= MIN_NAMES:
                 return Reading(True, [folder])
             if lacking and (best.holds is None or len(lacking) < len(best.fact)):
                 best = Reading(False, [folder], fact=lacking)
