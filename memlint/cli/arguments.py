@@ -93,7 +93,9 @@ def _fix(parser: Parser) -> None:
 
 
 def _report(parser: Parser) -> None:
-    parser.add_argument("--format", choices=("markdown", "json"), default="markdown")
+    parser.add_argument("--format", choices=("markdown", "html", "json"), default="markdown")
+    parser.add_argument("--output", metavar="FILE", help="write the report here instead of to stdout")
+    parser.add_argument("--since", metavar="REV", help="also show what is new and what was mended since REV")
     _system_options(parser, for_reports=True)
 
 
@@ -103,7 +105,7 @@ def _graph(parser: Parser) -> None:
 
 def _mentions(parser: Parser) -> None:
     parser.add_argument("targets", nargs="*", metavar="PATH|NAME", help="a file, a folder or a name of the code")
-    parser.add_argument("--since", metavar="REV", help="also whatever changed after the merge base with REV")
+    parser.add_argument("--since", metavar="REV", help="rank the notes by what changed after the merge base with REV")
     parser.add_argument("--format", choices=("text", "json"), default="text")
 
 
@@ -132,7 +134,7 @@ COMMANDS: dict[str, tuple[str, tuple[Callable[[Parser], None], ...]]] = {
     "check": ("find problems (the default)", (_paths, _findings, _selection, _revision, _check, _homes, _reading)),
     "hook": ("what pre-commit runs", (_findings, _selection, _hook, _homes, _reading)),
     "fix": ("repair what can be repaired safely", (_paths, _fix, _selection, _homes, _reading)),
-    "report": ("write each store's audit report", (_paths, _report, _revision, _homes, _reading)),
+    "report": ("say how healthy the memory is, and what to do first", (_paths, _report, _revision, _homes, _reading)),
     "graph": ("draw the references between files", (_paths, _graph, _revision, _homes, _reading)),
     "context": ("show what each agent loads", (_context, _revision, _homes, _reading)),
     "mentions": ("list the notes about a file, a name or a change", (_mentions, _revision, _homes, _reading)),

@@ -19,6 +19,7 @@ def run(arguments: Namespace) -> int:
         clients = [
             {
                 "name": context.client.name,
+                **({"workspace": context.workspace} if context.workspace else {}),
                 "tokens": context.tokens,
                 "files": [{field: getattr(file, field) for field in FIELDS} for file in context.files],
             }

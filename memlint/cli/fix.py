@@ -45,7 +45,9 @@ def run(arguments: Namespace) -> int:
         done = (
             f"{'Would change' if arguments.diff else 'Changed'} {count(files, 'file')}" if files else "Nothing to fix"
         )
-        tell(f"{done}. {f'`memlint check` shows what is left: {left}.' if left else 'No findings are left.'}")
+        is_narrowed = arguments.select or arguments.ignore or arguments.paths
+        all_clear = "`memlint check` looks at what this run left out." if is_narrowed else "No findings are left."
+        tell(f"{done}. {f'`memlint check` shows what is left: {left}.' if left else all_clear}")
     return int(arguments.diff and files > 0)
 
 

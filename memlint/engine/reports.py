@@ -1,17 +1,27 @@
 """Audit reports: views of the same findings as `check`."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from memlint.engine.catalogue import rules_for
+from memlint.claims.kinds import KINDS
+from memlint.engine.catalogue import GENERAL, rules_for
+from memlint.engine.checker import Checker
 from memlint.engine.selection import Selection
+from memlint.engine.session import Session
+from memlint.engine.start_up import start_ups
 from memlint.model.findings import Finding
 from memlint.model.rule import Severity
 from memlint.model.store import Store
+from memlint.parse.quoting import quote_all
 from memlint.parse.secrets import redact
-from memlint.report.audit import Attempt, Audit, Report
+from memlint.report.actions import most_worth_doing
+from memlint.report.audit import Attempt, Audit, Report, is_read_whole
 from memlint.report.general import list_files_and_findings
+from memlint.report.overview import Health, Overview, Since
+from memlint.report.remarks import remarks
+from memlint.report.tally import count_claims, is_stale
 from memlint.systems import SYSTEMS
 
 
@@ -22,17 +32,67 @@ def report_on(
     own = sorted((finding for finding in findings if finding.store is store), key=lambda finding: finding.severity.rank)
     ran = {rule.id: selection.has(rule) for rule in rules_for(store.layout) if not rule.is_chore}
     write = SYSTEMS[store.layout].layout.report or list_files_and_findings
-    report: Report = write(store, Audit(store, own, ran, attempts))
+    audit = Audit(store, own, ran, attempts)
+    report: Report = write(store, audit)
     counts = Counter(finding.severity for finding in own)
     figures = {f"{severity}s": counts[severity] for severity in Severity} | report.figures
     secrets = store.project.documents.known_secrets()
-    return Report(_masked(report.markdown, secrets), _masked(figures, secrets))
+    return Report(masked(report.markdown, secrets), masked(figures, secrets), report.has_news, audit.in_one_line())
 
 
-def _masked(value: Any, secrets: Sequence[str]) -> Any:
+def survey(session: Session, stores: Sequence[Store], since: Since | None = None) -> Overview:
+    """All that `report` tells of some stores. Its texts still have to be masked with its `secrets`."""
+    checkers = {checker.project: checker for checker in session.checkers}
+    told, singles = session.findings(), [finding for finding in session.all_findings() if finding.store in stores]
+    healths = [_health(store, checkers[store.project], told, singles) for store in stores]
+    actions = most_worth_doing(
+        [finding for finding in told if finding.store in stores],
+        (remark for health in healths for remark in health.remarks),
+        session.request,
+    )
+    narrowings = list(dict.fromkeys(gap for store in stores for gap in _narrowings(store, checkers[store.project])))
+    loaded = start_ups(session.checkers)
+    if since and len(stores) < len(session.stores()):
+        keys = {store.key for store in stores}
+        since = Since(since.revision, *([one for one in part if one.store.key in keys] for part in since[1:]))
+    return Overview(
+        os.path.basename(session.top),
+        session.request.today,
+        healths,
+        list(filter(is_stale, singles)),
+        loaded,
+        actions,
+        [*narrowings, *(note[0].upper() + note[1:] for note in session.notes())],
+        bool(narrowings),
+        since,
+        session.library.known_secrets(),
+    )
+
+
+def _health(store: Store, checker: Checker, told: Sequence[Finding], singles: Sequence[Finding]) -> Health:
+    own = [finding for finding in told if finding.store is store]
+    kinds = [kind for kind in KINDS if checker.selection.has(GENERAL[kind.rule])]
+    is_whole = is_read_whole(store)
+    own_singles = [finding for finding in singles if finding.store is store]
+    claims = count_claims(store, kinds, own_singles, lambda path: is_whole or checker.is_named(path))
+    said = list(remarks(store)) if is_whole else []
+    return Health(store, own, claims, said, report_on(store, own, checker.selection))
+
+
+def _narrowings(store: Store, checker: Checker) -> Iterator[str]:
+    if off := [rule.id for rule in GENERAL.values() if not rule.is_chore and not checker.selection.has(rule)]:
+        yield f"Rules that are off: {quote_all(off, 4)}"
+    own = (rule for rule in rules_for(store.layout) if rule.id not in GENERAL and not rule.is_chore)
+    if off := [rule.id for rule in own if not checker.selection.has(rule)]:
+        yield f"Rules for {store.layout} that are off: {quote_all(off, 4)}"
+    if not is_read_whole(store):
+        yield f"The files outside {quote_all(map(store.project.shown, checker.root.named), 3)}"
+
+
+def masked(value: Any, secrets: Sequence[str]) -> Any:
     """A value that one file labels as a secret may stand in any text that a report repeats."""
     if isinstance(value, dict):
-        return {_masked(key, secrets): _masked(item, secrets) for key, item in value.items()}
+        return {masked(key, secrets): masked(item, secrets) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_masked(item, secrets) for item in value]
+        return [masked(item, secrets) for item in value]
     return redact(value, secrets) if secrets and isinstance(value, str) else value

@@ -12,11 +12,11 @@ _TITLES = {When.PATH: "Later, with the files that it opens", When.DEMAND: "On de
 
 
 def draw_context(context: Context) -> str:
-    labels = dict(zip(context.files, _labels(context.files), strict=True))
+    labels = dict(zip((file.path for file in context.files), _labels(context.files), strict=True))
     width = min(max(map(len, labels.values()), default=0), 60)
     largest = max((file.tokens for file in context.files if file.when is When.START), default=0)
     source = "" if context.client.version else " (by its docs)"
-    lines = [f"{context.client.title}{source} starts with about {count(context.tokens, 'token')}"]
+    lines = [f"{context.title}{source} starts with about {count(context.tokens, 'token')}"]
     for when in When:
         files = [file for file in context.files if file.when is when]
         lines += [f"  {_TITLES[when]}:"] if files and when in _TITLES else []
@@ -27,7 +27,7 @@ def draw_context(context: Context) -> str:
             remark = remark or ("" if file.via else file.why)
             cut = f"  cut: {count(file.lost_lines, 'line')} lost" if file.lost_lines else ""
             tokens = "" if when is When.NEVER else f"{file.tokens:,}"
-            lines.append(f"    {labels[file]:{width}} {tokens:>7}  {remark}{cut}".rstrip())
+            lines.append(f"    {labels[file.path]:{width}} {tokens:>7}  {remark}{cut}".rstrip())
         lines += [f"    … and {len(rest)} more, which `--format json` lists"] if rest else []
     return "".join(f"{printable(line)}\n" for line in lines)
 
@@ -36,8 +36,8 @@ def _labels(files: Sequence[LoadedFile]) -> Iterator[str]:
     """Each path, indented below the file that imports it."""
 
     def goes_on(number: int, depth: int) -> bool:
-        return next((file.depth for file in files[number + 1 :] if file.depth <= depth), -1) == depth
+        return next((file.load.depth for file in files[number + 1 :] if file.load.depth <= depth), -1) == depth
 
     for number, file in enumerate(files):
-        rails = "".join("│  " if goes_on(number, depth) else "   " for depth in range(1, file.depth))
-        yield rails + ("" if not file.depth else "├─ " if goes_on(number, file.depth) else "└─ ") + file.path
+        rails = "".join("│  " if goes_on(number, depth) else "   " for depth in range(1, file.load.depth))
+        yield rails + ("" if not file.load.depth else "├─ " if goes_on(number, file.load.depth) else "└─ ") + file.path

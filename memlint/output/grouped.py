@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 from memlint.model.changes import SAFE
 from memlint.model.findings import Finding
-from memlint.model.loading.terms import When
 from memlint.model.rule import NOTICE, Standing
 from memlint.output.text import from_working_directory, headline, painted
 from memlint.parse.quoting import printable, quote, shorten
+from memlint.report.actions import reach
 from memlint.tree import paths
 from memlint.tree.history import History
 
@@ -77,10 +77,7 @@ class Grouped:
 
 def _urgency(finding: Finding) -> tuple[bool, int, int]:
     """A leaked secret comes first, and then what every session reads."""
-    store, path = finding.store, finding.fault.path
-    is_at_start = any(load.when is When.START for load in store.project.loading.of(path))
-    is_index = bool(store.index_name) and store.members.get(path) == store.index_name
-    return not finding.rule.security_severity, 0 if is_at_start else 1 if is_index else 2, finding.severity.rank
+    return not finding.rule.security_severity, -reach(finding), finding.severity.rank
 
 
 def _loss(finding: Finding) -> tuple[History, str] | None:

@@ -9,10 +9,8 @@ from memlint.model.changes import HOUSEKEEPING, SAFE
 from memlint.model.findings import Finding, tally
 from memlint.model.rule import ERROR, NOTICE, WARNING, Severity
 from memlint.model.store import Store
-from memlint.parse.document import Span
-from memlint.parse.markdown import enclosing, starting_in
+from memlint.output.excerpt import excerpt
 from memlint.parse.quoting import count, printable
-from memlint.parse.secrets import secrets
 from memlint.tree import paths
 
 EXCERPT_WIDTH = 120
@@ -35,7 +33,7 @@ def headline(finding: Finding, top: str, *, colour: bool = False) -> str:
 
 def in_full(finding: Finding, top: str, *, colour: bool = False) -> str:
     gutter = " " * len(str(finding.region.line))
-    lines = _excerpt(finding, gutter)
+    lines = _underlined(finding, gutter)
     for related in finding.fault.related:
         path = from_working_directory(top, finding.store.project.shown(related.path))
         lines.append(f"{gutter} = {related.label}: {path}")
@@ -47,27 +45,15 @@ def in_full(finding: Finding, top: str, *, colour: bool = False) -> str:
     return headline(finding, top, colour=colour) + "".join(f"{printable(line)}\n" for line in lines) + "\n"
 
 
-def _excerpt(finding: Finding, gutter: str) -> list[str]:
-    document, span = finding.document, finding.fault.span
-    if document is None or span is None:
+def _underlined(finding: Finding, gutter: str) -> list[str]:
+    if (line := excerpt(finding, EXCERPT_WIDTH)) is None:
         return []
-    line = document.line_at(span.start)
-    start = line.start if span.start - line.start < EXCERPT_WIDTH * 2 // 3 else span.start - EXCERPT_WIDTH // 3
-    end = min(line.end, start + EXCERPT_WIDTH)
-    letters = list(document.text[start:end].replace("\t", " "))
-    for secret in filter(
-        None, (enclosing(secrets(document), start), *starting_in(secrets(document), Span(start, end)))
-    ):
-        for offset in range(max(secret.start, start), min(secret.end, end)):
-            letters[offset - start] = "*"
-    lead, tail = "…" * (start > line.start), "…" * (end < line.end)
-    before, marked = letters[: span.start - start], letters[span.start - start : span.end - start]
-    underline = " " * (len(lead) + _width(before)) + "^" * max(_width(marked), 1)
-    return [f"{finding.region.line} | {lead}{finding.redacted(''.join(letters))}{tail}", f"{gutter} | {underline}"]
+    underline = " " * _width(line.before) + "^" * max(_width(line.marked), 1)
+    return [f"{finding.region.line} | {''.join(line)}", f"{gutter} | {underline}"]
 
 
-def _width(letters: list[str]) -> int:
-    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in letters)
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else not unicodedata.combining(c) for c in text)
 
 
 def summary(findings: Sequence[Finding], stores: Sequence[Store], *, is_comparison: bool) -> str:

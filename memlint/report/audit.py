@@ -1,6 +1,7 @@
 """The findings and the steps that a report has to account for."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
@@ -9,15 +10,20 @@ from memlint.model.rule import ERROR, NOTICE
 from memlint.model.store import Store
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.report.markdown import blocks, bullets, section
+from memlint.report.remarks import PATH_LENGTH
 from memlint.tree import paths
 
-PATH_LENGTH = 200
 LINES_AT_THE_TOP = 8
+MAX_LINES_ALIKE = 5
 
 
 class Report(NamedTuple):
     markdown: str
     figures: dict[str, Any]
+    has_news: bool = False
+    """Whether it tells of more than findings, such as a birthday."""
+    in_one_line: str = ""
+    """All that there is to say if it has neither."""
 
 
 class Attempt(NamedTuple):
@@ -50,31 +56,49 @@ class Audit:
         self._declined_findings = {attempt.identity for attempt in self._declined}
         self._ran = ran
         self._rules_off = [id for id in ran if not ran[id]]
+        self._gaps_told: list[str] = []
         self._findings_left = list(findings)
         self._changes_left = [attempt for attempt in attempts or () if not attempt.cause]
 
     def opening(self, *more_gaps: str) -> str:
         """The totals, and then all that the owner has to know even if they read no further."""
-        files, attempts = count(len(self.store.members), "file"), self._attempts
-        totals = f"**{tally(self.findings) or 'No findings'}** in {files}"
+        totals, attempts = self._totals(), self._attempts
         if attempts is not None:
             totals += (
                 f", after {count(len(attempts) - len(self._declined), 'step')} done and {len(self._declined)} declined"
             )
         serious = [finding for finding in self.findings if finding.severity is not NOTICE]
-        manual = [self.line(finding) for finding in serious if attempts is not None or not finding.fix]
+        manual = [finding for finding in serious if attempts is not None or not finding.fix]
         if len(manual) < len(serious):
             totals += f". `memlint fix --housekeeping` can mend {len(serious) - len(manual)} of the errors and warnings"
-        declined = [f"{self._route(step)}: {step.cause} ({step.rule})" for step in self._declined]
+        declined = self._steps(self._declined, lambda step: f"{self._route(step)}: {step.cause} ({step.rule})")
+        self._gaps_told = [*self._gaps(), *more_gaps]
         groups = (
-            ("Needs you", _first(manual, "more below")),
+            ("Needs you", _first(self.lines(manual), "more below")),
             ("Declined", declined),
-            ("Not checked", [*self._gaps(), *more_gaps]),
+            ("Not checked", self._gaps_told),
         )
         return blocks(f"{totals}.", *(f"{label}:\n\n{bullets(lines)}" for label, lines in groups if lines))
 
+    def _totals(self) -> str:
+        """A run that left out rules or files gives no all-clear."""
+        files, found = count(len(self.store.members), "file"), tally(self.findings)
+        if not is_read_whole(self.store):
+            return f"**{found or 'Nothing'}** in the named part of {files}"
+        if self._rules_off:
+            ran = len(self._ran) - len(self._rules_off)
+            return f"**{found or 'Nothing'}** in {files} by {ran} of {len(self._ran)} rules"
+        return f"**{found or 'No findings'}** in {files}"
+
+    def in_one_line(self) -> str:
+        """The totals, and the gaps that `opening` named."""
+        gaps = "; ".join(gap[0].lower() + gap[1:] for gap in self._gaps_told)
+        return f"{self.folder} ({self.store.layout}): {self._totals()}." + (f" Not checked: {gaps}." if gaps else "")
+
     def _gaps(self) -> Iterator[str]:
         project = self.store.project
+        if not is_read_whole(self.store):
+            yield f"The files outside {quote_all(map(project.shown, project.root.named), 3, PATH_LENGTH)}"
         yield from _first(
             [f"{self.name(path)}, which {error}" for path, error in self.store.unreadable.items()], "more files"
         )
@@ -88,7 +112,11 @@ class Audit:
         off = [rule for rule in self._rules_off if _matches(rule, patterns)]
         if off and len(off) == sum(_matches(id, patterns) for id in self._ran):
             return "Not checked."
-        return "Nothing in what could be checked." if off or self.store.unreadable else verdict
+        return (
+            "Nothing in what could be checked."
+            if off or self.store.unreadable or not is_read_whole(self.store)
+            else verdict
+        )
 
     def take(self, *patterns: str) -> list[Finding]:
         taken = [finding for finding in self._findings_left if _matches(finding.rule.id, patterns)]
@@ -98,7 +126,13 @@ class Audit:
     def take_changes(self, *patterns: str) -> list[str]:
         taken = [change for change in self._changes_left if _matches(change.rule, patterns)]
         self._changes_left = [change for change in self._changes_left if not _matches(change.rule, patterns)]
-        return [f"Done: {self._route(change)}: {change.reason} ({change.rule})" for change in taken]
+        return self._steps(taken, lambda step: f"Done: {self._route(step)}: {step.reason} ({step.rule})")
+
+    def _steps(self, steps: Sequence[Attempt], line: Callable[[Attempt], str]) -> list[str]:
+        """The same step for file after file is one line. Those within one file differ in what they name."""
+        in_file = Counter((step.rule, step.source) for step in steps)
+        alike = [(step.rule, step.cause) if in_file[step.rule, step.source] == 1 else step for step in steps]
+        return _folded(zip(alike, map(line, steps), (self.name(step.source) for step in steps), strict=True))
 
     def _route(self, change: Attempt) -> str:
         return " → ".join(map(self.name, dict.fromkeys(filter(None, (change.source, change.destination)))))
@@ -111,21 +145,25 @@ class Audit:
 
     @property
     def folder(self) -> str:
-        return quote(f"{self.store.project.shown(self.store.root) or '.'}/", PATH_LENGTH)
+        return folder_of(self.store)
+
+    def _place(self, finding: Finding) -> str:
+        return self.name(finding.fault.path + (f":{finding.region.line}" if finding.fault.span else ""))
 
     def line(self, finding: Finding) -> str:
-        place = self.name(finding.fault.path + (f":{finding.region.line}" if finding.fault.span else ""))
-        weight = "" if finding.severity is NOTICE else f"**{finding.severity.title()}** "
-        return f"{weight}{place}: {finding.message} ({finding.rule.id})"
+        return _line(finding, self._place(finding))
 
     def lines(self, findings: Iterable[Finding]) -> list[str]:
-        return [self.line(finding) for finding in findings]
+        """Many findings of one rule are one line. Where an audit asks for each by name, use `line`."""
+        return folded_lines(findings, self._place)
 
     def proposals(self, findings: Iterable[Finding]) -> list[str]:
-        """Findings among the steps of a run, each with what became of it."""
-        return [self._with_status(finding) for finding in findings]
+        """Like `lines`, for `proposal`."""
+        lines = ((finding, self.proposal(finding)) for finding in findings)
+        return _folded(((one.rule.id, line.partition(":")[0]), line, self._place(one)) for one, line in lines)
 
-    def _with_status(self, finding: Finding) -> str:
+    def proposal(self, finding: Finding) -> str:
+        """A finding among the steps of a run, with what became of it."""
         line, fix = self.line(finding), finding.fault.fix
         if finding.identity in self._declined_findings:
             return f"Declined: {line}"
@@ -142,6 +180,42 @@ class Audit:
         changes = section("Changes", self.take_changes("*"))
         comes_first = any(finding.severity is ERROR for finding in rest)
         return blocks(title, self.opening(*gaps), *([other, *sections] if comes_first else [*sections, other]), changes)
+
+
+def folder_of(store: Store) -> str:
+    return quote(f"{store.project.shown(store.root) or '.'}/", PATH_LENGTH)
+
+
+def is_read_whole(store: Store) -> bool:
+    """False if the paths of the run name only a part of the store."""
+    named = store.project.root.named
+    return any(paths.is_within(store.root, folder) for folder in named) or all(
+        any(paths.is_within(path, folder) for folder in named) for path in store.members
+    )
+
+
+def _line(finding: Finding, place: str) -> str:
+    weight = "" if finding.severity is NOTICE else f"**{finding.severity.title()}** "
+    return f"{weight}{place}: {finding.message} ({finding.rule.id})"
+
+
+def folded_lines(findings: Iterable[Finding], place: Callable[[Finding], str]) -> list[str]:
+    return _folded(((one.rule.id, one.severity), _line(one, place(one)), place(one)) for one in findings)
+
+
+def _folded(entries: Iterable[tuple[Hashable, str, str]]) -> list[str]:
+    """Each entry is a key, a line and its place. Of many lines with one key the first stays, and counts the others."""
+    alike: dict[Hashable, list[tuple[str, str]]] = {}
+    for key, line, place in entries:
+        alike.setdefault(key, []).append((line, place))
+    lines = []
+    for same in alike.values():
+        if len(same) > MAX_LINES_ALIKE:
+            places = ", ".join(list(dict.fromkeys(place for _, place in same[1:]))[:3])
+            lines.append(f"{same[0][0]}. **And {len(same) - 1:,} more like it**, such as {places}")
+        else:
+            lines += (line for line, _ in same)
+    return lines
 
 
 def _first(lines: list[str], rest: str) -> list[str]:

@@ -155,7 +155,8 @@ def hostile(repo):
     [
         *(f"check --format {name}" for name in ("text", "full", "json", "sarif", "github")),
         *(f"graph --format {name}" for name in ("mermaid", "dot", "json")),
-        *("report", "report --format json", "files", "fix --housekeeping --diff", "fix --housekeeping --report"),
+        *(f"report --format {name}" for name in ("markdown", "html", "json")),
+        *("files", "fix --housekeeping --diff", "fix --housekeeping --report"),
     ],
 )
 def test_hostile_text_commands_neither_a_terminal_nor_a_runner(hostile, command):
@@ -174,6 +175,7 @@ def test_hostile_text_makes_no_markup_in_a_report(hostile):
         "h2",
         "h3",
         "p",
+        "ol",
         "ul",
         "li",
         "code",

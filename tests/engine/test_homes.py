@@ -141,7 +141,7 @@ def test_context_mentions_report_and_graph_include_it(repo, tmp_path):
     assert [(file["path"], file["when"]) for file in loaded["files"]] == [(str(path), "start") for path in expected]
     assert repo.run("mentions", "src/oven.py", "--home").stdout.startswith(f"{note}:1:")
     assert str(note) in repo.run("graph", "--home", "--format", "json").stdout
-    assert "Files scanned: 2" in repo.report("--home")
+    assert "/memory/` (claude): **No findings** in 2 files" in repo.report("--home")
 
 
 def test_the_start_tells_what_is_wrong_and_the_stop_does_not_blame_the_agent_for_it(repo):

@@ -10,7 +10,7 @@ TOKEN = "ghp" + "_" + "YrxPbCkhdVipy2eBI2" + "Y1rzw27jkooEKqazwJ"
 VALUE = "pW3nZc81" + "hJtB6y"
 COMMANDS = [
     *(("check", "--format", format) for format in ("full", "json", "sarif", "github", "grouped")),
-    *(("report", "--format", format) for format in ("markdown", "json")),
+    *(("report", "--format", format) for format in ("markdown", "html", "json")),
     *(("graph", "--format", format) for format in ("mermaid", "json")),
     ("context",),
     ("mentions", "src/a.py"),
@@ -67,3 +67,11 @@ def test_a_value_that_one_file_labels_is_masked_in_another(repo):
     repo.write({"memory-bank/a.md": f"Password: {VALUE}\n", "memory-bank/b.md": f"[it]({VALUE}.md)\n"})
     output = repo.run("check", "--format", "full").stdout
     assert "[dead-link]" in output and VALUE not in output
+
+
+@pytest.mark.parametrize("command", [("check", "--format", "full"), ("report", "--format", "html")])
+def test_the_edge_of_an_excerpt_shows_no_part_of_a_secret(repo, command):
+    lines = "".join(f"{'clay ' * 40}{VALUE}{' ' * gap}[it](gone{gap}.md)\n\n" for gap in range(24, 66, 2))
+    repo.write({"memory-bank/a.md": f"Password: {VALUE}\n", "memory-bank/b.md": lines})
+    output = repo.run(*command).stdout
+    assert "gone24.md" in output and VALUE[-5:] not in output

@@ -12,8 +12,13 @@ from scratch import DEAD, QA, TODAY, Repo, bullets, topic
 from stores import AGENTS, sized, store
 
 
+def audits(report):
+    """All that follows the overview."""
+    return report[report.index("\n# ") + 1 :]
+
+
 def headings(report):
-    return re.findall(r"^#{2,3} (.*)", report, re.MULTILINE)
+    return re.findall(r"^#{2,3} (.*)", audits(report), re.MULTILINE)
 
 
 def figures(repo, *args):
@@ -98,7 +103,9 @@ def test_a_change_is_proposed_until_fix_reports_it_done(repo):
     repo.write({"SOUL.md": "", "MEMORY.md": "- [x] Mend the hose\n"})
     assert "- Proposed: `MEMORY.md:1`" in repo.report()
     assert "`--cron`" in repo.report()
-    assert repo.run("fix", "--housekeeping", "--diff", "--report", "--today", TODAY).stdout.endswith(repo.report())
+    assert repo.run("fix", "--housekeeping", "--diff", "--report", "--today", TODAY).stdout.endswith(
+        audits(repo.report())
+    )
     cleaned = repo.fix("--housekeeping", "--report").stdout.partition("## Cleaned")[2]
     assert cleaned.startswith("\n\n- Done: `MEMORY.md` → `memory/archive/pruned-memory.md`: archive the finished entry")
 

@@ -100,6 +100,12 @@ def shared_bytes(loads: Sequence[Load], limits: Limits) -> Iterator[tuple[Load, 
             )
 
 
+def allowance(load: Load, limits: Limits) -> int:
+    """The most that one start-up file may have, if the others leave room."""
+    is_about_the_user = paths.basename(load.name) == "USER.md"
+    return min(limits["max_start_up_units"], limits["max_user_units" if is_about_the_user else "max_total_units"])
+
+
 def head_and_tail(loads: Sequence[Load], limits: Limits) -> Iterator[tuple[Load, Cut]]:
     """Each file has an allowance and all share a total. One that is too long loses its middle."""
     room = total = limits["max_total_units"]
@@ -107,7 +113,7 @@ def head_and_tail(loads: Sequence[Load], limits: Limits) -> Iterator[tuple[Load,
         if (document := load.document) is None:
             continue
         text, file = document.text.rstrip(), paths.basename(load.name)
-        own_limit = min(limits["max_start_up_units"], limits["max_user_units"] if file == "USER.md" else total)
+        own_limit = allowance(load, limits)
         units, limit = utf16_units(text), min(own_limit, room if room >= LEAST_ROOM else 0)
         room -= min(units, limit)
         if units > limit:

@@ -21,6 +21,7 @@ _MARKUP = "*_[]~<>`"
 
 @singledispatch
 def left_behind(store: Store) -> Iterable[Fault]:
+    """The fault of a store that no agent is left to load. Its label is the reason, which `context` gives too."""
     return ()
 
 

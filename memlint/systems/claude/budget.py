@@ -62,6 +62,6 @@ def large_store(store: ClaudeStore, *, max_tokens: int = 10_000) -> Iterator[Fau
     if tokens > max_tokens:
         largest = max(store.current, key=lambda page: page.document.tokens)
         message = f"{quote(store.root or '.')} has about {tokens:,} tokens, over the limit of {max_tokens:,}"
-        yield Fault(
-            store.anchor, None, f"{message}; the largest, {quote(largest.name)}, has {largest.document.tokens:,}"
-        )
+        if 5 * largest.document.tokens > tokens:
+            message += f"; {quote(largest.name)} alone has {largest.document.tokens:,}"
+        yield Fault(store.anchor, None, message)

@@ -1,6 +1,6 @@
 """The audit of one Claude agent's memory."""
 
-from memlint.model.rule import ERROR
+from memlint.model.rule import ERROR, NOTICE, WARNING
 from memlint.parse.quoting import quote
 from memlint.report.audit import Audit, Report
 from memlint.report.markdown import blocks, bullets, section, table
@@ -37,11 +37,17 @@ def report(store: ClaudeStore, audit: Audit) -> Report:
     rest = audit.take("*")
     groups = [section(_GROUPS[check][0], audit.lines(findings), level=3) for check, findings in found.items()]
     has_other_errors = any(finding.severity is ERROR for finding in rest)
-    groups.insert(0 if has_other_errors else len(groups), section("Other findings", audit.lines(rest), level=3))
+    is_mild = all(finding.severity is NOTICE for findings in found.values() for finding in findings)
+    has_other_warnings = is_mild and any(finding.severity is WARNING for finding in rest)
+    groups.insert(
+        0 if has_other_errors or has_other_warnings else len(groups),
+        section("Other findings", audit.lines(rest), level=3),
+    )
     advice = [_GROUPS[check][2] for check, findings in found.items() if findings]
     advice += ["For the other findings, `memlint check --format full` suggests a remedy."] * bool(rest)
     steps = (
         (has_other_errors, "Start with the errors under Other findings, which mean that the memory is broken."),
+        (has_other_warnings, "Start with the warnings under Other findings, since the rest is only advice."),
         (found["Dead links"], "Start with the dead links: the agent cannot find what they stand for."),
         (
             found["State-like"] or found["Mixed"],

@@ -27,9 +27,12 @@ def _without_its_subagent(store: ClaudeStore) -> Iterator[Fault]:
         return
     history, old = store.codebase.history, f"{folder}/{store.name}.md"
     file = old if old in names else history.new_home(old) if old in history.removed_files else None
-    opening = "Claude Code never loads this store, since its subagent"
     if new := names.get(file or ""):
-        yield Fault(store.anchor, None, f"{opening} is now called {quote(new)}; give the folder that name", "renamed")
+        yield _never_loaded(store, f"its subagent is now called {quote(new)}", "give the folder that name")
     elif old in history.removed_files and old not in names:
-        message = f"{opening} was removed from this repository; move what is still of use, unless it is now a plugin's"
-        yield Fault(store.anchor, None, message, "renamed", severity=NOTICE)
+        remedy = "move what is still of use, unless it is now a plugin's"
+        yield _never_loaded(store, "its subagent was removed from this repository", remedy)._replace(severity=NOTICE)
+
+
+def _never_loaded(store: ClaudeStore, why: str, remedy: str) -> Fault:
+    return Fault(store.anchor, None, f"Claude Code never loads this store, since {why}; {remedy}", "renamed", label=why)

@@ -45,13 +45,14 @@ def report(store: CogStore, audit: Audit) -> Report:
         if birthday.day is None
     ]
     events, overdue = _upcoming(store, audit), _overdue(store, audit)
+    archived = [*audit.take_changes(*_ARCHIVING), *map(audit.proposal, audit.take(*_ARCHIVING))]
     sections = (
-        section("Archived and pruned", done_and_proposed(*_ARCHIVING), audit.all_clear("Nothing.", *_ARCHIVING)),
+        section("Archived and pruned", archived, audit.all_clear("Nothing.", *_ARCHIVING)),
         section("Overdue actions", overdue),
         section("Upcoming events", events),
         section("Birthdays", coming),
-        section("Escalated actions", audit.lines(escalated)),
-        section("Stale actions", audit.lines(stale)),
+        section("Escalated actions", list(map(audit.line, escalated))),
+        section("Stale actions", list(map(audit.line, stale))),
         section("Dormant domains", [f"{audit.line(finding)}. {finding.help}" for finding in dormant]),
         section("Links", done_and_proposed("cog-unlinked-mention")),
         section("Headers and indexes", done_and_proposed(*_UPKEEP)),
@@ -65,9 +66,8 @@ def report(store: CogStore, audit: Audit) -> Report:
         "birthdays": len(coming),
         "upcoming_events": len(events),
     }
-    return Report(
-        audit.with_the_rest(f"# Housekeeping debrief: {audit.folder}, {store.project.today}", sections, gaps), figures
-    )
+    markdown = audit.with_the_rest(f"# Housekeeping debrief: {audit.folder}, {store.project.today}", sections, gaps)
+    return Report(markdown, figures, has_news=bool(overdue or events or coming))
 
 
 def _how_soon(store: CogStore, day: date) -> str:

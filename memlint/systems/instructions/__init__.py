@@ -4,7 +4,7 @@ from memlint.model.layout import Layout
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page
 from memlint.report.general import list_files_and_findings
-from memlint.systems.instructions import rules
+from memlint.systems.instructions import remarks, rules
 from memlint.systems.instructions.store import InstructionsStore, gather, root_at
 
 
@@ -22,7 +22,7 @@ LAYOUT = Layout(
     lambda project: (),
     root_at,
     "Instruction files",
-    (rules,),
+    (rules, remarks),
     lambda store, audit: list_files_and_findings(store, audit, lambda page: _when(store, page)),
     takes_single_files=True,
     gather=gather,

@@ -63,7 +63,7 @@ def report(store: NempStore, audit: Audit) -> Report:
     light, band = next((light, band) for least, light, band in BANDS if score >= least)
     present = [name for name in OPTIONAL_FILES if name in store.members.values()]
     rows = [(c.mark, c.name, f"{c.points}/{c.weight}", c.detail) for c in checks]
-    issues = audit.lines(audit.findings)
+    issues = list(map(audit.line, audit.findings))
     if isinstance(global_count, UnreadableError):
         issues.insert(0, f"**Error** `~/{FOLDER}/{MEMORIES}`: the file {global_count}")
     verdict = "Every check passed." if all(check.is_made for check in checks) else "Every check that was made passed."
@@ -91,7 +91,7 @@ def report(store: NempStore, audit: Audit) -> Report:
         "optional_files": present,
         "vitality": vitality,
     }
-    return Report(markdown, figures)
+    return Report(markdown, figures, has_news=True)
 
 
 def _checks(store: NempStore, global_count: int | UnreadableError | None, *, is_global_read: bool) -> list[Check]:

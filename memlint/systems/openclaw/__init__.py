@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from memlint.model.layout import Layout, holds
 from memlint.model.store import Project
-from memlint.systems.openclaw import copies, cron, notes, pruning, report, tiers, trees
+from memlint.systems.openclaw import copies, cron, notes, pruning, remarks, report, tiers, trees
 from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.workspace import MEMORY
 from memlint.tree import paths
@@ -32,5 +32,5 @@ def jobs_beside(tree: Tree, checkout: str) -> dict[str, str]:
     return {"cron": os.path.join(tree.root, beside)} if is_there else {}
 
 
-_MODULES = (cron, notes, tiers, trees, copies, pruning)
+_MODULES = (cron, notes, tiers, trees, copies, pruning, remarks)
 LAYOUT = Layout(OpenClawStore, find, root_at, "OpenClaw", _MODULES, report.report, options_inside=jobs_beside)

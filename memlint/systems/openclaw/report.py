@@ -1,19 +1,14 @@
 """The audit of an OpenClaw workspace."""
 
-from memlint.model.pages import Page
-from memlint.model.rule import normalised
-from memlint.parse.anchors import loose_title
 from memlint.parse.expiry import expiries
-from memlint.parse.markdown import Heading, headings
-from memlint.parse.markdown import section as section_of
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.secrets import redact, secret_values
 from memlint.report.audit import Audit, Report
 from memlint.report.markdown import section
 from memlint.rules.agreement.sync import override_files
+from memlint.systems.openclaw.shared_topics import shared_topics
 from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.tiers import demote, idle_items
-from memlint.systems.openclaw.topics import is_topic
 from memlint.systems.openclaw.workspace import MEMORY
 from memlint.tree import paths
 
@@ -65,30 +60,30 @@ def report(store: OpenClawStore, audit: Audit) -> Report:
         gaps.append(f"The references in {records}: {quote_all(unjudged, 3)}")
     has_pairs = override_files(store) or store.project.config.sync
     in_sync = audit.all_clear("All in sync.", "sync-mismatch") if has_pairs else "Nothing is declared equal."
+    shared, idle = shared_topics(store), _idle_pointers(store)
     sections = (
         section("Dependencies", audit.lines(broken) + mended, audit.all_clear(_verdict(store), *_DEPENDENCIES)),
-        section("Shared topics", _shared_topics(store, audit)),
+        section("Shared topics", shared),
         section(
             "Cleaned",
             audit.take_changes(*_CLEANING) + audit.proposals(cleaning),
             audit.all_clear("Nothing needed cleaning.", *_CLEANING),
         ),
-        section("Tier changes", tiers + _idle_pointers(store), audit.all_clear("None.", *_TIERS)),
+        section("Tier changes", tiers + idle, audit.all_clear("None.", *_TIERS)),
         section("Sync issues", audit.lines(mismatches), in_sync),
         section("Health", [health, *audit.lines(audit.take("openclaw-cron-error")), *expiring]),
     )
     figures = {
         "dependency_issues": len(broken),
         "to_clean": len(cleaning),
-        "tier_changes": len(tiers),
+        "tier_changes": sum(finding.rule.id in _TIERS for finding in audit.findings),
         "sync_issues": len(mismatches),
         "cron_jobs": len(store.cron.jobs) if store.cron.is_readable else None,
         "cron_errors": failures,
         "expiring": len(expiring),
     }
-    return Report(
-        audit.with_the_rest(f"# Workspace audit: {audit.folder}, {store.project.today}", sections, gaps), figures
-    )
+    markdown = audit.with_the_rest(f"# Workspace audit: {audit.folder}, {store.project.today}", sections, gaps)
+    return Report(markdown, figures, has_news=bool(shared or idle or expiring or failures))
 
 
 def _verdict(store: OpenClawStore) -> str:
@@ -104,24 +99,6 @@ def _idle_pointers(store: OpenClawStore) -> list[str]:
     idle = idle_items(store, demote.options(store)["max_age_days"])
     names = dict.fromkeys(found.target.name for found in idle if found.leaves is None)
     return [f"Idle, and kept WARM by a bare link in `{MEMORY}`: {quote_all(names)}"] if names else []
-
-
-def _shared_topics(store: OpenClawStore, audit: Audit) -> list[str]:
-    """Headings that a HOT file shares with another live file. Only a reader can tell whether their texts disagree."""
-    texts: dict[str, dict[str, tuple[Page, Heading]]] = {}
-    for page in store.live:
-        for heading in headings(page.document):
-            body = normalised(page.document[section_of(page.document, heading)])
-            if body and is_topic(heading.text) and not store.is_generated_at(page, heading.start):
-                texts.setdefault(loose_title(heading.text), {}).setdefault(body, (page, heading))
-    lines = []
-    for versions in texts.values():
-        pages = {page.path: page for page, _ in versions.values()}
-        if len(pages) > 1 and any("/" not in page.name for page in pages.values()):
-            page, heading = next(iter(versions.values()))
-            topic = quote(redact(heading.text, secret_values(page.document)))
-            lines.append(f"{topic} has different text in {quote_all(page.name for page in pages.values())}")
-    return lines
 
 
 def _expiring(store: OpenClawStore, audit: Audit) -> list[str]:

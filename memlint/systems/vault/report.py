@@ -29,10 +29,10 @@ def report(store: VaultStore, audit: Audit) -> Report:
     counts = {name: by_priority[name] for name in ("expired", *AGEING, *DEAD) if by_priority[name]}
     waiting, routed = audit.take("vault-inbox-item"), audit.take_changes("vault-inbox-item")
     suggestions = audit.take(*_FLUFF, "duplicate-content", "content-drift")
-    advised = [
-        f"{line}{_number_if_expired(finding)}. {finding.help}"
-        for line, finding in zip(audit.proposals(stale), stale, strict=True)
-    ]
+    advised = [f"{audit.proposal(finding)}{_number_if_expired(finding)}. {finding.help}" for finding in stale]
+    by_remedy: dict[str, list[Finding]] = {}
+    for finding in suggestions:
+        by_remedy.setdefault(finding.help, []).append(finding)
     sections = (
         section(
             "Structure",
@@ -51,7 +51,7 @@ def report(store: VaultStore, audit: Audit) -> Report:
         ),
         section(
             "Suggestions",
-            [f"{audit.line(finding)}. {finding.help}" for finding in suggestions],
+            [f"{line}. {help}" for help, same in by_remedy.items() for line in audit.lines(same)],
             audit.all_clear("None.", *_FLUFF),
         ),
     )
@@ -62,4 +62,5 @@ def report(store: VaultStore, audit: Audit) -> Report:
         "inbox": len(waiting),
         "suggestions": len(suggestions),
     }
-    return Report(audit.with_the_rest(f"# Vault audit: {audit.folder}, {store.project.today}", sections), figures)
+    markdown = audit.with_the_rest(f"# Vault audit: {audit.folder}, {store.project.today}", sections)
+    return Report(markdown, figures, has_news=bool(store.other_inbox_files))

@@ -232,7 +232,7 @@ def test_the_report_names_shared_headings_and_overrides_that_it_did_not_understa
     }
     repo.commit({**CLAW, **files, "local-overrides.md": "# Overrides\n\n- The dose in MEMORY.md must match USER.md\n"})
     report = repo.report()
-    assert "## Shared topics\n\n- `Medication` has different text in `MEMORY.md`, `USER.md`\n\n" in report
+    assert "## Shared topics\n\n- `Medication`: `MEMORY.md:2` has `75 mcg`, but `USER.md:2` has `50 mcg`\n\n" in report
     assert "was not understood" in report.partition("## Sync issues")[2] and "All in sync" not in report
 
 
@@ -244,7 +244,7 @@ def test_the_report_of_a_run_tells_done_from_declined_and_ticks_only_what_it_che
     assert "after 1 step done and 1 declined" in opening and "`memory/2026-05-02.md`: it has an open task" in opening
     assert "`memory/bad.md`, which is not UTF-8" in opening and "rules that did not run" in opening
     assert "## Dependencies\n\nNot checked." in report and "- Done: `memory/2026-05-01.md`" in report
-    opening, _, rest = repo.report().partition("\n## ")
+    opening, _, rest = repo.report().partition("# Workspace audit")[2].partition("\n## ")
     assert "**2 errors" in opening and "gone.md" in opening.partition("Needs you")[2]
     assert (
         "Left alone: `memory/2026-05-02.md`" in rest and "## Tier changes\n\nNothing in what could be checked." in rest
