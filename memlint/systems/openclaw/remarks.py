@@ -16,7 +16,7 @@ from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.workspace import ARCHIVE, MEMORY
 from memlint.tree import paths
 
-MIN_LOG_ENTRIES, MIN_LOG_SHARE = 10, 1 / 3
+MIN_LOG_ENTRIES, MIN_LOG_SHARE = 10, 0.25
 MIN_ENTRIES_ALIKE = 5
 OPENING_LENGTH, OPENING_WORDS = 80, 3
 MIN_REPORTS, MIN_IDLE_DAYS = 4, 7
