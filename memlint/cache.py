@@ -4,22 +4,20 @@ import hashlib
 import json
 import os
 import sqlite3
-import sys
 import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from importlib.util import find_spec
 from typing import Any
 
 import platformdirs
 
+from memlint.build import build_id
+
 MAX_BYTES = 128 * 2**20
 SECONDS_PER_DAY = 86_400
 KEYS_PER_QUERY = 500
-PARSERS = {"markdown_it": "markdown_it_py-", "yaml": "pyyaml-", "jsonschema": "jsonschema-", "pathspec": "pathspec-"}
-"""How the name of each one's `.dist-info` starts. It has the version, which `importlib.metadata` is slow to give."""
 
 
 def digest(value: object) -> str:
@@ -108,29 +106,7 @@ class Cache:
 
     @cached_property
     def _build(self) -> str:
-        """Changes whenever memlint, Python or a parser does, and not with where they are installed."""
-        build = hashlib.sha256(ascii(sys.version_info[:2]).encode())
-        for folder in _folders_of("memlint", "memlint.schemas"):
-            for source in sorted(_sources(folder)):
-                with open(source, "rb") as file:
-                    build.update(file.read())
-        for folder in dict.fromkeys(map(os.path.dirname, _folders_of(*PARSERS))):
-            installed = (name for name in os.listdir(folder) if name.lower().startswith(tuple(PARSERS.values())))
-            build.update(ascii(sorted(installed)).encode())
-        return build.hexdigest()[:16]
-
-
-def _folders_of(*packages: str) -> list[str]:
-    """A checkout that is run without being installed has no `memlint.schemas`."""
-    return [os.path.dirname(spec.origin) for spec in map(find_spec, packages) if spec and spec.origin]
-
-
-def _sources(folder: str) -> Iterator[str]:
-    for entry in os.scandir(folder):
-        if entry.name.endswith((".py", ".json")):
-            yield entry.path
-        elif entry.is_dir() and entry.name not in ("__pycache__", "schemas"):
-            yield from _sources(entry.path)
+        return build_id()
 
 
 def _create_table(database: sqlite3.Connection, path: str) -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 import yaml
@@ -47,6 +48,13 @@ def test_the_wheel_ships_the_schemas(repo, source, tmp_path):
         f"{QA}/clay.md:4:7: warning: `type` must be one of user, feedback, "
         "project, reference, not `gossip` [schema-violation]\n"
     )
+
+
+def test_a_checkout_runs_without_being_installed(repo, source):
+    repo.write({f"{QA}/MEMORY.md": "- [Clay](clay.md)\n", f"{QA}/clay.md": topic("clay").replace("project", "gossip")})
+    # Without `site`, Python finds the dependencies but no editable install.
+    path = os.pathsep.join((str(source.root), sysconfig.get_path("purelib")))
+    assert "[schema-violation]" in call(repo, sys.executable, "-S", "-m", "memlint", PYTHONPATH=path).stdout
 
 
 def test_real_commits_through_pre_commit(repo, source, tmp_path):

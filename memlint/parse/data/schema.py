@@ -1,11 +1,13 @@
 """Checking a value against one of the JSON Schemas in `schemas/`, with the violations in plain words."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from memlint.build import schema_folder
 from memlint.parse.data.nodes import Node, in_other_case
 from memlint.parse.document import Document, records
 from memlint.parse.frontmatter import fields, frontmatter
@@ -36,9 +38,8 @@ class Violation(NamedTuple):
 
 @cache
 def load_schema(name: str) -> dict[str, Any]:
-    from importlib.resources import files
-
-    schema: dict[str, Any] = json.loads(files("memlint.schemas").joinpath(f"{name}.schema.json").read_bytes())
+    with open(os.path.join(schema_folder(), f"{name}.schema.json"), "rb") as file:
+        schema: dict[str, Any] = json.load(file)
     return schema
 
 
