@@ -1,68 +1,109 @@
-"""Time the hook and a check on real repositories: `python benchmarks/real.py CLONE...`.
+"""Time memlint on real histories, against yardsticks from the same run: `python benchmarks/real.py CLONE...`.
 
-Changes are staged in a copy of the index, so a clone gains only a few loose objects.
+Each clone's last commits are replayed through the hook, in order and on their own days. The clones are only read.
 """
 
-import os
-import shutil
+import argparse
 import statistics
 import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 
-ROUNDS = 5
-MEMLINT = [sys.executable, "-m", "memlint"]
-SOURCE_SUFFIXES = (".py", ".rs", ".ts", ".js", ".go")
+from timing import AT_A_COMMIT, PLAIN_PARSE, install, measure, print_head, print_row
+
+REPLAYED_COMMITS = 30
 
 
-def timings(clone: Path, scratch: Path) -> list[str]:
-    plain = {"PATH": os.environ["PATH"], "HOME": str(scratch)}
-    staging = plain | {"GIT_INDEX_FILE": str(scratch / "index")}
+class Copy:
+    """A clone that is moved from commit to commit. It may lack blobs, which would stop `git checkout`."""
 
-    def run(*command: str, environment: dict[str, str] = staging, text: str = "") -> str:
-        return subprocess.run(command, cwd=clone, env=environment, input=text, capture_output=True, text=True).stdout
+    def __init__(self, clone: Path, root: Path) -> None:
+        self.root = root
+        subprocess.run(["git", "clone", "-q", "--shared", "--no-checkout", clone, root], check=True)
+        log = self.git("log", "--first-parent", f"-{REPLAYED_COMMITS + 2}", "--reverse", "--format=%H %cs")
+        self.days = dict(line.split() for line in log.splitlines())
+        self.commits = list(self.days)
 
-    def edit(path: str) -> None:
-        text = f"{(clone / path).read_text()}\n# Edit at {time.time_ns()}\n"
-        blob = run("git", "hash-object", "-w", "--stdin", text=text).strip()
-        run("git", "update-index", "--cacheinfo", f"100644,{blob},{path}")
+    def git(self, *args: str, stdin: str = "") -> str:
+        return subprocess.run(["git", *args], cwd=self.root, input=stdin, capture_output=True, text=True).stdout
 
-    def seconds(*arguments: str, stage: Callable[[], object] | None = None) -> str:
-        times = []
-        for _ in range(ROUNDS):
-            shutil.copy(clone / ".git/index", scratch / "index")
-            if stage:
-                stage()
-            started = time.perf_counter()
-            run(*MEMLINT, *arguments, environment=staging if stage else plain)
-            times.append(time.perf_counter() - started)
-        return f"{statistics.median(times):.2f}"
+    def stage(self, commit: str) -> None:
+        """Make the index and the files those of a commit."""
+        differing = ("diff-index", "--cached", "--name-only", "--no-renames", "-z", commit)
+        for path in self.git(*differing, "--diff-filter=A").split("\0")[:-1]:
+            if not (self.root / path).is_dir():
+                (self.root / path).unlink(missing_ok=True)
+        written = self.git(*differing, "--diff-filter=a")
+        self.git("read-tree", "--reset", "-i", commit)
+        self.git("checkout-index", "--force", "-z", "--stdin", stdin=written)
+        self.git("update-index", "-q", "--refresh")
 
-    tracked = run("git", "ls-files", "-z", environment=plain).split("\0")
-    listed = {row.partition("\t")[0] for row in run(*MEMLINT, "files", environment=plain).splitlines()}
-    notes = [path for path in tracked if path.endswith(".md") and path in listed]
-    memory = "".join((clone / note).read_text() for note in notes)
-    sources = [path for path in tracked if path.endswith(SOURCE_SUFFIXES)]
-    named = max(sources, key=memory.count)
-    run(*MEMLINT, "check", environment=plain)
-    return [
-        clone.name,
-        *(f"{count:,}" for count in (len(notes), len(tracked) - 1)),
-        f"{int(run('git', 'rev-list', '--count', 'HEAD')):,}",
-        seconds("hook", stage=lambda: edit(named)),
-        seconds("hook", stage=lambda: edit(max(notes, key=lambda note: note.count("/")))),
-        seconds("hook", stage=lambda: run("git", "update-index", "--force-remove", named)),
-        seconds("check"),
-        seconds("check", "--no-cache"),
-    ]
+    def check_out(self, commit: str) -> None:
+        self.stage(commit)
+        self.git("update-ref", "--no-deref", "HEAD", commit)
+
+    def replay(self) -> Iterator[str]:
+        """Stages each commit on its parent, and gives its day."""
+        self.check_out(self.commits[0])
+        for commit in self.commits[1:]:
+            self.stage(commit)
+            yield self.days[commit]
+            self.git("update-ref", "--no-deref", "HEAD", commit)
+
+
+def hook_times(copy: Copy, programs: Path, home: Path) -> tuple[list[float], list[float]]:
+    """The seconds of the hook and of bare Python at each commit. One commit more comes first, to fill the cache."""
+    hook, python = [], []
+    for day in copy.replay():
+        hook.append(measure([programs / "memlint", "hook", "--today", day], copy.root, home, AT_A_COMMIT).seconds)
+        python.append(measure([programs / "python", "-c", "pass"], copy.root, home).seconds)
+    return hook[1:], python[1:]
+
+
+def check_times(copy: Copy, programs: Path) -> list[float]:
+    """The seconds of the yardstick, of a first check and of a check one commit later, and the first one's megabytes."""
+    check = [programs / "memlint", "check"]
+    copy.check_out(copy.commits[-2])
+    files = subprocess.run([programs / "memlint", "files", "--no-cache"], cwd=copy.root, capture_output=True, text=True)
+    notes = [path for row in files.stdout.splitlines() if (path := row.partition("\t")[0]).endswith(".md")]
+    with tempfile.TemporaryDirectory() as temporary:
+        home = Path(temporary)
+        log = measure(["git", "log", "--raw", "--no-renames"], copy.root, home)
+        parse = measure([programs / "python", "-c", PLAIN_PARSE, *notes], copy.root, home)
+        first = measure(check, copy.root, home)
+        copy.check_out(copy.commits[-1])
+        return [log.seconds + parse.seconds, first.seconds, measure(check, copy.root, home).seconds, first.megabytes]
+
+
+def hook_ratios(hook: list[float], python: list[float]) -> list[str]:
+    slow = statistics.quantiles(hook, n=20, method="inclusive")[-1]
+    return [f"{seconds:.3f} ({seconds / statistics.median(python):.1f})" for seconds in (statistics.median(hook), slow)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clones", nargs="+", type=Path)
+    parser.add_argument("--rounds", type=int, default=3, help="of the checks")
+    parser.add_argument("--programs", type=Path, help="a bin folder with memlint, instead of a new one")
+    arguments = parser.parse_args()
+    all_hook, all_python = [], []
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        programs = arguments.programs or install(scratch / "venv")
+        print_head("Repository", "Yardstick", "First check", "One commit later", "Peak MB", "Hook, median", "95%")
+        for clone in arguments.clones:
+            copy = Copy(clone, scratch / clone.resolve().name)
+            hook, python = hook_times(copy, programs, scratch)
+            all_hook += hook
+            all_python += python
+            rounds = [check_times(copy, programs) for _ in range(arguments.rounds)]
+            yardstick, first, later, peak = map(statistics.median, zip(*rounds, strict=True))
+            checks = f"{first:.2f} ({first / yardstick:.1f})", f"{later:.2f} ({later / first:.2f})"
+            print_row(copy.root.name, f"{yardstick:.2f}", *checks, round(peak), *hook_ratios(hook, python))
+    print_row("All commits", "", "", "", "", *hook_ratios(all_hook, all_python))
+    print(f"\nBare Python: {statistics.median(all_python):.4f} s")
 
 
 if __name__ == "__main__":
-    print("| Repository | Notes | Files | Commits | Source edit | Note edit | Deletion | Check, warm | No cache |")
-    print("|---" * 9 + "|")
-    for name in sys.argv[1:]:
-        with tempfile.TemporaryDirectory() as temporary:
-            print(f"| {' | '.join(timings(Path(name).resolve(), Path(temporary)))} |")
+    main()
