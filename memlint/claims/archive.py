@@ -1,21 +1,49 @@
 """Searches through history that all kinds share: when a text was written into a note, and when code lost a name."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
-from memlint.model.pages import Role
-from memlint.model.sources import name_key
+from memlint.claims.losses import Losses, dropped_entries, dropped_names
+from memlint.claims.sentences import Sentence, sentence_at
+from memlint.model.pages import Page, Role
 from memlint.model.store import Project
-from memlint.parse.code.declarations import can_declare, names_dropped_by
-from memlint.parse.document import is_markdown
-from memlint.parse.manifests import Format, format_of, read_manifest
-from memlint.parse.manifests.record import Manifest, loose_name
+from memlint.model.word_search import name_key
+from memlint.parse.code.declarations import words_in
+from memlint.parse.document import Span, is_markdown
+from memlint.parse.manifests.record import loose_name
+from memlint.parse.markdown import code_blocks, enclosing
 from memlint.tree import paths
-from memlint.tree.git import PATCH_OPTIONS, GitError, split_raw_diff
-from memlint.tree.steps import StepIndex
-from memlint.tree.timeline import DIFF_OPTIONS, Commit, ancestry
+from memlint.tree.git import SYMLINK_MODE
+from memlint.tree.log import Log
+from memlint.tree.timeline import ALWAYS, Commit, Timeline, first_fork
 
-Rows = Callable[[str], Iterable[tuple[str, str]]]
+
+class Passage:
+    """The words of a claim in their sentence, and when they were written."""
+
+    def __init__(self, archive: "Archive", page: Page, span: Span) -> None:
+        self._archive, self._page, self._span = archive, page, span
+        document = page.document
+        self.written = document[span]
+        self.is_code = not document.is_markdown or enclosing(code_blocks(document), span.start) is not None
+
+    @cached_property
+    def sentence(self) -> Sentence:
+        return sentence_at(self._page.document.text, self._span, is_code=self.is_code)
+
+    @cached_property
+    def writings(self) -> list[tuple[Commit, str]]:
+        return list(self._archive.writings(self.written, self.sentence))
+
+    @cached_property
+    def horizon(self) -> int:
+        """A commit whose `arrival` is at most this is older than the passage, and what it broke has no witness."""
+        timeline, own = self._archive.timeline, self._page.path
+        if not (timeline and self._archive.is_tracked(own)):
+            return ALWAYS
+        if any(map(self._archive.led_elsewhere, {own, *(path for _, path in self.writings)})):
+            return ALWAYS
+        return timeline.horizon([commit for commit, _ in self.writings])
 
 
 def archive_of(project: Project) -> "Archive":
@@ -28,7 +56,17 @@ class Archive:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._history = project.codebase.history
-        self._indexes: dict[str, StepIndex] = {}
+        self._covered_after: dict[object, int] = {}
+        self._passages: dict[tuple[str, Span], Passage] = {}
+
+    @property
+    def timeline(self) -> Timeline | None:
+        return self._history.timeline
+
+    def passage(self, page: Page, span: Span) -> Passage:
+        if (page.path, span) not in self._passages:
+            self._passages[page.path, span] = Passage(self, page, span)
+        return self._passages[page.path, span]
 
     def is_tracked(self, path: str) -> bool:
         """Whether a note's own history can be asked. That of auto memory, or of a file that git ignores, cannot."""
@@ -42,96 +80,85 @@ class Archive:
 
     @cached_property
     def _notes(self) -> list[str]:
-        """The files that are live notes, and those that may have been before they were removed or became symlinks."""
-        project, notes = self._project, self._live_notes
-        folders = {*map(paths.parent, notes), *(store.root for store in project.stores if store.root)}
-        former = (path for path in sorted(self._history.removed_files | project.tree.symlinks) if is_markdown(path))
-        return [
-            *notes,
-            *(path for path in former if paths.parent(path) in folders or project.finder.may_be_memory(path)),
-        ]
+        """The files that are live notes, and those that may have been before they were removed or became symlinks.
+
+        Any other Markdown beside a note counts too, unless it was gone before there was a note to move its text to.
+        """
+        project, history = self._project, self._history
+        former = [path for path in sorted(history.removed_files | project.tree.symlinks) if is_markdown(path)]
+        roots = {store.root for store in project.stores if store.root}
+        notes = [*self._live_notes, *(p for p in former if paths.parent(p) in roots or project.finder.may_be_memory(p))]
+        folders, start = set(map(paths.parent, self._live_notes)), first_fork(history.commits_changing(notes))
+        beside = (path for path in former if paths.parent(path) in folders)
+        later = (path for path in beside if any(one.arrival >= start for one in history.commits_changing([path])))
+        return list(dict.fromkeys((*notes, *later)))
+
+    def led_elsewhere(self, note: str) -> bool:
+        """Whether a file ever had the text of one that is no note, as a symlink can give it."""
+        assert self.timeline
+        links = (change.commit for change in self.timeline.changes(note) if change.mode == SYMLINK_MODE)
+        sources = {note, *(self._history.at(commit).look_up(note).path for commit in links)}
+        return not (self.timeline.is_plain(paths.parent(note)) and sources <= self._ever_written.keys())
 
     def writings(self, written: str, sentence: Sequence[str]) -> Iterator[tuple[Commit, str]]:
         """Each commit that added a line with a claim to a note that ever had its sentence's words, with that note."""
         wanted = max(written.split(), key=len, default="")  # The claim may be wrapped.
-        words = [wanted.casefold(), *sorted(sentence, key=len, reverse=True)]
-        for path, text in self._ever_written.items():
-            if all(word in text for word in words):
+        words = [*sorted(sentence, key=len, reverse=True), wanted.casefold()]
+        by_word = (self._notes_by_word.get(word, ()) for word in words_in(wanted.encode()))
+        for path in min(by_word, key=len, default=self._ever_written):
+            if all(word in self._ever_written[path] for word in words):
                 yield from ((commit, path) for commit, added in self._history.added_lines(path) if wanted in added)
+
+    def _all_added(self, path: str) -> str:
+        return "\n".join(lines for _, lines in self._history.added_lines(path))
 
     @cached_property
     def _ever_written(self) -> dict[str, str]:
-        added = ((path, self._history.added_lines(path)) for path in self._notes)
-        return {path: "\n".join(lines for _, lines in changes).casefold() for path, changes in added}
+        return {path: self._all_added(path).casefold() for path in self._notes}
 
-    def dropping_name(self, name: str) -> list[tuple[Commit, str]]:
-        """Each commit that removed a declaration of a name or changed its value, with the file."""
-        return self._rows("dropped names", PATCH_OPTIONS, _ending_of_code, _dropped_names, name)
+    @cached_property
+    def _notes_by_word(self) -> dict[bytes, list[str]]:
+        found: dict[bytes, list[str]] = {}
+        for path in self._ever_written:
+            for word in words_in(self._all_added(path).encode()):
+                found.setdefault(word, []).append(path)
+        return found
+
+    def dropping_name(self, name: str, passage: Passage) -> list[tuple[Commit, str]]:
+        """Each commit since a passage that removed a declaration of a name or changed its value, with the file."""
+        return self._rows(dropped_names, name, passage.horizon)
 
     def dropping_command(self, name: str) -> list[Commit]:
         """The commits in which a manifest lost a command, or a pattern or an include that may have defined it."""
-        return [*self._changing_manifests(f"command {name}"), *self._changing_manifests("command *")]
+        return [commit for key in (name, "*") for commit, _ in self._rows(dropped_entries, f"command {key}")]
 
-    def changing_package(self, name: str) -> list[Commit]:
+    def dropping_package(self, name: str) -> list[Commit]:
+        """The commits in which a manifest lost a package, or its own name."""
+        return [commit for commit, _ in self._rows(dropped_entries, f"package {loose_name(name)}")]
+
+    def changing_version(self, name: str) -> list[Commit]:
         """The commits in which a manifest lost a package or a tool, or took another version of it."""
-        return self._changing_manifests(f"package {loose_name(name)}")
-
-    def _changing_manifests(self, key: str) -> list[Commit]:
-        rows = self._rows("manifest changes", DIFF_OPTIONS, _ending_of_manifest, self._lost_from_manifests, key)
-        return [commit for commit, _ in rows]
-
-    def _lost_from_manifests(self, diff: str) -> Iterator[tuple[str, str]]:
-        for (_, _, old_blob, new_blob, status), (path,) in split_raw_diff(diff):
-            if format := format_of(paths.basename(path)):
-                old, new = (
-                    self._manifest(format, old_blob),
-                    Manifest() if status == "D" else self._manifest(format, new_blob),
-                )
-                lost = {f"command {name}" for name in old.commands.keys() - new.commands.keys()}
-                lost.update(f"package {name}" for name, _ in set(old.versions()) - set(new.versions()))
-                if not {*old.patterns, *old.includes} <= {*new.patterns, *new.includes}:
-                    lost.add("command *")
-                yield from ((name_key(key), "") for key in lost)
-
-    def _manifest(self, format: Format, blob: str) -> Manifest:
-        assert self._history.log
-        if (content := self._history.log.blob(blob)) is None:
-            raise GitError(f"the blob {blob} is not in this clone")
-        return read_manifest(format, content) or Manifest()
+        return [commit for commit, _ in self._rows(dropped_entries, f"version {loose_name(name)}")]
 
     def _rows(
-        self, name: str, options: Sequence[str], ending: Callable[[str], str], rows: Rows, key: str
+        self, losses: Callable[[Log, Timeline, list[str]], Losses], key: str, horizon: int = ALWAYS
     ) -> list[tuple[Commit, str]]:
-        """`ending` gives the end of a file's name if the index reads it. Git is slow with any other kind of glob."""
-        log, timeline = self._history.log, self._history.timeline
+        """Only the commits after the horizon and the first note are read. Merges only repeat others."""
+        log, timeline = self._history.log, self.timeline
         if not (log and timeline):
             return []
-        if name not in self._indexes:
-            pathspecs = sorted({f"*{end}" for end in map(ending, timeline.by_basename) if end})
-            index = self._indexes[name] = log.index(name, (*options, "--diff-filter=DM", "--", *pathspecs), rows)
-            commits = sorted(self._since_the_first_note, key=lambda commit: commit.order) if pathspecs else []
-            log.failures += not index.cover(commit.step for commit in commits)
-        found = timeline.rows(self._indexes[name], name_key(key))
-        return [(commit, value) for commit, value in found if commit in self._since_the_first_note]
+        horizon, index = max(horizon, self._first_note), log.index(losses.__name__)
+
+        def counts(commit: Commit) -> bool:
+            return commit.arrival > horizon and len(commit.parents) == 1
+
+        if losses not in self._covered_after or horizon < self._covered_after[losses]:
+            self._covered_after[losses] = horizon
+            steps = (commit.step for commit in timeline.commits.values() if counts(commit))
+            log.failures += not index.cover(steps, lambda missing: losses(log, timeline, missing))
+        return [(commit, value) for commit, value in timeline.rows(index, name_key(key)) if counts(commit)]
 
     @cached_property
-    def _since_the_first_note(self) -> set[Commit]:
-        """The commits that can have broken a claim. Merges only repeat others."""
-        assert self._history.timeline
-        first = min(self._history.commits_changing(self._notes), key=lambda commit: commit.order, default=None)
-        older = ancestry([first]) if first and all(map(self.is_tracked, self._live_notes)) else set()
-        return {commit for commit in self._history.timeline.commits.values() if len(commit.parents) == 1} - older
-
-
-def _ending_of_code(name: str) -> str:
-    if not can_declare(name):
-        return ""
-    return name if name.startswith(".") else name[name.rfind(".") :]
-
-
-def _ending_of_manifest(name: str) -> str:
-    return name if format_of(name) else ""
-
-
-def _dropped_names(patch: str) -> Iterator[tuple[str, str]]:
-    return ((name_key(name), path) for path, name in names_dropped_by(patch))
+    def _first_note(self) -> int:
+        writings = self._history.commits_changing(self._notes)
+        return first_fork(writings) if writings and all(map(self.is_tracked, self._live_notes)) else ALWAYS

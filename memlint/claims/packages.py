@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
 
 from memlint.model.store import Store
 from memlint.parse.manifests import Format, format_of, read_manifest
@@ -17,14 +16,34 @@ _SAMPLE_FOLDERS = frozenset(
 )
 
 
-class Contents(NamedTuple):
+class Contents:
     """What all the manifests of a tree say."""
 
-    versions: dict[str, list[tuple[str, str]]]
-    """By `loose_name`, each manifest with the version that it asks for."""
-    dependencies: dict[str, list[str]]
-    """By `exact_name`, the manifests that have a package."""
-    own_names: set[str]
+    def __init__(self, manifests: dict[str, Manifest]) -> None:
+        self._manifests = manifests
+
+    @cached_property
+    def versions(self) -> dict[str, list[tuple[str, str]]]:
+        """By `loose_name`, each manifest with the version that it asks for."""
+        found: dict[str, list[tuple[str, str]]] = {}
+        for path, manifest in self._manifests.items():
+            for name, spec in manifest.versions:
+                found.setdefault(name, []).append((path, spec))
+        return found
+
+    @cached_property
+    def dependencies(self) -> dict[str, list[str]]:
+        """By `exact_name`, the manifests that have a package."""
+        found: dict[str, list[str]] = {}
+        for path, manifest in self._manifests.items():
+            for package in manifest.dependencies:
+                for name in _exact_names(package):
+                    found.setdefault(name, []).append(path)
+        return found
+
+    @cached_property
+    def own_names(self) -> set[str]:
+        return {exact_name(manifest.name) for manifest in self._manifests.values()}
 
 
 class Packages:
@@ -62,16 +81,7 @@ class Packages:
 
     def contents(self, tree: Snapshot) -> Contents:
         if tree not in self._contents:
-            found = self._contents[tree] = Contents({}, {}, set())
-            for path in self.files(tree):
-                manifest = self.read(tree, path) or Manifest()
-                for name, spec in manifest.versions():
-                    found.versions.setdefault(name, []).append((path, spec))
-                for package in manifest.dependencies:
-                    short = package if package.startswith("@") else re.split("[/:]", package)[-1]
-                    for name in {exact_name(package), exact_name(short)}:
-                        found.dependencies.setdefault(name, []).append(path)
-                found.own_names.add(exact_name(manifest.name))
+            self._contents[tree] = Contents({path: self.read(tree, path) or Manifest() for path in self.files(tree)})
         return self._contents[tree]
 
     def any_unreadable(self, files: Iterable[str]) -> bool:
@@ -93,6 +103,12 @@ class Packages:
 def exact_name(package: str) -> str:
     """Equal for the spellings that registries take as one."""
     return package.lower().replace("_", "-")
+
+
+@lru_cache(maxsize=4096)
+def _exact_names(package: str) -> set[str]:
+    short = package if package.startswith("@") else re.split("[/:]", package)[-1]
+    return {exact_name(package), exact_name(short)}
 
 
 def is_a_sample(path: str) -> bool:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memlint.claims.kind import UNDECIDED, Break, Claim, Kind, Reading
-from memlint.claims.sentences import Sentence, occurrences, sentence_at
-from memlint.parse.markdown import code_blocks, enclosing
+from memlint.claims.sentences import occurrences, sentence_at
 from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit, newest_first
 
@@ -32,9 +31,7 @@ class _Search:
     def __init__(self, kind: Kind, claim: Claim) -> None:
         self._kind, self._claim, self._history = kind, claim, kind.history
         self._readings: dict[Commit, Reading] = {}
-        document = claim.page.document
-        self._written = document[claim.span]
-        self._is_code = not document.is_markdown or enclosing(code_blocks(document), claim.span.start) is not None
+        self._passage = kind.archive.passage(claim.page, claim.span)
 
     def breaks(self, distance: int) -> Iterator[Break]:
         """The newest first. Without history, the comparison itself may show one."""
@@ -50,7 +47,12 @@ class _Search:
 
     @cached_property
     def _turning_points(self) -> list[Commit]:
-        return newest_first(commit for commit in self._kind.turning_points(self._claim) if commit.parents)
+        """A kind that is silent without a witness has no use for a break that is older than the claim."""
+        kind = self._kind
+        commits = newest_first(commit for commit in kind.turning_points(self._claim) if commit.parents)
+        if kind.speaks_without_witness or not kind.has_sentences:
+            return commits
+        return [commit for commit in commits if commit.arrival > self._passage.horizon]
 
     def _read(self, commit: Commit) -> Reading:
         if commit not in self._readings:
@@ -61,7 +63,7 @@ class _Search:
         """Whether the claim led to the same files when it was first written. What came and went since was a stray."""
         if not (self._kind.has_sentences and self._kind.archive.is_tracked(self._claim.page.path)):
             return False
-        writings = self._kind.archive.writings(self._written, self._sentence)
+        writings = self._passage.writings
         commits = newest_first(
             commit for commit, path in writings if self._has_sentence(self._history.at(commit), path)
         )
@@ -69,12 +71,10 @@ class _Search:
         return bool(then.holds) and then.distance == namesake.distance and set(then.files) <= set(namesake.files)
 
     def has_witness(self, broke: Break, distance: int) -> bool:
-        own = self._claim.page.path
-        if not (self._kind.has_sentences and self._kind.archive.is_tracked(own)) or self._has_sentence(
-            broke.before, own
-        ):
+        kind, own = self._kind, self._claim.page.path
+        if not (kind.has_sentences and kind.archive.is_tracked(own)) or self._has_sentence(broke.before, own):
             return True
-        writings = list(self._kind.archive.writings(self._written, self._sentence))
+        writings = self._passage.writings
         notes = dict.fromkeys((own, *(path for _, path in writings)))
         if any(self._has_sentence(older.before, path) for older in self.breaks(distance) for path in notes):
             return True
@@ -86,14 +86,9 @@ class _Search:
 
     def _has_sentence(self, tree: Snapshot, note: str) -> bool:
         text = (tree.content(note) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
-        return any(
-            sentence_at(text, span, is_code=self._is_code) == self._sentence
-            for span in occurrences(text, self._written)
-        )
-
-    @cached_property
-    def _sentence(self) -> Sentence:
-        return sentence_at(self._claim.page.document.text, self._claim.span, is_code=self._is_code)
+        passage = self._passage
+        spans = occurrences(text, passage.written)
+        return any(sentence_at(text, span, is_code=passage.is_code) == passage.sentence for span in spans)
 
 
 def _was_rebased_past(writing: Commit, broke: Break) -> bool:

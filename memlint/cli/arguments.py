@@ -9,10 +9,18 @@ from memlint.systems import CLIENT_WITH_AUTO_MEMORY, CLIENTS_WITH_HOOKS, OPTIONS
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: "Any") -> None:
+        """To learn the terminal's width, which only the help needs, argparse would import three compressors."""
+        super().__init__(formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80), **options)
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
+
     def error(self, message: str) -> "NoReturn":
         raise MemlintError(message)
 

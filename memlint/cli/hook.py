@@ -46,4 +46,4 @@ def _early_exit(arguments: Namespace) -> EarlyExit | None:
     if expects_document or reads_more or arguments.no_cache or (git := Git.discover(os.getcwd())) is None:
         return None
     day = str(arguments.today or time.strftime("%Y-%m-%d"))
-    return EarlyExit(git, (day, arguments.select, arguments.ignore, arguments.layout))
+    return EarlyExit(git, day, (arguments.select, arguments.ignore, arguments.layout))

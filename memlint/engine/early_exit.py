@@ -1,54 +1,68 @@
 """Letting a commit pass unread, if it stays clear of the footprint of the hook's last full run."""
 
+import json
 import os
+from contextlib import suppress
 
-from memlint.cache import Cache, digest
+from memlint.build import installation_id
 from memlint.engine.footprint import Footprint
 from memlint.parse.code.declarations import can_declare, names_dropped_by
 from memlint.tree.git import PATCH_OPTIONS, Git, split_raw_diff
 
+FILE_NAME = "memlint-footprint"
+"""In git's own folder. Opening the cache would take as long as all the rest of an early exit."""
 MAX_PATHS_IN_A_COMMAND = 200
 FILE_MODES = ("100644", "100755")
 ABSENT = "000000"
 
 Versions = dict[str, list[str]]
-"""For each file that differs from a commit's: its mode and blob there, and then in the index."""
+"""For each file that differs from a commit's: its mode and blob there, and then in the index or a later commit."""
 
 
 class EarlyExit:
-    def __init__(self, git: Git, setting: object) -> None:
-        """`setting` is all that the rules know besides the tree: the day and the command line."""
-        self._git, self._setting = git, digest(setting)
-        self._cache, self._key = Cache(enabled=True), f"footprint {digest(git.git_dir)}"
+    def __init__(self, git: Git, day: str, options: object) -> None:
+        """`options` are those of the command line that the rules can see."""
+        self._git, self._day, self._setting = git, day, f"{installation_id()} {options!a}"
+        self._file = os.path.join(git.git_dir, FILE_NAME)
 
     def is_safe(self) -> bool:
         """Whether the last commit and the index both equal the footprint's tree, as far as the rules saw it."""
-        saved = self._cache.get(self._key)
-        if not saved or saved["setting"] != self._setting:
+        try:
+            with open(self._file, "rb") as file:
+                saved = json.load(file)
+        except (OSError, ValueError):
             return False
-        footprint = Footprint(saved["marks"])
-        staged, since_saved = self._staged("HEAD"), self._staged(saved["commit"])
-        if staged is None or since_saved is None:
+        if saved.get("setting") != self._setting or saved["day"] not in (None, self._day):
             return False
-        meanwhile = _between(saved["staged"], since_saved)
-        if any(self._matters(footprint, *change) for changes in (staged, meanwhile) for change in changes.items()):
+        footprint, staged = Footprint(saved["marks"], saved["day"]), self._staged("HEAD")
+        if staged is None or self._any_matters(footprint, staged):
+            return False
+        committed = self._changes("diff-tree", "-r", saved["commit"], "HEAD")
+        if committed is None or self._any_matters(footprint, _between(saved["staged"], _joined(committed, staged))):
             return False
         edited = [path for path, (old_mode, *_) in staged.items() if old_mode != ABSENT and can_declare(path)]
         return not (edited and any(map(footprint.depends_on_name, self._names_at_stake(edited))))
 
     def remember(self, footprint: Footprint) -> None:
         """Keep the footprint of the index, which is told by how it differs from the last commit."""
-        for commit in self._git.parents[:1]:
-            saved = {"setting": self._setting, "commit": commit, "staged": self._staged(commit)}
-            self._cache.put(self._key, saved | {"marks": sorted(footprint.marks)})
-            self._cache.save()
+        commit = next(iter(self._git.parents), None)
+        if commit is None or (staged := self._staged(commit)) is None:
+            return
+        saved = {"setting": self._setting, "day": footprint.day, "commit": commit, "staged": staged}
+        with suppress(OSError), open(self._file, "w", encoding="ascii") as file:  # Half a file is no JSON.
+            file.write(json.dumps(saved | {"marks": sorted(footprint.marks)}))
 
     def _staged(self, commit: str) -> Versions | None:
-        options = ("--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index")
-        output = self._git.attempt("diff-index", *options, "--ignore-submodules=none", commit, "--")
-        if output is None:
+        return self._changes("diff-index", "--cached", "--ita-invisible-in-index", commit)
+
+    def _changes(self, command: str, *args: str) -> Versions | None:
+        options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+        if (output := self._git.attempt(command, *options, *args, "--")) is None:
             return None
         return {path: [old_mode, old, mode, new] for (old_mode, mode, old, new, _), (path,) in split_raw_diff(output)}
+
+    def _any_matters(self, footprint: Footprint, changes: Versions) -> bool:
+        return any(self._matters(footprint, *change) for change in changes.items())
 
     def _matters(self, footprint: Footprint, path: str, versions: list[str]) -> bool:
         """A removal can break any reference, and a symlink or a submodule changes where paths lead."""
@@ -64,6 +78,11 @@ class EarlyExit:
         named = edited if len(edited) <= MAX_PATHS_IN_A_COMMAND else []
         patch = self._git.run("diff-index", "--cached", *PATCH_OPTIONS, "--diff-filter=M", "HEAD", "--", *named)
         return {name for _, name in names_dropped_by(patch)}
+
+
+def _joined(first: Versions, second: Versions) -> Versions:
+    """Two changes in a row as one."""
+    return first | {path: first.get(path, versions)[:2] + versions[2:] for path, versions in second.items()}
 
 
 def _between(earlier: Versions, later: Versions) -> Versions:

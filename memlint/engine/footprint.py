@@ -23,9 +23,11 @@ READ, MISSING, NAME, FOLDER, ENTRY, CODE = "RMNFEC"
 
 
 class Footprint:
-    def __init__(self, marks: "Iterable[int]") -> None:
+    def __init__(self, marks: "Iterable[int]", day: str | None) -> None:
         self.marks = set(marks)
-        """A checksum for each question, so that the cache holds no text of a note. A collision only costs a run."""
+        """A checksum for each question, so that no text of a note is stored. A collision only costs a run."""
+        self.day = day
+        """The one day for which it holds, if a rule asked for the date."""
 
     @classmethod
     def of(cls, project: "Project") -> "Footprint":
@@ -39,7 +41,8 @@ class Footprint:
             ENTRY: [entry for entries in seen.listed.values() for entry in entries],
             CODE: project.names,
         }
-        return cls(_mark(question, text) for question, texts in asked.items() for text in texts)
+        marks = (_mark(question, text) for question, texts in asked.items() for text in texts)
+        return cls(marks, str(seen.day) if seen.day else None)
 
     def _has(self, question: str, text: str) -> bool:
         return _mark(question, text) in self.marks

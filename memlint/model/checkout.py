@@ -45,6 +45,7 @@ class Checkout:
 
     @property
     def today(self) -> date:
+        self.tree.seen.day = self.request.today
         return self.request.today
 
     @cached_property

@@ -26,17 +26,22 @@ class GitTree(Tree):
     def _read(self, path: str) -> bytes:
         if not self.files[path]:
             raise SkippedError("is not tracked")
-        return self.git.read_blob(self.files[path], MAX_FILE_BYTES + 1)
+        content = self.git.blobs.get(self.files[path]) or self._from_work_tree(path)
+        return self.git.read_blob(self.files[path], MAX_FILE_BYTES + 1) if content is None else content
+
+    def _from_work_tree(self, path: str) -> bytes | None:
+        """The file on the disk if it has the very same content, which is three times as quick as asking git."""
+        with suppress(UnreadableError):
+            content = read_file(os.path.join(self.root, path))
+            if self.git.object_id("blob", content) == self.files[path]:
+                return content
+        return None
 
     def read_ahead(self, wanted: Iterable[str]) -> None:
-        """From the work tree where a file has the very same content, which is three times as quick as from git."""
         blobs = {blob: path for path in wanted if (blob := self.files.get(path)) and blob not in self.git.blobs}
-        for path in set(blobs.values()) - self.symlinks:
-            with suppress(UnreadableError):
-                content = read_file(os.path.join(self.root, path))
-                if self.git.object_id("blob", content) == self.files[path]:
-                    self.git.blobs[self.files[path]] = content
-        self.git.read_ahead(list(blobs), MAX_FILE_BYTES + 1)
+        on_disk = {blob: content for blob, path in blobs.items() if (content := self._from_work_tree(path)) is not None}
+        self.git.blobs |= on_disk
+        self.git.blobs.update(self.git.read_blobs([blob for blob in blobs if blob not in on_disk], MAX_FILE_BYTES + 1))
 
     def link_target(self, path: str) -> str:
         if path not in self._link_targets:

@@ -2,9 +2,11 @@
 
 import os
 import subprocess
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from memlint.errors import MemlintError, SkippedError
+from memlint.patterns import regex
 
 # What `git rev-parse --local-env-vars` lists as tying git to one repository.
 REPOSITORY_VARIABLES = (
@@ -43,9 +45,14 @@ BLOBS_PER_REQUEST = 60
 PATCH_OPTIONS = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--text")
 SYMLINK_MODE, SUBMODULE_MODE = "120000", "160000"
 
+_REMOVED, _ADDED = regex(r"\n-(.*)"), regex(r"\n\+(.*)")
+
 
 class GitError(MemlintError):
-    pass
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output
+        """What git wrote before it failed."""
 
 
 def run_git(folder: str, environment: dict[str, str], *args: str, stdin: str = "") -> str:
@@ -59,7 +66,7 @@ def run_git(folder: str, environment: dict[str, str], *args: str, stdin: str = "
     )
     if done.returncode:
         complaint = os.fsdecode(done.stderr).strip().partition("\n")[0]
-        raise GitError(f"git {args[0]} failed: {complaint}")
+        raise GitError(f"git {args[0]} failed: {complaint}", os.fsdecode(done.stdout))
     return os.fsdecode(done.stdout)
 
 
@@ -87,9 +94,7 @@ def split_patch(patch: str) -> list[tuple[str, list[str], list[str]]]:
     for file in f"\n{patch}".split("\ndiff --git ")[1:]:
         header, _, hunks = file.partition("\n@@")
         names = [line[4:].strip('\t"') for line in header.split("\n") if line.startswith(("--- ", "+++ "))]
-        lines = hunks.split("\n")
-        old, new = ([line[1:] for line in lines if line[:1] == sign] for sign in "-+")
-        files += [(name, old, new) for name in names if name != "/dev/null"][:1]
+        files += [(name, _REMOVED.findall(hunks), _ADDED.findall(hunks)) for name in names if name != "/dev/null"][:1]
     return files
 
 
@@ -214,17 +219,21 @@ class Git:
         self._ask_for([object_id])
         return self._next_blob(limit)
 
-    def read_ahead(self, object_ids: list[str], limit: int) -> None:
-        """Keeps blobs for `read_blob`. Waiting for each by itself is slow."""
-        wanted = [object_id for object_id in object_ids if object_id not in self.blobs]
-        try:
-            for first in range(0, len(wanted), BLOBS_PER_REQUEST):
-                self._ask_for(batch := wanted[first : first + BLOBS_PER_REQUEST])
-                self.blobs |= {object_id: self._next_blob(limit) for object_id in batch}
-        except SkippedError:
-            self.close()  # Answers may be left in the pipe.
+    def read_blobs(self, object_ids: Sequence[str], limit: int) -> Iterator[tuple[str, bytes]]:
+        """Those that this clone has, by ID. Waiting for each by itself is slow."""
+        for first in range(0, len(object_ids), BLOBS_PER_REQUEST):
+            self._ask_for(batch := object_ids[first : first + BLOBS_PER_REQUEST])
+            found = []
+            for object_id in batch:
+                try:
+                    found.append((object_id, self._next_blob(limit)))
+                except SkippedError:
+                    if "_blob_reader" not in self.__dict__:  # Git has ended, and would again for most of the others.
+                        yield from found
+                        return
+            yield from found
 
-    def _ask_for(self, object_ids: list[str]) -> None:
+    def _ask_for(self, object_ids: Sequence[str]) -> None:
         requests = self._blob_reader.stdin
         assert requests
         requests.write(os.fsencode("\n".join(object_ids)) + b"\n")

@@ -81,13 +81,9 @@ class History:
         log, timeline = self.log, self.timeline
         if log and timeline and path not in self._added_lines:
             found = self._added_lines[path] = []
-            for change in timeline.changes(path):
-                parent = change.commit.parents[:1]
-                before = timeline.version(path, *parent) if parent else None
-                old, new = (
-                    set((log.blob(v.blob) or b"").splitlines()) if v and v.blob else set() for v in (before, change)
-                )
-                found.append((change.commit, b"\n".join(new - old).decode(errors="replace")))
+            for commit, old, new in log.edits(timeline, path, timeline.changes(path)):
+                added = set((new or b"").splitlines()).difference((old or b"").splitlines())
+                found.append((commit, b"\n".join(added).decode(errors="replace")))
         return self._added_lines.get(path, [])
 
     @cached_property
@@ -166,7 +162,7 @@ class History:
             return sum(
                 paths.is_within(path, folder) for tree in (*self.parents, *self.bases)[:1] for path in tree.files
             )
-        return sum(bool(self.timeline.version(file, commit.parents[0])) for file in self.timeline.files_within(folder))
+        return sum(bool(self.timeline.version_before(file, commit)) for file in self.timeline.files_within(folder))
 
     def _departures(self, folder: str) -> Iterator[tuple[str, Commit | None]]:
         for file in sorted(file for file in self.removed_files if file.startswith(f"{folder}/")):

@@ -1,18 +1,27 @@
 """The questions about commits, whose answers hold for every tree of a repository."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from memlint.cache import Cache, digest
 from memlint.errors import UnreadableError
 from memlint.tree.base import MAX_FILE_BYTES, Tree
 from memlint.tree.committed import commit_tree
-from memlint.tree.git import Git
+from memlint.tree.diffs import diffs_of
+from memlint.tree.git import BLOBS_PER_REQUEST, Git
 from memlint.tree.renames import OPTIONS, moved_unchanged, proven_renames
-from memlint.tree.steps import StepIndex
-from memlint.tree.timeline import DIFF_OPTIONS, LOG_FORMAT, Commit, Timeline, changed_files, read_commits
+from memlint.tree.steps import Rows, StepIndex
+from memlint.tree.timeline import DIFF_OPTIONS, LOG_FORMAT, Change, Commit, Timeline, changed_files, read_commits
 
-BLOBS_IN_MEMORY = 256
+BLOB_BYTES_IN_MEMORY = 16 * 2**20
+
+
+class Edit(NamedTuple):
+    """A content is empty where there is no file, and None where this clone lacks it."""
+
+    commit: Commit
+    before: bytes | None
+    after: bytes | None
 
 
 class Log:
@@ -22,7 +31,8 @@ class Log:
         self.failures = 0
         """How often git could not answer. What was worked out meanwhile is not cached."""
         self.repository = digest(git.git_dir)
-        self.blob = lru_cache(BLOBS_IN_MEMORY)(self._read_blob)
+        self._blobs: dict[str, bytes | None] = {}
+        self._blob_bytes = 0
         self._trees: dict[str, Tree] = {}
         self._answers: dict[tuple[str, ...], str | None] = {}
         self._indexes: dict[str, StepIndex] = {}
@@ -34,12 +44,30 @@ class Log:
             self._trees[commit] = commit_tree(self.git, commit)
         return self._trees[commit]
 
-    def _read_blob(self, blob: str) -> bytes | None:
-        try:
-            return self.git.read_blob(blob, MAX_FILE_BYTES)
-        except UnreadableError:
-            self.failures += 1
-            return None
+    def blob(self, blob: str) -> bytes | None:
+        """None for one that this clone lacks."""
+        if blob not in self._blobs:
+            if self._blob_bytes > BLOB_BYTES_IN_MEMORY:
+                self._blobs, self._blob_bytes = {}, 0
+            try:
+                content = self._blobs[blob] = self.git.read_blob(blob, MAX_FILE_BYTES)
+                self._blob_bytes += len(content)
+            except UnreadableError:
+                self._blobs[blob] = None
+        self.failures += self._blobs[blob] is None
+        return self._blobs[blob]
+
+    def edits(self, timeline: Timeline, path: str, changes: Sequence[Change]) -> Iterator[Edit]:
+        """The content of a file before and after each of some changes. Only a few versions are in memory at a time."""
+        for first in range(0, len(changes), BLOBS_PER_REQUEST):
+            batch = changes[first : first + BLOBS_PER_REQUEST]
+            olds = [old.blob if (old := timeline.version_before(path, change.commit)) else "" for change in batch]
+            wanted = list(filter(None, dict.fromkeys((*olds, *(change.blob for change in batch)))))
+            contents = dict(self.git.read_blobs(wanted, MAX_FILE_BYTES))
+            self.failures += len(contents) < len(wanted)
+            contents[""] = b""
+            for change, old_blob in zip(batch, olds, strict=True):
+                yield Edit(change.commit, contents.get(old_blob), contents.get(change.blob))
 
     def ask(self, *args: str) -> str:
         """Git's answer, asked for once. History is a source of hints, so a failure is an empty answer."""
@@ -48,10 +76,10 @@ class Log:
         self.failures += self._answers[args] is None
         return self._answers[args] or ""
 
-    def index(self, name: str, options: Sequence[str], rows: Callable[[str], Iterable[tuple[str, str]]]) -> StepIndex:
+    def index(self, name: str) -> StepIndex:
         """The repository's one index of this name."""
         if name not in self._indexes:
-            self._indexes[name] = StepIndex(self.git, self.cache, f"{name} {self.repository}", options, rows)
+            self._indexes[name] = StepIndex(self.cache, f"{name} {self.repository}")
         return self._indexes[name]
 
     def timeline(self, tips: Sequence[str]) -> Timeline:
@@ -59,11 +87,14 @@ class Log:
         if tuple(tips) not in self._timelines:
             listing = self.git.attempt("log", "--topo-order", "--reverse", LOG_FORMAT, *tips, "--") if tips else ""
             commits = read_commits(listing or "", self.git.object_id("tree", b""))
-            index = self.index("changes", DIFF_OPTIONS, changed_files)
-            is_whole = listing is not None and index.cover(commit.step for commit in commits)
+            index = self.index("changes")
+            is_whole = listing is not None and index.cover((commit.step for commit in commits), self._changed_files)
             self.failures += not is_whole
             self._timelines[tuple(tips)] = Timeline(commits if is_whole else [], index)
         return self._timelines[tuple(tips)]
+
+    def _changed_files(self, steps: list[str]) -> Iterator[tuple[str, Rows]]:
+        return ((step, changed_files(diff)) for step, diff in diffs_of(self.git, steps, DIFF_OPTIONS))
 
     def tip_of(self, tree: Tree) -> str | None:
         """The commit that a tree is, or else builds on. None before the first."""

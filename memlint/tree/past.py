@@ -12,10 +12,10 @@ from memlint.tree.timeline import Commit, Timeline
 class PastTree:
     def __init__(self, log: Log, timeline: Timeline, commit: Commit) -> None:
         self._log, self._timeline, self.commit = log, timeline, commit
-        self._existing: dict[str, bool] = {}
-        self._modes: dict[str, str] = {}
 
     def look_up(self, path: str) -> Place:
+        if path and path.isascii() and self._timeline.is_plain(path) and not paths.leaves_root(path):
+            return Place(Presence.FOUND if self._exists(path) else Presence.MISSING, path)
         path = follow_symlinks(path, self._link_target)
         if paths.leaves_root(path) or any(self._mode(folder) == SUBMODULE_MODE for folder in paths.ancestors(path)):
             return UNKNOWN
@@ -36,20 +36,12 @@ class PastTree:
         return self._log.blob(version.blob) if version and version.mode != SUBMODULE_MODE else None
 
     def _exists(self, path: str) -> bool:
-        if path not in self._existing:
-            self._existing[path] = bool(self._mode(path)) or any(
-                map(self._exists, self._timeline.entries.get(path, ()))
-            )
-        return self._existing[path]
+        return self._timeline.exists(path, self.commit)
 
     def _mode(self, path: str) -> str:
         """Empty for what is no file here."""
-        if path not in self._timeline.paths:
-            return ""
-        if path not in self._modes:
-            version = self._timeline.version(path, self.commit)
-            self._modes[path] = version.mode if version else ""
-        return self._modes[path]
+        version = self._timeline.version(path, self.commit) if path in self._timeline.paths else None
+        return version.mode if version else ""
 
     def _link_target(self, path: str) -> str | None:
         version = self._timeline.version(path, self.commit) if self._mode(path) == SYMLINK_MODE else None

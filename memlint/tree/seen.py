@@ -1,6 +1,7 @@
 """A record of everything that a run asked of a tree. A change to anything else cannot alter the run's result."""
 
 from collections.abc import Hashable
+from datetime import date
 
 from memlint.tree import paths
 
@@ -22,6 +23,8 @@ class Seen:
         """The file names that were searched for in every folder."""
         self.listed: dict[str, set[str]] = {}
         """The folders whose entries were asked for, with those entries."""
+        self.day: date | None = None
+        """Today, if anyone asked for it."""
 
     def note_read(self, path: str) -> None:
         self.readers.setdefault(path, set()).add(self.reader)

@@ -4,17 +4,21 @@ It holds one row for each change, and never a listing for each commit. Every com
 so the state of a file at a commit is its last change on that commit's line of first parents.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from memlint.tree import paths
-from memlint.tree.git import split_raw_diff
+from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE
 from memlint.tree.steps import StepIndex, short
 
 LOG_FORMAT = "--format=%H %T %at %P"
 DIFF_OPTIONS = ("--raw", "-z", "--no-abbrev")
+ALWAYS, NEVER = -1, 2**62
+"""Before and after every generation."""
 
 
 @dataclass(eq=False, slots=True)
@@ -31,6 +35,10 @@ class Commit:
     number: int = 0
     heirs: int = 1
     """The commits whose line of first parents passes through this one have the next `heirs` numbers, with its own."""
+    arrival: int = NEVER
+    """The generation of the first commit on the main line, the tip's first parents, with this one in its history."""
+    fork: int = ALWAYS
+    """The generation of the last commit on the main line that this one has in its history."""
 
     @property
     def order(self) -> tuple[int, int, str]:
@@ -49,11 +57,16 @@ class Change(NamedTuple):
     """Empty if the commit removed the file."""
 
 
+Spans = tuple[list[int], list[Change | None]]
+"""The commit numbers from which on a file is in another version, and those versions."""
+
+
 def changed_files(diff: str) -> Iterator[tuple[str, str]]:
     """The rows of the index: each path with its new mode and blob."""
-    return (
-        (path, "" if status == "D" else mode + blob) for (_, mode, _, blob, status), (path,) in split_raw_diff(diff)
-    )
+    fields = diff.split("\0")
+    for header, path in zip(fields[::2], fields[1::2], strict=False):
+        _, mode, _, blob, status = header.split(" ")
+        yield path, "" if status == "D" else mode + blob
 
 
 def read_commits(log: str, empty_tree: str) -> list[Commit]:
@@ -65,6 +78,7 @@ def read_commits(log: str, empty_tree: str) -> list[Commit]:
         commit.generation = max((parent.generation + 1 for parent in commit.parents), default=0)
     ordered = list(commits.values())
     _number_by_first_parents(ordered)
+    _place_on_main_line(ordered)
     return ordered
 
 
@@ -78,6 +92,25 @@ def _number_by_first_parents(commits: list[Commit]) -> None:
         commit.number = next_free[parent]
         next_free[parent] += commit.heirs
         next_free[commit] = commit.number + 1
+
+
+def _place_on_main_line(commits: list[Commit]) -> None:
+    """A history that was imported from another repository counts as forking just before it arrives."""
+    for commit in reversed(commits):
+        if commit.leads_to(commits[-1]):
+            commit.arrival = commit.fork = commit.generation
+        for parent in commit.parents:
+            parent.arrival = min(parent.arrival, commit.arrival)
+    for commit in commits:
+        if commit.fork == ALWAYS and commit.parents:
+            commit.fork = max(parent.fork for parent in commit.parents)
+        elif commit.fork == ALWAYS and commit.arrival != NEVER:
+            commit.fork = commit.arrival - 1
+
+
+def first_fork(commits: Iterable[Commit]) -> int:
+    """A commit whose `arrival` is at most this is in the history of them all."""
+    return min((commit.fork for commit in commits), default=NEVER)
 
 
 def ancestry(tips: Iterable[Commit]) -> set[Commit]:
@@ -95,6 +128,33 @@ def newest_first(commits: Iterable[Commit]) -> list[Commit]:
     return sorted(set(commits), key=lambda commit: (len(commit.parents) < 2, commit.order), reverse=True)
 
 
+def _spans_of(changes: Iterable[Change]) -> Spans:
+    """A change holds for the heirs of its commit, but for those that have a later one. So the spans are nested."""
+    starts: list[int] = [0]
+    versions: list[Change | None] = [None]
+    around: list[Change] = []
+    for change in (*sorted(changes, key=lambda change: change.commit.number), None):
+        while around and not (change and around[-1].commit.leads_to(change.commit)):
+            ended = around.pop().commit
+            starts.append(ended.number + ended.heirs)
+            versions.append(around[-1] if around else None)
+        if change:
+            around.append(change)
+            starts.append(change.commit.number)
+            versions.append(change)
+    return starts, [version if version and version.blob else None for version in versions]
+
+
+def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
 class Timeline:
     def __init__(self, commits: list[Commit], index: StepIndex) -> None:
         """`index` covers the commits, and may know others."""
@@ -103,7 +163,13 @@ class Timeline:
         self._by_step: dict[str, list[Commit]] = {}
         for commit in commits:
             self._by_step.setdefault(short(commit.step), []).append(commit)
+        self.paths: Mapping[str, str] = index.packed
+        """Every file that a commit had. Some may be from other branches, and have no changes here."""
         self._changes: dict[str, list[Change]] = {}
+        self._spans: dict[str, Spans] = {}
+        self._lifetimes: dict[str, list[tuple[int, int]]] = {}
+        """The ranges of the numbers of the commits that had a path."""
+        self._plain = {"": True}
 
     def rows(self, index: StepIndex, key: str) -> list[tuple[Commit, str]]:
         """The rows of an index that belong to these commits."""
@@ -122,13 +188,50 @@ class Timeline:
 
     def version(self, path: str, commit: Commit) -> Change | None:
         """A file as a commit had it. None if it had no such file."""
-        last = next((change for change in self.changes(path) if change.commit.leads_to(commit)), None)
-        return last if last and last.blob else None
+        starts, versions = self._versions(path)
+        return versions[bisect_right(starts, commit.number) - 1]
 
-    @property
-    def paths(self) -> Collection[str]:
-        """Every file that a commit had. Some may be from other branches, and have no changes here."""
-        return self._index.packed
+    def _versions(self, path: str) -> Spans:
+        if path not in self._spans:
+            self._spans[path] = _spans_of(self.changes(path))
+        return self._spans[path]
+
+    def exists(self, path: str, commit: Commit) -> bool:
+        """Whether a commit had a file or a folder. One that has been searched in vain is never searched again."""
+        if path not in self._lifetimes:
+            entries = self.entries.get(path, ())
+            if any(self.exists(entry, commit) for entry in entries):
+                return True
+            starts, versions = self._versions(path)
+            ranges = [span for span, version in zip(pairwise(starts), versions, strict=False) if version]
+            self._lifetimes[path] = _merged([*ranges, *(span for entry in entries for span in self._lifetimes[entry])])
+        lifetime = self._lifetimes[path]
+        begun = bisect_right(lifetime, (commit.number, NEVER))
+        return begun > 0 and commit.number < lifetime[begun - 1][1]
+
+    def horizon(self, commits: Sequence[Commit]) -> int:
+        """A commit whose `arrival` is at most this is older than all of these, both in history and by date."""
+        dates, arrivals = self._first_arrivals
+        later = bisect_right(dates, min((commit.authored for commit in commits), default=NEVER))
+        return min(first_fork(commits), arrivals[later] - 1)
+
+    @cached_property
+    def _first_arrivals(self) -> tuple[list[int], list[int]]:
+        """The dates in order, and for each the first arrival of a commit that is at least as young."""
+        by_date = sorted((commit.authored, commit.arrival) for commit in self.commits.values())
+        firsts = accumulate((arrival for _, arrival in reversed(by_date)), min, initial=NEVER)
+        return [authored for authored, _ in by_date], list(firsts)[::-1]
+
+    def is_plain(self, path: str) -> bool:
+        """Whether neither a path nor a folder around it ever was a symlink or a submodule."""
+        if path not in self._plain:
+            rows = self.paths.get(path, "")
+            is_link = f" {SYMLINK_MODE}" in rows or f" {SUBMODULE_MODE}" in rows
+            self._plain[path] = not is_link and self.is_plain(paths.parent(path))
+        return self._plain[path]
+
+    def version_before(self, path: str, commit: Commit) -> Change | None:
+        return self.version(path, commit.parents[0]) if commit.parents else None
 
     @cached_property
     def entries(self) -> dict[str, set[str]]:

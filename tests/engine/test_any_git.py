@@ -68,3 +68,14 @@ def test_a_clone_that_lost_an_object_says_so(repo):
     repo.commit({"kiln.py": LONG})
     (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
     assert "git cannot read all of this clone" in repo.run("check").stderr
+
+
+def test_a_lost_object_hides_only_the_commits_that_need_it(repo):
+    repo.commit({"CLAUDE.md": "Call `fire()`.\n\nCall `cool()`.\n", "a.py": CODE, "b.py": LONG, "c.py": "def cool():"})
+    blob = repo.git("rev-parse", "HEAD:b.py").stdout.strip()
+    for file in ("a.py", "b.py", "c.py"):
+        repo.commit({file: "pass\n"})
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    for _ in range(2):
+        assert repo.at("stale-symbol") == ["CLAUDE.md:1", "CLAUDE.md:3"]
+        assert "git cannot read all of this clone" in repo.run("check").stderr

@@ -26,9 +26,7 @@ def test_a_source_edit_passes_before_any_parser_or_rule_is_imported(repo):
     probe = "import sys; from memlint.cli import main; main(['hook', '--today', '2026-06-15']); print(*sys.modules)"
     env = repo.env | {"GIT_INDEX_FILE": ".git/index"}
     modules = subprocess.check_output([sys.executable, "-c", probe], cwd=repo.root, env=env, text=True).split()
-    assert [
-        name for name in modules if name.startswith(("memlint.rules", "memlint.parse.document", "markdown_it"))
-    ] == []
+    assert {"memlint.rules", "memlint.parse.document", "markdown_it", "sqlite3", "hashlib"}.isdisjoint(modules)
 
 
 def test_untracking_a_folder_and_ignoring_it_is_no_fault(repo):

@@ -1,18 +1,27 @@
 """The cache and the hook's early exit save time, and change no result."""
 
+import json
 import os
 import random
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memlint import build
+from memlint.claims import losses
+from memlint.claims.archive import Passage
 from memlint.engine import catalogue, checker, early_exit
 from memlint.engine.catalogue import all_rules
 from memlint.model.rule import EXAMPLE_DAY, WARNING, Fault, Rule
+from memlint.model.sources import Sources
+from memlint.parse.code import declarations
 from memlint.parse.data.schema import validator
 from memlint.systems.claude.store import is_usual_topic
+from memlint.tree import diffs
+from memlint.tree.timeline import ALWAYS
 
 from scratch import CODE, DEAD, QA, topic
 from stores import AGENTS, noise, store
@@ -122,9 +131,47 @@ def random_repository(repo, rng):
     repo.commit(date="2026-03-01")
 
 
+@contextmanager
+def without_shortcuts(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(checker, "bears_on", lambda *_: True)
+        patch.setattr(Passage, "horizon", ALWAYS)
+        patch.setattr(declarations, "FEW_NAMES", 0)
+        patch.setattr(diffs, "STEPS_PER_PROCESS", 1000)
+        yield
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_search_for_a_witness_misses_nothing_behind_its_horizon(repo, seed, monkeypatch):
+    """Notes and code change on two branches, at dates in any order."""
+    rng = random.Random(seed)
+    repo.commit({"CLAUDE.md": "Be calm.\n", "guide.md": "Be kind.\n"}, date="2026-05-01")
+    repo.git("branch", "side")
+    for step in range(24):
+        name, version = rng.choice(NAMES), rng.choice([18, 19])
+        lines = [f"Call `{name}_it()`.", f"`{name.upper()} = 1`", f"Use Node {version}.", f"We need `{name}-kit`."]
+        changes = [
+            {rng.choice(["CLAUDE.md", "AGENTS.md", "guide.md"]): "\n\n".join(rng.sample(lines, 3)) + "\n"},
+            {f"src/{name}.py": rng.choice([source(name), source(name), source(name, 2), CODE])},
+            {".nvmrc": str(version), "package.json": json.dumps({"dependencies": {f"{name}-kit": "1"}})},
+        ]
+        branch, other = rng.sample(["main", "side"], 2)
+        repo.git("checkout", "-q", branch)
+        if rng.random() < 0.3:
+            repo.git("merge", "-q", "--no-commit", "--no-ff", "-X", "theirs", other, check=False)
+        elif rng.random() < 0.1:
+            link(repo, "CLAUDE.md", rng.choice(["guide.md", "AGENTS.md"]))
+        repo.commit(rng.choice(changes), date=f"2026-05-{step + rng.choice([1, 5, 5, 5]):02}")
+        if branch == "main":
+            quick = repo.findings()
+            with without_shortcuts(monkeypatch):
+                assert quick == repo.findings("--no-cache")
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_shortcut_changes_a_result_through_random_changes(repo, seed, monkeypatch):
     rng = random.Random(seed)
+    monkeypatch.setattr(diffs, "STEPS_PER_PROCESS", 3)
     random_repository(repo, rng)
     day = ("--today", EXAMPLE_DAY)
     for _ in range(10):
@@ -137,14 +184,15 @@ def test_no_shortcut_changes_a_result_through_random_changes(repo, seed, monkeyp
             link(repo, "CLAUDE.md", rng.choice([".rules", "docs/guide.md"]))
         else:
             repo.write(random_change(rng, repo.snapshot()))
-        day = ("--today", "2026-09-01") if rng.random() < 0.05 else day
+        day = ("--today", "2026-09-01") if rng.random() < 0.1 else day
         whole = ("check", "--format", rng.choice(["json", "full"]), *day)
-        assert vars(repo.run(*whole)) | {"args": ()} == vars(repo.run(*whole, "--no-cache")) | {"args": ()}
+        quick = repo.run(*whole)
+        with without_shortcuts(monkeypatch):
+            assert vars(quick) | {"args": ()} == vars(repo.run(*whole, "--no-cache")) | {"args": ()}
         repo.git("add", "-A")
         hook = repo.hook(*day, "--ignore", BY_AGE)
         is_merge = (repo.root / ".git/MERGE_HEAD").exists()  # It answers to both parents, and `--since` to one.
-        with monkeypatch.context() as patch:
-            patch.setattr(checker, "bears_on", lambda *_: True)
+        with without_shortcuts(monkeypatch):
             options = ("--no-cache", *day, "--ignore", BY_AGE)
             plain = repo.hook(*options) if is_merge else repo.run("check", "--staged", "--since", "HEAD", *options)
         assert (hook.returncode, told(hook)) == (plain.returncode, told(plain))
@@ -210,10 +258,33 @@ def test_a_footprint_outlives_commits_that_leave_it_alone_and_no_others(repo, tw
     assert "[stale-symbol]" in repo.hook().stdout
 
 
-def test_a_footprint_holds_for_one_day_and_one_choice_of_rules(repo, two_stores, exits):
-    for options in ((), (), ("--select", "secret"), ("--select", "secret", "--today", "2026-06-16")):
+def test_a_footprint_holds_for_one_choice_of_rules(repo, two_stores, exits):
+    for options in ((), (), ("--select", "secret"), ("--select", "secret")):
         repo.hook(*options)
-    assert exits == [False, True, False, False]
+    assert exits == [False, True, False, True]
+
+
+@pytest.mark.parametrize(("text", "is_early"), [("Be calm.\n", True), ("- Use the side door (until 2026-07)\n", False)])
+def test_a_footprint_outlives_its_day_unless_a_rule_asked_for_the_date(repo, exits, text, is_early):
+    repo.commit({"CLAUDE.md": text})
+    for day in ("2026-06-15", "2026-06-15", "2026-06-16"):
+        repo.hook("--today", day)
+    assert exits == [False, True, is_early]
+
+
+def test_a_footprint_of_another_installation_is_not_used(repo, two_stores, exits, monkeypatch):
+    repo.hook()
+    monkeypatch.setattr(build, "source_files", lambda: [__file__])
+    repo.hook()
+    assert exits == [False, False]
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"setting": "', b"\xff", b"{}"])
+def test_a_damaged_footprint_is_replaced(repo, two_stores, exits, damage):
+    repo.hook()
+    (repo.root / ".git" / early_exit.FILE_NAME).write_bytes(damage)
+    assert [repo.hook().returncode for _ in range(2)] == [0, 0]
+    assert exits == [False, False, True]
 
 
 @pytest.mark.parametrize("before", [{"kiln.cfg": "cold"}, {}], ids=["edited", "added"])
@@ -365,3 +436,25 @@ def test_a_file_that_git_checks_out_with_other_line_endings_is_judged_again(repo
     repo.write({"AGENTS.md": None})
     repo.git("checkout", "AGENTS.md")
     assert repo.findings() == repo.findings("--no-cache") != []
+
+
+def test_a_warm_check_reads_only_new_code_unless_a_note_has_a_new_name(repo, monkeypatch):
+    repo.commit({"CLAUDE.md": "Call `fire_it()`.\n", **{f"src/{name}.py": source(name) for name in NAMES}})
+    repo.findings()
+    read, original = [], Sources.read
+    monkeypatch.setattr(Sources, "read", lambda self, path: read.append(path) or original(self, path))
+    repo.commit({"src/cool.py": source("cool", 2)})
+    assert (repo.findings(), read) == ([], ["src/cool.py"])
+    repo.commit({"CLAUDE.md": "Call `fire_it()` and `vent_it()`.\n"})
+    assert (repo.findings(), len(read)) == ([], 4)
+    assert (repo.findings(), len(read)) == ([], 4)
+
+
+def test_a_name_is_searched_for_only_in_the_commits_since_it_was_written(repo, monkeypatch):
+    for number in range(5):
+        repo.commit({"CLAUDE.md": "Be calm.\n", "src/fire.py": source("fire", number)})
+    repo.commit({"CLAUDE.md": "Call `fire_it()`.\n"})
+    repo.commit({"src/fire.py": CODE})
+    asked = []
+    monkeypatch.setattr(losses, "diffs_of", lambda *args: asked.extend(args[1]) or diffs.diffs_of(*args))
+    assert (repo.at("stale-symbol"), len(asked)) == (["CLAUDE.md:1"], 1)

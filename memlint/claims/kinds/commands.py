@@ -86,7 +86,7 @@ class Commands(Kind):
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
         run: Invocation = claim.says
-        return [*self.archive.dropping_command(run.name.text), *self.archive.changing_package(run.package)]
+        return [*self.archive.dropping_command(run.name.text), *self.archive.dropping_package(run.package)]
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         run: Invocation = claim.says

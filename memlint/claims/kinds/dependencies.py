@@ -63,7 +63,7 @@ class Dependencies(Kind):
             trees = (self.tree, *self.history.parents, *self.history.bases)
             is_listed = any(name in Packages.of(self.store).contents(tree).dependencies for tree in trees)
             self._listed[name] = is_listed or (
-                not self.history.is_one_step and bool(self.archive.changing_package(name))
+                not self.history.is_one_step and bool(self.archive.dropping_package(name))
             )
         return self._listed[name]
 
@@ -79,7 +79,7 @@ class Dependencies(Kind):
         return UNDECIDED if is_own else Reading(False)
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
-        return self.archive.changing_package(claim.subject)
+        return self.archive.dropping_package(claim.subject)
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         """A plain word that the code still has may mean anything, or a module that now comes with something else."""

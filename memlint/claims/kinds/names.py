@@ -41,18 +41,18 @@ class CodeKind(Kind):
         if sources.names_at_stake is not None:
             own = own & sources.names_at_stake
         elif own:
-            sources.holders(project.names, all_of=project.tree.root)  # One pass over the code serves every store.
+            sources.holders(project.names)  # One pass over the code serves every store.
         return {name: [p for p in held if p not in project.store_of] for name, held in sources.holders(own).items()}
 
-    def declared(self, name: str, tree: Snapshot) -> list[tuple[str, Declaration]]:
-        """A name's declarations. Only a file that has it now, or has dropped it since, can have had one."""
-        sources = self.store.codebase.sources
+    def declared(self, claim: Claim, tree: Snapshot) -> list[tuple[str, Declaration]]:
+        """Those of a claim's name. Only a file that has it now, or has dropped it since, can have had one."""
+        name, sources = claim.name, self.store.codebase.sources
         assert sources
         files = set(self.holders.get(name, ()))
         if tree is not self.tree:
             newer = [tree] if isinstance(tree, Tree) else self.history.parents
             files.update(path for commit in newer for path in sources.dropped_since(commit).get(name, ()))
-            files.update(() if isinstance(tree, Tree) else (path for _, path in self.archive.dropping_name(name)))
+            files.update(() if isinstance(tree, Tree) else (path for _, path in self._drops(claim)))
         read = sources.read if tree is self.tree else tree.content
         contents = ((path, read(path) or b"") for path in sorted(files) if can_declare(path))
         return [(path, declared) for path, content in contents for declared in declarations(path, content, {name})]
@@ -62,7 +62,10 @@ class CodeKind(Kind):
         return ()
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
-        return (commit for commit, _ in self.archive.dropping_name(claim.name))
+        return (commit for commit, _ in self._drops(claim))
+
+    def _drops(self, claim: Claim) -> list[tuple[Commit, str]]:
+        return self.archive.dropping_name(claim.name, self.archive.passage(claim.page, claim.span))
 
 
 class Names(CodeKind):
@@ -80,7 +83,7 @@ class Names(CodeKind):
         """Any word of the code keeps a name alive, but only a declaration is a witness that it was this project's."""
         if tree is self.tree:
             return Reading(bool(self.holders[claim.name])) if claim.name in self.holders else UNDECIDED
-        homes = [path for path, _ in self.declared(claim.name, tree)]
+        homes = [path for path, _ in self.declared(claim, tree)]
         return Reading(True, homes) if homes else UNDECIDED
 
     def is_still_there(self, claim: Claim) -> bool:

@@ -33,7 +33,7 @@ class Values(CodeKind):
         holders = self.holders.get(claim.name)
         if not holders or not (claim.name.isupper() or len(holders) <= MAX_HOLDERS):
             return UNDECIDED
-        values = [(path, one.value) for path, one in self.declared(claim.name, tree) if one.value is not None]
+        values = [(path, one.value) for path, one in self.declared(claim, tree) if one.value is not None]
         if homes := [path for path, value in values if is_same_value(value, claim.says.value)]:
             return Reading(True, homes)
         return Reading(False, [path for path, _ in values], fact=values) if values else UNDECIDED

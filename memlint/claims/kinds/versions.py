@@ -104,7 +104,7 @@ class Versions(Kind):
         return Reading(False, [path for path, _ in pins], fact=pins)
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
-        return (commit for name in claim.says.names.split() for commit in self.archive.changing_package(name))
+        return (commit for name in claim.says.names.split() for commit in self.archive.changing_version(name))
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke

@@ -10,6 +10,8 @@ from memlint.tree.git import split_patch
 
 MAX_LINE_LENGTH = 400
 """A longer line is generated."""
+FEW_NAMES = 12
+"""Searching a text for so many is quicker than splitting it into words."""
 
 _LANGUAGE_OF = {suffix: suffixes for suffixes in LANGUAGES for suffix in suffixes.split()}
 _NO_CODE = """
@@ -51,6 +53,12 @@ def words_in(content: bytes) -> set[bytes]:
     return set(content.translate(_TO_SPACES).split())
 
 
+def names_among_words(names: set[bytes], content: bytes) -> set[bytes]:
+    if len(names) <= FEW_NAMES and not any(name in content for name in names):
+        return set()
+    return names.intersection(content.translate(_TO_SPACES).split())
+
+
 def agent_tool(path: str) -> str | None:
     """The name of the skill, subagent or command that a file defines."""
     found = _AGENT_TOOL.search(path) if path.endswith((".md", ".toml")) else None
@@ -73,9 +81,12 @@ def declarations(path: str, content: bytes, wanted: set[str] | None = None) -> l
     for number, line in enumerate(content.decode("utf-8-sig", "replace").splitlines()):
         if len(line) > MAX_LINE_LENGTH or (wanted is not None and not any(name in line for name in wanted)):
             continue
-        if match := next(filter(None, (pattern.match(line) for pattern in patterns)), None):
-            found.append(Declaration(match["name"], number, _literal(match.groupdict().get("value") or "")))
-        found += (Declaration(name, number, None) for name in _ENVIRONMENT_VARIABLE.findall(line))
+        for pattern in patterns:
+            if match := pattern.match(line):
+                found.append(Declaration(match["name"], number, _literal(match.groupdict().get("value") or "")))
+                break
+        for name in _ENVIRONMENT_VARIABLE.findall(line):
+            found.append(Declaration(name, number, None))
     return [declared for declared in found if wanted is None or declared.name in wanted]
 
 
@@ -99,8 +110,9 @@ def is_same_value(one: str, other: str) -> bool:
 
 def names_at_stake(path: str, old: bytes, new: bytes) -> set[str]:
     """The declared names that an edit takes out of a file, or gives another value. The texts may be just its lines."""
+    if not (before := declarations(path, old)):
+        return set()
     kept = words_in(new)
-    before = declarations(path, old)
     valued = {declared.name for declared in before if declared.value is not None}
     same = {(declared.name, declared.value) for declared in declarations(path, new, valued)} if valued else set()
     return {

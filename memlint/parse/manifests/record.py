@@ -1,10 +1,11 @@
 """What memlint knows of a manifest, whatever its format."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any
 
 from memlint.parse.data.nodes import as_mapping
 
@@ -19,42 +20,47 @@ _USUAL_NAMES = {
 }
 OWN_VERSION = "version"
 """The name under which a note gives the version of the project itself."""
-NOTHING: Mapping[str, str] = MappingProxyType({})
 
 
-class Manifest(NamedTuple):
+@dataclass(frozen=True)
+class Manifest:
     name: str = ""
     """That of its own package."""
     version: str = ""
-    commands: Mapping[str, str] = NOTHING
+    commands: Mapping[str, str] = field(default_factory=dict)
     """Each script, target or task, with its body where that is known."""
     patterns: Sequence[str] = ()
     """Globs for the commands that it defines by rule."""
     includes: Sequence[str] = ()
     """The files from which it takes more commands."""
-    dependencies: Mapping[str, str] = NOTHING
+    dependencies: Mapping[str, str] = field(default_factory=dict)
     """Each package, with the version that is asked for."""
-    tools: Mapping[str, str] = NOTHING
+    tools: Mapping[str, str] = field(default_factory=dict)
     """Each runtime or tool that it pins, with the version."""
 
     def defines(self, command: str) -> bool:
         return command in self.commands or any(fnmatchcase(command, pattern) for pattern in self.patterns)
 
-    def versions(self) -> Iterator[tuple[str, str]]:
+    @cached_property
+    def versions(self) -> list[tuple[str, str]]:
         """Each runtime, tool and package, its own included, under every `loose_name` by which a note may call it."""
-        yield from ((loose_name(tool), spec) for tool, spec in self.tools.items())
-        yield from [(OWN_VERSION, self.version)] if self.version else ()
-        for package, spec in (*self.dependencies.items(), (self.name, self.version)):
-            *vendor, last = re.split("[/:]", package)
-            # `@angular/core` is called Angular, and `github.com/go-chi/chi` chi. `@types/node` is not Node.
-            short = (
-                vendor[-1]
-                if vendor and last in _MAIN_PACKAGES
-                else ""
-                if package.startswith("@") and package != self.name
-                else last
-            )
-            yield from ((name, spec) for name in {loose_name(package), loose_name(short)} if name)
+        packages = (*self.dependencies.items(), (self.name, self.version))
+        return [
+            *((loose_name(tool), spec) for tool, spec in self.tools.items()),
+            *([(OWN_VERSION, self.version)] if self.version else ()),
+            *((name, spec) for package, spec in packages for name in _names_of(package, package == self.name)),
+        ]
+
+
+@lru_cache(maxsize=4096)
+def _names_of(package: str, is_own: bool) -> set[str]:
+    """`@angular/core` is called Angular, and `github.com/go-chi/chi` chi. `@types/node` is not Node."""
+    *vendor, short = re.split("[/:]", package)
+    if vendor and short in _MAIN_PACKAGES:
+        short = vendor[-1]
+    elif package.startswith("@") and not is_own:
+        short = ""
+    return {loose_name(package), loose_name(short)} - {""}
 
 
 def loose_name(name: str) -> str:
