@@ -53,7 +53,7 @@ class _Page:
             h("div.pair", self._section("Stores", self._stores()), self._section("At start-up", self._start_ups())),
             self._section("How long each claim has been wrong", self._chart()),
             self._list("Not checked", overview.gaps),
-            self._list("Worth knowing", [f"{remark.text}. {remark.remedy}" for remark in overview.remarks]),
+            self._list("Worth knowing", [remark.in_full for remark in overview.remarks]),
             self._changes(),
             self._section("Findings by note", self._notes()),
             self._section("Audits", self._audits()),

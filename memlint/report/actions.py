@@ -84,6 +84,8 @@ def _jobs(findings: Sequence[Finding]) -> dict[Hashable, list[Finding]]:
 def _to_run(kind: FixKind, findings: Sequence[Finding], request: Request) -> Action:
     rules = dict.fromkeys(finding.rule.id for finding in findings)
     why = f"it {'mends' if kind is SAFE else 'tidies'} {tally(findings)} ({quote_all(rules, 3)})"
+    if len(findings) == 1:
+        why = f"at {place_of(findings[0])}, {findings[0].message}"
     command = _command(request, "fix", *(() if kind is SAFE else ("--housekeeping",)))
     return Action(f"Run {command}", why, "`--diff` shows the changes first, and `--undo` takes them back.")
 
@@ -97,6 +99,8 @@ def _by_hand(findings: Sequence[Finding], request: Request) -> Action:
     elif lines := sorted({finding.region.line for finding in findings} - {first.region.line}):
         more = f" and {len(lines) - 5} more" if len(lines) > 6 else ""
         how += f" See also line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5] if more else lines))}{more}."
+    elif len(findings) > 1:
+        how += f" The line has {count(len(findings) - 1, 'more finding')}."
     return Action(f"{what} ({tally(findings)})", first.message, how)
 
 

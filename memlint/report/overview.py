@@ -156,7 +156,7 @@ def as_markdown(overview: Overview) -> str:
         _stores_table(overview) if len(overview.stores) > 1 else "",
         _start_up_table(overview.start_ups),
         section("Not checked", overview.gaps),
-        section("Worth knowing", [f"{remark.text}. {remark.remedy}" for remark in overview.remarks]),
+        section("Worth knowing", [remark.in_full for remark in overview.remarks]),
         section(f"New since {quote(since.revision)}", changed_lines(since.new)) if since else "",
         section(f"Mended since {quote(since.revision)}", changed_lines(since.mended)) if since else "",
         *(health.report.markdown for health in overview.with_sections),

@@ -1,6 +1,6 @@
 """What an owner wants to know of a store as a whole. A remark is no finding: only the report makes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import singledispatch
 from typing import NamedTuple
 
@@ -8,11 +8,19 @@ from memlint.model.store import Store
 from memlint.parse.quoting import quote_all
 
 PATH_LENGTH = 200
+PATHS_IN_THE_TEXT, MAX_PATHS = 3, 100
 
 
 class Remark(NamedTuple):
     text: str
     remedy: str
+    paths: Sequence[str]
+    """All the files that it is about, as output gives them. The text names only a few."""
+
+    @property
+    def in_full(self) -> str:
+        rest = self.paths if len(self.paths) > PATHS_IN_THE_TEXT else ()
+        return f"{self.text}. {self.remedy}" + (f" They are {quote_all(rest, MAX_PATHS, PATH_LENGTH)}." if rest else "")
 
 
 @singledispatch
@@ -22,4 +30,4 @@ def remarks(store: Store) -> Iterable[Remark]:
 
 def some_of(store: Store, paths: Iterable[str]) -> str:
     """The first few paths as output gives them, and the number of the rest."""
-    return quote_all(map(store.project.shown, paths), 3, PATH_LENGTH)
+    return quote_all(map(store.project.shown, paths), PATHS_IN_THE_TEXT, PATH_LENGTH)

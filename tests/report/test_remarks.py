@@ -115,3 +115,9 @@ def test_a_shared_topic_shows_the_difference_and_is_no_coincidence(repo, ours, t
     repo.commit({**CLAW, "MEMORY.md": f"## Kilns\n{ours}", "USER.md": f"## Kilns\n{theirs}"})
     lines = repo.report().partition("## Shared topics\n\n")[2].partition("\n\n")[0]
     assert lines == (f"- `Kilns`: {told}" if told else "")
+
+
+def test_a_remark_on_many_files_names_a_few_at_the_top_and_all_below(repo):
+    repo.commit(CLAW | {f"skills/s{number}/SKILL.md": "# A skill\n" for number in range(6)})
+    top, _, below = repo.report().partition("## Worth knowing")
+    assert "`skills/s2/SKILL.md` and 3 more" in top and "`skills/s5/SKILL.md`" in below

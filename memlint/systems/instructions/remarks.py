@@ -21,6 +21,7 @@ def _nested_files_that_are_passed_over(store: InstructionsStore) -> Iterator[Rem
         yield Remark(
             f"{first.client.title} never loads {files}, since {first.why}: {examples}",
             f"Beside each, put a {quote(own_name)} with the line {quote('@' + name)}.",
+            [store.project.shown(load.name) for load in unread],
         )
 
 

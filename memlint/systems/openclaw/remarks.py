@@ -43,6 +43,7 @@ def _log_in_memory(store: OpenClawStore) -> Iterator[Remark]:
             f"about {size // 4:,} of its {page.document.tokens:,} tokens, "
             "which every private conversation pays for",
             "Move them to the daily notes, and have the heartbeat or job write there.",
+            [store.project.shown(page.path)],
         )
 
 
@@ -77,6 +78,7 @@ def _skills_that_cannot_load(store: OpenClawStore) -> Iterator[Remark]:
         yield Remark(
             f"OpenClaw cannot load {skills}: {flaws}",
             "Start each `SKILL.md` with valid frontmatter that has a `name` and a `description`.",
+            [store.project.shown(path) for files in by_flaw.values() for path in files],
         )
 
 
@@ -89,6 +91,7 @@ def _reports_in_the_root(store: OpenClawStore) -> Iterator[Remark]:
             f"The workspace's root holds {len(idle)} documents that nothing loads or refers to, and that have not "
             f"changed for over {MIN_IDLE_DAYS} days: {some_of(store, idle)}",
             f"Move what is finished to `{ARCHIVE}/`, and name the rest in `{MEMORY}`.",
+            list(map(store.project.shown, idle)),
         )
 
 
