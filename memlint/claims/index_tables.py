@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from memlint.model.pages import Page
+from memlint.model.references import FAR_TAIL
 from memlint.model.store import Store
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import links, starting_in, tables, unmarked
@@ -42,9 +43,15 @@ def index_rows(store: Store, page: Page) -> set[Mention]:
     for cells in columns(document):
         listed = _listed(document, cells)
         relative = (mention.path for mention in listed if not mention.path.startswith(("/", "~")))
-        resolved = sum(not store.references.resolve_path(page, path).is_missing for path in relative)
+        resolved = sum(_leads_somewhere(store, page, path) for path in relative)
         linked = (link for cell in cells for link in starting_in(links(document), cell) if link.span == cell)
         resolved += sum("://" not in link.target for link in linked)
         if resolved >= least and 2 * resolved >= len(cells):
             rows.update(mention for mention in listed if has_extension(mention.path) or mention.path.endswith("/"))
     return rows
+
+
+def _leads_somewhere(store: Store, page: Page, written: str) -> bool:
+    """Not as the tail of a far path. A table of such names may be a pattern for outputs, of which one run is kept."""
+    distance, places = store.references.nearest(page, written, store.codebase.tree)
+    return distance < FAR_TAIL and not places[0].is_missing

@@ -353,6 +353,18 @@ def test_a_row_of_an_index_needs_no_witness(repo):
     assert [(f["severity"], f["fix"]) for f in repo.findings()] == [("warning", "safe")]
 
 
+def test_a_table_of_names_that_only_some_deep_folder_has_is_no_index(repo):
+    rows = "".join(f"| `{name}` | made for each firing |\n" for name in ("plan.md", "curve.csv", "photo.png"))
+    made = {f"firings/first/{name}": "x\n" for name in ("plan.md", "curve.csv")}
+    repo.commit({"CLAUDE.md": f"| File | Job |\n|---|---|\n{rows}", **made})
+    assert repo.findings() == []
+
+
+def test_a_personal_file_is_not_expected_in_a_clone(repo):
+    repo.commit({"CLAUDE.md": "Keys go in `src/kiln.local.toml`.\n", **SOURCES})
+    assert repo.findings() == []
+
+
 # Successors
 
 

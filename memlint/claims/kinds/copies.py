@@ -24,7 +24,7 @@ _PREAMBLE = regex(r"(?s)\A\s*+(?:---\n.*?\n---\n\s*+)?(?:# [^\n]*+)?")
 _RULES = "Wedge first.\n\nSieve each glaze.\n\nCool for {}.\n"
 
 Lines = list[tuple[str, int]]
-"""The lines that have text, with the client's name left out, each with its number from 0."""
+"""The lines that have words, with the client's name left out, each with its number from 0."""
 
 
 class Copies(Kind):
@@ -66,7 +66,7 @@ class Copies(Kind):
         text = "\n".join((tree.content(path) or b"").decode("utf-8-sig", "replace").splitlines())
         body = _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), text)
         lines = (" ".join(self._client_names.sub("§", line).split()) for line in body.split("\n"))
-        return [(line, number) for number, line in enumerate(lines) if line]
+        return [(line, number) for number, line in enumerate(lines) if any(map(str.isalnum, line))]
 
     @cached_property
     def _client_names(self) -> re.Pattern[str]:

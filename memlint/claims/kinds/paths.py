@@ -136,8 +136,9 @@ class Paths(Kind):
         return any(self.tree.look_up(folder).is_found for folder in folders)
 
     def _is_missing_for_good(self, page: Page, mention: Mention) -> bool:
-        """Whether a missing path is not made up, planned, ignored, or built from a source of its name."""
-        if may_be_made_up(mention.path) or is_sketch(page.name) or self.store.gives_examples(page):
+        """Whether a missing path is not made up, planned, personal, ignored, or built from a source of its name."""
+        is_personal = ".local." in paths.basename(mention.path)
+        if is_personal or may_be_made_up(mention.path) or is_sketch(page.name) or self.store.gives_examples(page):
             return False
         candidates = self._references.candidate_paths(page, mention.path)
         plausible = [path for path in candidates if paths.parent(path) in self.tree.folders] or candidates[-1:]

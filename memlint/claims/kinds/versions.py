@@ -20,6 +20,7 @@ from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit
 
 LOOKBACK = 80
+MAX_RELEASES = 2
 
 _NUMBER = regex(
     r"(?<![\d.])(?P<digits>\d{1,4}+(?:\.\d{1,4}+){0,2}+)(?:\.x)?+"
@@ -34,6 +35,8 @@ _SPEAKS_OF_THEN = regex(
     r"(?i)\b(?:since|starting(?: with| in)?|from|until|before|after|as of|prior to|than|\w+ed in|new in)[ *_`]++\Z"
 )
 _WRITTEN_IN = regex(r"(?i)\b(?:cod|implement|develop|pinn)ed in\W*+\Z")
+_ENDS_IN_A_REMARK = regex(r"(?:`|\w\W++\w++\W++\w++)[^\w(]*+(?:\(\) *+)?\(\Z")
+"""An opening parenthesis after code or three words. After fewer it belongs to a label, as in "Backend (Go 1.24)"."""
 _BOUND = regex(r"(?<![\w.])(<=?|!=|>=?)? ?v?(\d++(?:\.\d++)*+)")
 
 Digits = tuple[int, ...]
@@ -49,10 +52,23 @@ class Stated(NamedTuple):
     word_before: int
     """Where the name starts if it has two words."""
 
+    @property
+    def name(self) -> str:
+        return self.names.rpartition(" ")[2]
+
 
 @records(Stated)
 def stated_versions(document: Document) -> Iterator[Stated]:
-    """Each number after a name. "Since Vue 3" tells when something began, and stays true."""
+    """Each number after a name. A note that gives one name several versions is a guide to their differences."""
+    every = list(_numbers_after_names(document))
+    releases: dict[str, set[Digits]] = {}
+    for stated in every:
+        releases.setdefault(stated.name, set()).add(_digits(stated.version)[:2])
+    return (stated for stated in every if len(releases[stated.name]) <= MAX_RELEASES)
+
+
+def _numbers_after_names(document: Document) -> Iterator[Stated]:
+    """Not "since Vue 3" or "use `b.Loop()` (Go 1.24)", which tell when something began, and stay true."""
     text = prose(document)
     for number in _NUMBER.finditer(text):
         start = max(text.rfind("\n", 0, number.start()) + 1, number.start() - LOOKBACK)
@@ -70,6 +86,8 @@ def stated_versions(document: Document) -> Iterator[Stated]:
         else:
             names = [*([loose_name(lead["first"] + name)] if lead["first"] else []), loose_name(name)]
         befores = (text[start : lead.start()], text[start : lead.start("name")])
+        if text.startswith(")", number.end()) and _ENDS_IN_A_REMARK.search(document.text, start, lead.start()):
+            continue
         if not any(_SPEAKS_OF_THEN.search(before) and not _WRITTEN_IN.search(before) for before in befores):
             is_minimum = bool(number["plus"]) or lead["sign"].startswith((">", "≥"))
             yield Stated(lead.start("name"), number.end(), " ".join(names), digits, is_minimum, lead.start())
@@ -82,8 +100,7 @@ class Versions(Kind):
 
     def find(self, page: Page) -> Iterator[Claim]:
         for stated in stated_versions(page.document):
-            name = stated.names.rpartition(" ")[2]
-            yield Claim(page, Span(stated.start, stated.end), f"{name} {stated.version}", stated)
+            yield Claim(page, Span(stated.start, stated.end), f"{stated.name} {stated.version}", stated)
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The manifests in and above the note's package come first. The project's own version is only in those."""
@@ -120,7 +137,7 @@ class Versions(Kind):
         written = claim.page.document.text[
             claim.says.word_before if has_two_words else claim.span.start : claim.span.end
         ]
-        message = f"the note says {quote(written.replace('*', ''))}, and {quote(path)} changed to {quote(spec)}"
+        message = f"the note says {quote(re.sub(r'[*(]', '', written))}, and {quote(path)} changed to {quote(spec)}"
         return Account(message, present=path, is_doubtful=is_a_patch)
 
 
@@ -164,7 +181,9 @@ def stale_version(store: Store) -> Iterator[Fault]:
     """A note gives a runtime, a tool or a package a version that the manifests no longer give.
 
     Only the digits that the note states are compared, and `3.11+` is a minimum. The project's own version counts after
-    its name or the label `Version:`. It is a warning in a start-up file, a scoped rule or a skill. In a topic, or if
-    only the third number differs, it is a notice. There is no fix, since the sentence often depends on the version.
+    its name or the label `Version:`. A version that dates a feature is not judged: one after "since", one that is a
+    remark in parentheses, and those of a note that gives three or more to one name. It is a warning in a start-up
+    file, a scoped rule or a skill. In a topic, or if only the third number differs, it is a notice. There is no fix,
+    since the sentence often depends on the version.
     """
     return faults(store, Versions)
