@@ -100,7 +100,7 @@ def _by_hand(findings: Sequence[Finding], request: Request) -> Action:
         more = f" and {len(lines) - 5} more" if len(lines) > 6 else ""
         how += f" See also line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5] if more else lines))}{more}."
     elif len(findings) > 1:
-        how += f" The line has {count(len(findings) - 1, 'more finding')}."
+        how += f" The {'line' if first.fault.span else 'file'} has {count(len(findings) - 1, 'more finding')}."
     return Action(f"{what} ({tally(findings)})", first.message, how)
 
 

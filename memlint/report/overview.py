@@ -106,6 +106,8 @@ class Overview:
 
     @property
     def verdict(self) -> str:
+        if not self.stores:
+            return "No agent memory found"
         return tally(self.findings) or ("Nothing in what was checked" if self.is_narrowed else "No findings")
 
     @property

@@ -216,3 +216,8 @@ def test_since_needs_git(folder):
     folder.write({"CLAUDE.md": DEAD})
     done = folder.run("report", "--since", "main")
     assert (done.returncode, done.stdout, "need git" in done.stderr) == (2, "", True)
+
+
+def test_a_page_about_no_memory_gives_no_all_clear(repo):
+    page = repo.report("--format", "html")
+    assert "No agent memory found" in page and "No findings" not in page

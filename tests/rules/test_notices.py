@@ -99,7 +99,8 @@ def test_frontmatter_that_the_client_reads_anyway_is_one_notice_and_all_of_it_is
 
 def test_a_file_that_loads_later_may_be_longer(repo):
     repo.write({"CLAUDE.md": sized(17_000), "api/CLAUDE.md": sized(17_000), "web/CLAUDE.md": sized(33_000)})
-    assert repo.at("large-file") == ["CLAUDE.md:1", "web/CLAUDE.md:1"]
+    repo.write({".claude/commands/a.md": sized(64_000), ".claude/commands/b.md": sized(65_000)})
+    assert repo.at("large-file") == [".claude/commands/b.md:1", "CLAUDE.md:1", "web/CLAUDE.md:1"]
 
 
 def test_a_large_file_is_told_where_to_cut(repo):

@@ -73,14 +73,15 @@ def may_be_loaded(store: Store, page: Page) -> bool:
 def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.
 
-    Tokens are estimated as bytes divided by four. An instruction file that loads only when it is needed, such as a
-    scoped rule or a skill, may be twice as long. A README that no client loads is for people, and is not judged.
+    Tokens are estimated as bytes divided by four. An instruction file that loads only with certain files may be twice
+    as long, and a skill, a subagent or a command four times. A README that no client loads is for people, and is not
+    judged.
     """
     for page in store.live:
         if (tokens := page.document.tokens) > max_tokens:
             loads = [load for load in store.project.loading.of(page.path) if load.when is not When.NEVER]
             is_deferred = bool(loads) and not any(load.when is When.START or load.kind.is_memory for load in loads)
-            limit = 2 * max_tokens if is_deferred else max_tokens
+            limit = max_tokens * (1 if not is_deferred else 4 if store.project.loading.is_tool(page.path) else 2)
             if tokens > limit and (loads or may_be_loaded(store, page)):
                 message = f"the file has about {tokens:,} tokens, over the limit of {limit:,}"
                 yield Fault(page.path, None, message + _where_to_cut(page.document))
