@@ -21,7 +21,7 @@ def likely_home(store: Store, tree: Tree, gone: str) -> str:
     folder = paths.join(paths.parent(gone), paths.stem(gone))
     if folder != gone and tree.look_up(folder).is_found and folder in tree.folders:
         return f"there is a folder {quote(folder + '/')}"
-    namesakes = tree.ending_in(paths.basename(gone))
+    namesakes = [path for path in tree.ending_in(paths.basename(gone)) if path in tree.files]
     if len(namesakes) > 1:
         namesakes = [path for path in namesakes if path in store.project.store_of]
     return f"there is a {quote(namesakes[0])}" if len(namesakes) == 1 else ""

@@ -56,7 +56,7 @@ _INTRODUCTION = regex(
     r"\b(?:removed|deleted|renamed|retired|obsolete|deprecated|superseded|historical|planned|proposed|future|roadmap"
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
-_EXAMPLE = regex(r"\b(?:e\.g\.|examples?\b|for instance|such as|like this)|例如")
+_EXAMPLE = regex(r"\b(?:e\.g\.|examples?\b|for instance|such as|like this)|\blike \W*+\Z|例如")
 _SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
@@ -107,6 +107,8 @@ def _introducing_words(document: Document, name: Span) -> list[str]:
 def may_be_a_sample(document: Document, name: Span) -> bool:
     """Weaker signs, which count only for a path that history does not know either."""
     if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
+        return True
+    if is_given_as_an_example(document, name):
         return True
     leads = (document.text[start:end][-NEARBY:].lower() for start, end in _introductions(document, name))
     return any(map(_SAMPLES_FOLLOW.search, leads))

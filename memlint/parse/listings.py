@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memlint.parse.document import Document, Span, records
 from memlint.parse.drawings import drawings
-from memlint.parse.markdown import code_blocks, code_spans, items, paragraphs, starting_in, tables, words
+from memlint.parse.markdown import code_blocks, code_spans, heading_above, items, paragraphs, starting_in, tables, words
+from memlint.parse.outline import lead_in_above
 from memlint.parse.plain_paths import has_extension, mentions
 from memlint.patterns import regex
 
@@ -15,9 +16,10 @@ MAX_GAP = 40
 """The most characters between a count and its folder."""
 
 _NAME = r"[\w@.(\[][\w@.()\[\]/+-]{0,150}"
-_LEADING_NAME = regex(rf"[*_\[ ]*+(?:`/?({_NAME})`|({_NAME}?)(?=[*_\]]*+(?:$|[:：]| ++[—–(#-]|  )))")
+_LEADING_NAME = regex(rf"[*_\[ ]*+(?:`(?:/(?![^`/]*+/))?({_NAME})`|({_NAME}?)(?=[*_\]]*+(?:$|[:：]| ++[—–(#-]|  )))")
 _CODE_NAME = regex(rf"`({_NAME})`")
 _GOES_ON = regex(r"(?i)\.\.\.|…|\b(?:etc|e\.g|such as|for example|including|among)\b")
+_A_SELECTION = regex(r"(?i)\b(?:key|important|notable|relevant|selected|highlights|examples?)\b")
 _NUMBER_WORDS = "three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _COUNT = regex(rf"(?i)(?<![\w~≈.,+<>#-])(\d{{1,3}}|{'|'.join(_NUMBER_WORDS)})\** (?:[\w-]++ ){{0,2}}?[a-z]{{3,}}s\b")
 _ROUGHLY = regex(
@@ -44,7 +46,14 @@ class Count(NamedTuple):
 
 @records(Listing)
 def listings(document: Document) -> Iterator[Listing]:
-    """Those of lists, table columns, drawn trees, code blocks and sentences. One that trails off is left out."""
+    """Those of lists, table columns, drawn trees, code blocks and sentences, unless they are a mere selection."""
+    for listing in _runs_of_names(document):
+        heading = heading_above(document, listing.start)
+        if not _A_SELECTION.search(f"{heading.text if heading else ''} {lead_in_above(document, listing.start)}"):
+            yield listing
+
+
+def _runs_of_names(document: Document) -> Iterator[Listing]:
     siblings: dict[int, list[Span]] = {}
     for item in items(document):
         siblings.setdefault(item.list_number, []).append(item.text_span)
@@ -77,8 +86,10 @@ def _of_cells(document: Document, cells: Sequence[Span]) -> Iterator[Listing]:
     by_folder: dict[str, list[tuple[Span, str]]] = {}
     for span, name in names:
         by_folder.setdefault(name.rstrip("/").rpartition("/")[0], []).append((span, name))
-    for folder, same in by_folder.items():  # Without a path, only a list that is all names is likely to be a folder's.
-        yield from _listing(same) if folder or 4 * len(names) >= 3 * len(cells) else ()
+    for folder, same in by_folder.items():
+        # A map may give the subfolders of several folders. Files among others are picked, and so are bare names.
+        is_in_a_map = folder and not any(has_extension(name) for _, name in same)
+        yield from _listing(same) if is_in_a_map or 4 * len(same) >= 3 * len(cells) else ()
 
 
 def _listing(names: Sequence[tuple[Span, str]], *, is_inline: bool = False) -> Iterable[Listing]:

@@ -43,6 +43,20 @@ def test_a_list_that_lacks_a_new_member_is_one_finding(repo, text):
     assert message.endswith("this list of `crates/` lacks `slip`; it fell behind")
 
 
+@pytest.mark.parametrize(
+    ("heading", "names", "others", "new"),
+    [
+        ("Key files", ("clay.py", "glaze.py", "kiln.py"), "", "slip.py"),
+        ("Read these", ("clay.py", "glaze.py", "kiln.py"), "- `a/b.py`\n- `c/d.py`\n", "slip.py"),
+        ("Plans", ("stage_1.md", "stage_2.md", "stage_3.md"), "", "stage_4.md"),
+    ],
+    ids=["a selection", "files of several folders", "a series"],
+)
+def test_what_is_no_inventory(repo, heading, names, others, new):
+    text = f"## {heading}\n\n" + "".join(f"- `src/{name}`\n" for name in names) + others
+    assert told(repo, {"CLAUDE.md": text} | {f"src/{name}": name for name in names}, {f"src/{new}": new}) == []
+
+
 def test_a_list_is_not_held_against_a_folder_that_mirrors_its_own(repo):
     mirror = {f"checks/{path}": CODE for path in CRATES}
     text = "```\ncrates/\n" + each("├── {}/\n") + "└── slip/\n```\n"

@@ -215,6 +215,7 @@ def test_a_version_that_its_manifest_left_behind(repo, line, file, text, old, ne
         ("Prefer `b.Loop()` (Go 1.24).", {"go.mod": "go 1.24\n"}, {"go.mod": "go 1.25\n"}),
         ("Use generic type aliases (Go 1.24+).", {"go.mod": "go 1.24\n"}, {"go.mod": "go 1.25\n"}),
         ("Go 1.22 has ranges, Go 1.23 iterators, Go 1.24 tools.", {"go.mod": "go 1.24\n"}, {"go.mod": "go 1.25\n"}),
+        ("Verified against Node 18.", {".nvmrc": "18\n"}, {".nvmrc": "22\n"}),
         ("Node 16", {".nvmrc": "18\n"}, {".nvmrc": "22\n"}),
         ("Node 18", {"a/.nvmrc": "18\n", "b/.nvmrc": "18\n"}, {"a/.nvmrc": "22\n"}),
     ],
@@ -228,6 +229,23 @@ def test_a_version_is_a_notice_if_only_the_patch_of_a_pin_differs_and_in_a_topic
     repo.commit({f"{QA}/a.md": topic("a", body="Ruby 3.2\n"), ".ruby-version": "3.2\n"})
     repo.commit({".nvmrc": "18.1.1\n", ".ruby-version": "3.3\n"})
     assert brief(repo.findings()) == [f"{QA}/a.md:6 notice stale-version", "AGENTS.md:1 notice stale-version"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"mise.toml": "", "mise-tasks/test/unit.sh": "true\n"},
+        {"mise.toml": "", ".config/mise/tasks/test/unit": "true\n"},
+        {"mise.toml": '[task_config]\nincludes = ["jobs"]\n'},
+    ],
+)
+def test_a_task_that_became_a_file_is_still_a_task_of_mise(repo, change):
+    assert told(repo, "Run `mise run test:unit`.", {"mise.toml": '[tasks."test:unit"]\nrun = "true"\n'}, change) == []
+
+
+def test_a_package_is_not_the_file_that_had_its_name(repo):
+    files = {"package.json": requires("chart.js", "4"), "chart.js": "draw()\n"}
+    assert told(repo, "We draw with chart.js here.", files, {"chart.js": None}) == []
 
 
 def test_another_packages_version_keeps_none_alive(repo):

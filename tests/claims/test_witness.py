@@ -341,6 +341,18 @@ def test_a_link_from_the_root_or_given_as_an_example_is_a_notice(repo, body):
     assert brief(repo.findings()) == [f"{QA}/kiln.md:6 notice dead-link"]
 
 
+def test_the_links_from_the_root_in_one_file_are_one_notice(repo):
+    repo.commit(SOURCES | note("See [the oven](src/oven.py) and [clay](src/clay.py).\n"))
+    (message,) = repo.said("dead-link")
+    assert message.endswith("and this file has 1 more such link")
+
+
+@pytest.mark.parametrize("line", ["For example, a test of `src/a.py` is short.", "Give a path like `src/a.py` here."])
+def test_a_path_that_never_held_and_is_given_as_an_example_is_silent(repo, line):
+    repo.commit({"CLAUDE.md": f"{line}\n", **SOURCES})
+    assert repo.findings() == []
+
+
 def test_a_link_from_the_root_is_an_error_at_the_commit_that_removes_its_file(repo):
     repo.commit(SOURCES | note("See [the oven](src/oven.py).\n"))
     assert at_the_commit(repo, {"src/oven.py": None}) == [f"{QA}/kiln.md:6"]

@@ -27,6 +27,7 @@ _STAND_INS = """
 """
 _NO_NAMES = frozenset(_STAND_INS.split())
 _FRAGMENTS = (".mk", ".just")
+_MISE_TASK_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks")
 
 
 class Commands(Kind):
@@ -43,6 +44,8 @@ class Commands(Kind):
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The package that the command selects comes first, then those around the note, and then any other."""
         run: Invocation = claim.says
+        if run.runner == "mise" and _may_be_a_file_task(tree, run.name.text):
+            return UNDECIDED
         packages = Packages.of(self.store)
         every = packages.files(tree, run.runner)
         selected = self._selected(claim, tree, every)
@@ -129,6 +132,17 @@ class Commands(Kind):
             return False
         own = (path for path in manifests if not path.endswith(_FRAGMENTS))
         return any(self.store.is_about_its_repository or paths.parent(path) in ("", self.store.root) for path in own)
+
+
+def _may_be_a_file_task(tree: Snapshot, name: str) -> bool:
+    """mise also runs the scripts in certain folders, where `test/unit.sh` is the task `test:unit`."""
+    folders = (folder for tail in _MISE_TASK_FOLDERS for folder in tree.ending_in(tail))
+    scripts = (paths.join(folder, name.replace(":", "/")) for folder in folders)
+    return any(
+        paths.basename(script) in (entry, paths.stem(entry))
+        for script in scripts
+        for entry in tree.entries(paths.parent(script))
+    )
 
 
 def _installs(dependencies: Iterable[str], run: Invocation) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
 from memlint.claims.verdicts import verdicts
 from memlint.model.pages import Page
-from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
+from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Span
 from memlint.parse.listings import MIN_NAMES, Count, Listing, counts, listings
@@ -24,7 +24,7 @@ _UNLISTED = regex(
     r"|^(?:test_|conftest)|[._-](?:tests?|spec|stories)\.|(?-i:Tests?\.)|\.d\.ts$|lock\b"
 )
 """What nobody is expected to list."""
-_SERIAL = regex(r"^\D{0,4}\d\d|\d{4}")
+_SERIAL = regex(r"^\D{0,4}\d\d|\d{4}|[-_]\d++(?:\.|$)")
 _CRATES = ("clay", "glaze", "kiln")
 
 
@@ -32,7 +32,7 @@ class FolderKind(Kind):
     """What lists and counts share: their evidence is a folder's entries."""
 
     rule = "stale-inventory"
-    warns = Warns.IN_LOADED_FILES
+    warns = Warns.NOWHERE
 
     def members(self, tree: Snapshot, folder: str) -> dict[str, bool]:
         """The entries that count, each with whether it is a folder. A folder that grows by nature has none."""
@@ -138,7 +138,7 @@ class Counts(FolderKind):
         return Account(f"the note counts {written} in {quote(claim.says.folder)}, which has {number}; it fell behind")
 
 
-@rule("stale-inventory", WARNING, reads=HISTORY)
+@rule("stale-inventory", NOTICE, reads=HISTORY)
 @advice("Add what is missing, or say that the list is only a selection.")
 @example(
     earlier={
@@ -152,8 +152,8 @@ def stale_inventory(store: Store) -> Iterator[Fault]:
     """A list, a table or a drawn tree was exactly a folder's entries and now lacks some, or a count of a folder is off.
 
     It has at least three names. Tests, dot files and such files as `index` or `README` need not be listed. A list that
-    trails off, and a folder of dated or numbered files, are not judged. A count is judged only next to its folder's
-    path. It is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
+    trails off, picks files from several folders or is headed as a selection, such as "Key files", is not judged. Nor is
+    a folder of dated or numbered files. A count is judged only next to its folder's path.
     """
     told: set[object] = set()
     for _, claim, fault in (*verdicts(store, Lists), *verdicts(store, Counts)):

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
+from memlint.claims.packages import Packages, exact_name
 from memlint.claims.successors import likely_home, was_split
-from memlint.claims.verdicts import IN_A_RECORD, faults
+from memlint.claims.verdicts import IN_A_RECORD, faults, once_a_file
 from memlint.claims.wording import is_given_as_an_example, is_sketch, may_be_a_sample
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
@@ -15,7 +16,7 @@ from memlint.model.spelling import respell_path
 from memlint.model.store import Store
 from memlint.parse.markdown import code_spans, enclosing
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
-from memlint.parse.quoting import count, quote
+from memlint.parse.quoting import quote
 from memlint.parse.shell import shell_paths
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -98,7 +99,7 @@ class Paths(Kind):
     def _of_a_loss(self, claim: Claim, former: Sequence[str], *, is_certain: bool) -> Account | None:
         page, written = claim.page, claim.says.path
         is_out_of_git = any(self.tree.locate(path).presence is Presence.UNKNOWN for path in former)
-        if is_out_of_git or not (is_certain or "/" in written):
+        if is_out_of_git or not (is_certain or "/" in written) or self._is_a_package(written):
             return None
         homes = {self.history.new_home(path) for path in former}
         new = homes.pop() if len(homes) == 1 else None
@@ -113,6 +114,13 @@ class Paths(Kind):
         may_be_made = bool(_MADE_AT_RUN_TIME.search(written)) and former[0] not in self.history.removed_files
         hint = likely_home(self.store, self.tree, former[0])
         return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
+
+    def _is_a_package(self, written: str) -> bool:
+        """Such as `chart.js`, of which a file of that name was only a namesake."""
+        if "/" in written:
+            return False
+        contents = Packages.of(self.store).contents(self.tree)
+        return exact_name(written) in contents.own_names or exact_name(written) in contents.dependencies
 
     def _is_an_unknown_file(self, page: Page, mention: Mention) -> bool:
         """Whether prose gives a file in a folder that exists. Routes, packages and branches have no extension."""
@@ -172,16 +180,7 @@ def stale_path(store: Store) -> Iterator[Fault]:
     be made at run time. A whole check gives the records of the past in one file one notice. The fix follows a git
     rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
     """
-    in_records: dict[str, list[Fault]] = {}
-    for fault in faults(store, Paths):
-        if fault.help == IN_A_RECORD and not store.project.request.compares:
-            in_records.setdefault(fault.path, []).append(fault)
-        else:
-            yield fault
-    for first, *rest in in_records.values():
-        others = len({fault.subject for fault in rest} - {first.subject})
-        more = f", and this file's records name {count(others, 'more such path')}" if others else ""
-        yield first._replace(message=first.message + more)
+    return once_a_file(store, faults(store, Paths), IN_A_RECORD, "this file's records name {}", "more such path")
 
 
 @rule("unknown-path", NOTICE, reads=HISTORY)

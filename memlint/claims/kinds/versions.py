@@ -32,7 +32,8 @@ _LEADS_TO_IT = regex(
     r"(?P<sign>(?:[>=~^≥]=? ?)?+v?)\Z"
 )
 _SPEAKS_OF_THEN = regex(
-    r"(?i)\b(?:since|starting(?: with| in)?|from|until|before|after|as of|prior to|than|\w+ed in|new in)[ *_`]++\Z"
+    r"(?i)\b(?:since|starting(?: with| in)?|from|until|before|after|as of|prior to|than|against|\w+ed in|new in)"
+    r"[ *_`]++\Z"
 )
 _WRITTEN_IN = regex(r"(?i)\b(?:cod|implement|develop|pinn)ed in\W*+\Z")
 _ENDS_IN_A_REMARK = regex(r"(?:`|\w\W++\w++\W++\w++)[^\w(]*+(?:\(\) *+)?\(\Z")

@@ -46,7 +46,9 @@ def is_code(path: str) -> bool:
 
 
 def can_declare(path: str) -> bool:
-    return _suffix(path) in _LANGUAGE_OF and not path.endswith((".min.js", ".d.ts")) and "node_modules/" not in path
+    """Whether a file is source code of the project's own."""
+    is_borrowed = path.endswith((".min.js", ".d.ts")) or "node_modules/" in path or "/vendor/" in f"/{path}"
+    return _suffix(path) in _LANGUAGE_OF and not is_borrowed
 
 
 def words_in(content: bytes) -> set[bytes]:
@@ -78,8 +80,9 @@ def declarations(path: str, content: bytes, wanted: set[str] | None = None) -> l
     if not can_declare(path):
         return []
     patterns, found = _patterns(_LANGUAGE_OF[_suffix(path)]), []
+    few = wanted if wanted and len(wanted) <= FEW_NAMES else ()
     for number, line in enumerate(content.decode("utf-8-sig", "replace").splitlines()):
-        if len(line) > MAX_LINE_LENGTH or (wanted is not None and not any(name in line for name in wanted)):
+        if len(line) > MAX_LINE_LENGTH or (few and not any(name in line for name in few)):
             continue
         for pattern in patterns:
             if match := pattern.match(line):

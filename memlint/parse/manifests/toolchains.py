@@ -27,7 +27,8 @@ def mise_toml(text: str) -> Manifest:
     tasks = at(data, "tasks")
     aliases = (alias for task in tasks.values() for alias in aliases_of(task, "alias"))
     tools = {re.split("[:/]", name)[-1]: version for name, version in versions_in(at(data, "tools")).items()}
-    return Manifest(commands=dict.fromkeys((*tasks, *aliases), ""), tools=tools)
+    patterns = ("*",) if "includes" in at(data, "task_config") else ()  # Its tasks are then in files of any name.
+    return Manifest(commands=dict.fromkeys((*tasks, *aliases), ""), patterns=patterns, tools=tools)
 
 
 def rust_toolchain(text: str) -> Manifest:

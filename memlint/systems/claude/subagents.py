@@ -28,7 +28,11 @@ def _without_its_subagent(store: ClaudeStore) -> Iterator[Fault]:
     history, old = store.codebase.history, f"{folder}/{store.name}.md"
     file = old if old in names else history.new_home(old) if old in history.removed_files else None
     if new := names.get(file or ""):
-        yield _never_loaded(store, f"its subagent is now called {quote(new)}", "give the folder that name")
+        if new.lower() == store.name.lower():
+            why = f"its subagent is spelled {quote(new)}, and letter case counts on Linux"
+        else:
+            why = f"its subagent is now called {quote(new)}"
+        yield _never_loaded(store, why, "give the folder that name")
     elif old in history.removed_files and old not in names:
         remedy = "move what is still of use, unless it is now a plugin's"
         yield _never_loaded(store, "its subagent was removed from this repository", remedy)._replace(severity=NOTICE)

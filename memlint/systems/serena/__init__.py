@@ -13,10 +13,13 @@ from memlint.parse.memory_links import MEMORY_LINK, memory_links
 from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place
 
+GUIDE = "memory_maintenance.md"
+"""Serena writes it into each project. Its references are samples."""
+
 
 class SerenaReferences(References):
     def more_links(self, page: Page) -> Sequence[Link]:
-        return memory_links(page.document)
+        return () if page.name == GUIDE else memory_links(page.document)
 
     def _resolve_link(self, page: Page, link: Link) -> Place:
         """A memory's name is its path in the store. Those under `global/` are in the user's home."""

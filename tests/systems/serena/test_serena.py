@@ -31,3 +31,8 @@ def test_a_reference_to_a_renamed_memory_is_a_dead_link_that_follows_it(repo):
     assert repo.at("dead-link") == [".serena/memories/core.md:1"] * 2
     repo.fix()
     assert repo.read(".serena/memories/core.md") == text.format("venting")
+
+
+def test_the_references_in_serenas_own_guide_are_samples(repo):
+    repo.commit({".serena/memories/memory_maintenance.md": "Write `mem:kiln/core`.\n", NOTE: "Read `mem:kiln/core`.\n"})
+    assert repo.at("dead-link") == [f"{NOTE}:1"]
