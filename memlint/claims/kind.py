@@ -73,8 +73,6 @@ class Account(NamedTuple):
     """For a fix that is more than a replacement."""
     hint: str = ""
     """A likely successor, or anything else that follows the cause in the message."""
-    help: str = ""
-    """The remedy, if not the rule's."""
     present: str = ""
     """The file in which the present fact can be seen."""
     missing: str = ""

@@ -1,7 +1,7 @@
 """From claims to faults: the one table by which every kind is judged. `docs/references.md` shows it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import singledispatch
 from typing import NamedTuple, TypeVar
 
@@ -17,7 +17,7 @@ from memlint.model.rule import NOTICE, Cause, Fault, Related, Standing
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.markdown import enclosing, is_open_task, items, paragraphs
-from memlint.parse.quoting import count, quote
+from memlint.parse.quoting import quote
 from memlint.tree.timeline import Commit, ancestry
 
 SUBJECT_LENGTH = 60
@@ -57,21 +57,6 @@ def verdicts(store: Store, kind_type: type[Kind]) -> list[Verdict]:
 
 def faults(store: Store, kind_type: type[Kind], rule: str = "") -> Iterator[Fault]:
     return (verdict.fault for verdict in verdicts(store, kind_type) if verdict.rule == (rule or kind_type.rule))
-
-
-def once_a_file(store: Store, every: Iterable[Fault], help: str, template: str, noun: str) -> Iterator[Fault]:
-    """In a whole check, the faults of a file that have this `help` become one, which counts the others."""
-    alike: dict[str, list[Fault]] = {}
-    for fault in every:
-        if fault.help == help and not store.project.request.compares:
-            alike.setdefault(fault.path, []).append(fault)
-        else:
-            yield fault
-    for first, *rest in alike.values():
-        others = len({fault.subject for fault in rest} - {first.subject})
-        yield (
-            first._replace(message=f"{first.message}, and {template.format(count(others, noun))}") if others else first
-        )
 
 
 def _suspects(kind: Kind) -> list[Suspect]:
@@ -166,7 +151,6 @@ def _as_fault(kind: Kind, claim: Claim, account: Account, commit: Commit | None)
         f"{message}; {account.hint}" if account.hint else message,
         account.subject or claim.subject,
         account.fix or _replacing(claim, account.replacement),
-        help=account.help,
         related=(Related(account.present, None, "as it is now"),) if is_shown else (),
         missing=account.missing,
         cause=cause,

@@ -66,7 +66,8 @@ def _undo(arguments: Namespace) -> int:
 def fix_for_hook(arguments: Namespace, scope: dict[str, Any], afterwards: Callable[[Session], None]) -> int:
     """The findings come from the commit, and the fixes go to the disk, where their author can review them."""
     with open_session(arguments, **scope) as session:
-        new = [finding for finding in session.findings() if finding.fix and finding.fix.kind is SAFE]
+        found = (finding for checker in session.checkers for finding in checker.unfolded_findings())
+        new = [finding for finding in found if finding.fix and finding.fix.kind is SAFE]
         afterwards(session)
         if not new:
             return 0

@@ -117,7 +117,10 @@ class Checker:
 
     def findings(self) -> list[Finding]:
         """What to tell: in a comparison only what is new, and for a note that is mostly gone one finding."""
-        return folded(self._new_findings() if self.request.compares else self.all_findings, self.selection)
+        return folded(self.unfolded_findings(), self.selection)
+
+    def unfolded_findings(self) -> list[Finding]:
+        return self._new_findings() if self.request.compares else self.all_findings
 
     def _new_findings(self) -> list[Finding]:
         found = [one for one in self._findings_in(self.project) if not (one.rule.is_advice and one.severity is NOTICE)]

@@ -344,13 +344,21 @@ def test_a_link_from_the_root_or_given_as_an_example_is_a_notice(repo, body):
 def test_the_links_from_the_root_in_one_file_are_one_notice(repo):
     repo.commit(SOURCES | note("See [the oven](src/oven.py) and [clay](src/clay.py).\n"))
     (message,) = repo.said("dead-link")
-    assert message.endswith("and this file has 1 more such link")
+    assert message.endswith("`--select dead-link` lists 1 more in this file")
 
 
 @pytest.mark.parametrize("line", ["For example, a test of `src/a.py` is short.", "Give a path like `src/a.py` here."])
 def test_a_path_that_never_held_and_is_given_as_an_example_is_silent(repo, line):
     repo.commit({"CLAUDE.md": f"{line}\n", **SOURCES})
     assert repo.findings() == []
+
+
+def test_the_hook_fixes_every_link_that_one_notice_stands_for(repo):
+    links = "[the oven](../../../src/oven.py) and [clay](../../../src/clay.py)\n"
+    repo.commit(SOURCES | note(links, name="changelog"))
+    repo.git("mv", "src", "lib")
+    assert repo.hook("--fix").returncode == 1
+    assert repo.read(f"{QA}/changelog.md").endswith(links.replace("src", "lib"))
 
 
 def test_a_link_from_the_root_is_an_error_at_the_commit_that_removes_its_file(repo):

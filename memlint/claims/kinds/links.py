@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.records import Tense, tense_of_section
 from memlint.claims.successors import likely_home
-from memlint.claims.verdicts import faults, once_a_file
+from memlint.claims.verdicts import faults
 from memlint.claims.wording import is_given_as_an_example
 from memlint.model.changes import SAFE, Fix
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
-from memlint.model.rule import ERROR, WARNING, Blocks, Fault, advice, example, rule
+from memlint.model.rule import ERROR, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
@@ -24,7 +24,6 @@ from memlint.tree import paths
 from memlint.tree.base import Place, Presence, Snapshot
 
 _NOUNS = {"image": "image", "import": "import", MEMORY_LINK: "memory"}
-_FROM_THE_ROOT = "An agent finds the file. For editors and GitHub to find it too, write the path from this note."
 _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
 
 
@@ -95,8 +94,7 @@ class Links(Kind):
         can_be_followed = self._is_loaded_anyway(found) if link.kind == "import" else bool(found)
         is_example = self.store.gives_examples(page) or is_given_as_an_example(page.document, link.span)
         hint = hint or likely_home(self.store, self.tree, place.path)
-        help = _FROM_THE_ROOT if can_be_followed else ""
-        return Account(message, hint=hint, help=help, is_doubtful=can_be_followed or is_example)
+        return Account(message, hint=hint, is_doubtful=can_be_followed or is_example)
 
     def _of_a_wikilink(self, claim: Claim, link: Link, place: Place) -> Account | None:
         store, page = self.store, claim.page
@@ -138,7 +136,7 @@ class Links(Kind):
         return safe_edit(page, name_span(page, link), text, f"point the link at {quote(text)}")
 
 
-@rule("dead-link", ERROR, fixes=(SAFE,), blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead")
+@rule("dead-link", ERROR, fixes=(SAFE,), blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead", once_for=Scope.FILE)
 @advice("Point the link at the file's present name, or remove it.")
 @example(
     bad={"CLAUDE.md": "Read [the guide](docs/Guide.md).\n", "docs/guide.md": "Fire slowly.\n"},
@@ -152,10 +150,10 @@ def dead_link(store: Store) -> Iterator[Fault]:
     not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
     if it resolves, starts with `./` or `../`, or ends in a file extension. It is a notice if an agent can follow the
     link from the root of its package or of the repository, if the link never worked and is given as an example or
-    stands in a skill, and for an import, written from the root, of a file that loads anyway. A whole check gives a
-    file's links from the root one notice. The fix corrects the case or follows a git rename.
+    stands in a skill, and for an import, written from the root, of a file that loads anyway. The fix corrects the case
+    or follows a git rename.
     """
-    return once_a_file(store, faults(store, Links), _FROM_THE_ROOT, "this file has {}", "more such link")
+    return faults(store, Links)
 
 
 @rule("dead-anchor", WARNING, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL)
@@ -173,7 +171,9 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
     return faults(store, Links, "dead-anchor")
 
 
-@rule("dead-wikilink", WARNING, fixes=(SAFE,), blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead")
+@rule(
+    "dead-wikilink", WARNING, fixes=(SAFE,), blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead", once_for=Scope.FILE
+)
 @advice("Link to a note that exists, or write the missing one.")
 @example(
     bad={"memory-bank/kiln.md": "See [[glases]].\n", "memory-bank/glazes.md": "Celadon.\n"},

@@ -6,7 +6,7 @@ from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.packages import Packages, exact_name
 from memlint.claims.successors import likely_home, was_split
-from memlint.claims.verdicts import IN_A_RECORD, faults, once_a_file
+from memlint.claims.verdicts import IN_A_RECORD, faults
 from memlint.claims.wording import is_given_as_an_example, is_sketch, may_be_a_sample
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
@@ -16,7 +16,7 @@ from memlint.model.spelling import respell_path
 from memlint.model.store import Store
 from memlint.parse.markdown import code_spans, enclosing
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
-from memlint.parse.quoting import quote
+from memlint.parse.quoting import count, quote
 from memlint.parse.shell import shell_paths
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -180,7 +180,16 @@ def stale_path(store: Store) -> Iterator[Fault]:
     be made at run time. A whole check gives the records of the past in one file one notice. The fix follows a git
     rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
     """
-    return once_a_file(store, faults(store, Paths), IN_A_RECORD, "this file's records name {}", "more such path")
+    in_records: dict[str, list[Fault]] = {}
+    for fault in faults(store, Paths):
+        if fault.help == IN_A_RECORD and not store.project.request.compares:
+            in_records.setdefault(fault.path, []).append(fault)
+        else:
+            yield fault
+    for first, *rest in in_records.values():
+        others = len({fault.subject for fault in rest} - {first.subject})
+        more = f", and this file's records name {count(others, 'more such path')}" if others else ""
+        yield first._replace(message=first.message + more)
 
 
 @rule("unknown-path", NOTICE, reads=HISTORY)
