@@ -1,4 +1,4 @@
-"""A generated repository of Claude stores in which every reference holds."""
+"""Generated repositories of Claude stores."""
 
 import random
 import subprocess
@@ -7,6 +7,7 @@ from pathlib import Path
 LIST_ITEMS = 40
 SOURCE_FILES = 200
 NOTES_PER_HUB = 100
+FIRST_DATE = 1_700_000_000
 VOCABULARY = """
     the a of to and in for with when before after because unless every each only never always retry queue cache worker
     request response schema table index column migration handler service client server token session timeout limit
@@ -56,6 +57,7 @@ def git(root: Path, *args: str) -> None:
 
 
 def generate(root: Path, stores: int, notes: int) -> Path:
+    """One commit, in which every reference holds."""
     rng = random.Random(0)
     (root / "src").mkdir(parents=True)
     for number in range(SOURCE_FILES):
@@ -65,4 +67,49 @@ def generate(root: Path, stores: int, notes: int) -> Path:
     git(root, "init", "-q")
     git(root, "add", "-A")
     git(root, "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Generate")
+    return root
+
+
+def generate_history(root: Path, commits: int, notes: int) -> Path:
+    """One store whose notes name functions and files. Each commit edits code, and every fifth a note as well.
+
+    Every tenth commit renames a function and every fiftieth moves a file, so that many claims need their history.
+    """
+    rng = random.Random(0)
+    store = ".claude/agent-memory/agent-0"
+    places = [f"src/module_{number}.py" for number in range(SOURCE_FILES)]
+    functions = [[f"step_{module}_{number}" for number in range(10)] for module in range(SOURCE_FILES)]
+    texts = [note(rng, number, notes) for number in range(notes)]
+
+    def source(module: int, commit: int) -> str:
+        bodies = (f"def {name}(order):\n    return order.total * {module}\n" for name in functions[module])
+        return f"REVISION = {commit}\n\n\n" + "\n\n".join(bodies)
+
+    def extend(number: int) -> str:
+        module = rng.randrange(SOURCE_FILES)
+        texts[number] += f"- {sentence(rng)} Call `{rng.choice(functions[module])}()` in `{places[module]}`.\n"
+        return texts[number]
+
+    files: dict[str, str | None] = {path: source(module, 0) for module, path in enumerate(places)}
+    files |= {f"{store}/note-{number}.md": extend(number) for number in range(notes)}
+    files[f"{store}/MEMORY.md"] = pointers([f"note-{number}" for number in range(notes)])
+    root.mkdir(parents=True)
+    git(root, "init", "-q", "-b", "main")
+    with subprocess.Popen(["git", "fast-import", "--quiet"], cwd=root, stdin=subprocess.PIPE, text=True) as importer:
+        for commit in range(commits):
+            date = FIRST_DATE + 3600 * commit
+            importer.stdin.write(f"commit refs/heads/main\ncommitter b <b@example.com> {date} +0000\ndata 4\nEdit\n")
+            for path, text in files.items():
+                importer.stdin.write(f"M 100644 inline {path}\ndata {len(text)}\n{text}\n" if text else f"D {path}\n")
+            module, files = rng.randrange(SOURCE_FILES), {}
+            if commit % 10 == 0:
+                functions[module][rng.randrange(10)] = f"stage_{commit}"
+            if commit % 50 == 1:
+                files[places[module]] = None
+                places[module] = f"src/part_{commit}.py"
+            files[places[module]] = source(module, commit)
+            if commit % 5 == 0:
+                number = rng.randrange(notes)
+                files[f"{store}/note-{number}.md"] = extend(number)
+    git(root, "reset", "-q", "--hard")
     return root

@@ -3,16 +3,22 @@
 Each clone's last commits are replayed through the hook, in order and on their own days. The clones are only read.
 """
 
-import argparse
 import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import AT_A_COMMIT, PLAIN_PARSE, install, measure, print_head, print_row
+from timing import AT_A_COMMIT, Cost, install, measure, options, print_head, print_row
 
 REPLAYED_COMMITS = 30
+PLAIN_PARSE = """
+import sys
+from markdown_it import MarkdownIt
+parser = MarkdownIt("commonmark").enable("table")
+for path in sys.argv[1:]:
+    parser.parse(open(path, errors="replace").read())
+"""
 
 
 class Copy:
@@ -52,57 +58,60 @@ class Copy:
             self.git("update-ref", "--no-deref", "HEAD", commit)
 
 
-def hook_times(copy: Copy, programs: Path, home: Path) -> tuple[list[float], list[float]]:
-    """The seconds of the hook and of bare Python at each commit. One commit more comes first, to fill the cache."""
-    hook, python = [], []
-    for day in copy.replay():
-        hook.append(measure([programs / "memlint", "hook", "--today", day], copy.root, home, AT_A_COMMIT).seconds)
-        python.append(measure([programs / "python", "-c", "pass"], copy.root, home).seconds)
-    return hook[1:], python[1:]
+def hook_costs(copy: Copy, programs: Path, home: Path) -> list[tuple[Cost, Cost]]:
+    """Those of the hook and of bare Python at each commit. One commit more comes first, to fill the cache."""
+    return [
+        (
+            measure([programs / "memlint", "hook", "--today", day], copy.root, home, AT_A_COMMIT),
+            measure([programs / "python", "-c", "pass"], copy.root, home),
+        )
+        for day in copy.replay()
+    ][1:]
 
 
-def check_times(copy: Copy, programs: Path) -> list[float]:
-    """The seconds of the yardstick, of a first check and of a check one commit later, and the first one's megabytes."""
+def check_costs(copy: Copy, programs: Path) -> list[Cost]:
+    """Those of the two yardsticks, of a first check, and of a check one commit later."""
     check = [programs / "memlint", "check"]
     copy.check_out(copy.commits[-2])
     files = subprocess.run([programs / "memlint", "files", "--no-cache"], cwd=copy.root, capture_output=True, text=True)
-    notes = [path for row in files.stdout.splitlines() if (path := row.partition("\t")[0]).endswith(".md")]
-    with tempfile.TemporaryDirectory() as temporary:
-        home = Path(temporary)
-        log = measure(["git", "log", "--raw", "--no-renames"], copy.root, home)
-        parse = measure([programs / "python", "-c", PLAIN_PARSE, *notes], copy.root, home)
-        first = measure(check, copy.root, home)
+    notes = [path for row in files.stdout.splitlines() if (path := row.partition("\t")[0]).endswith((".md", ".mdc"))]
+    commands = (["git", "log", "--raw", "--no-renames"], [programs / "python", "-c", PLAIN_PARSE, *notes], check)
+    with tempfile.TemporaryDirectory() as home:
+        costs = [measure(command, copy.root, Path(home)) for command in commands]
         copy.check_out(copy.commits[-1])
-        return [log.seconds + parse.seconds, first.seconds, measure(check, copy.root, home).seconds, first.megabytes]
+        return [*costs, measure(check, copy.root, Path(home))]
 
 
-def hook_ratios(hook: list[float], python: list[float]) -> list[str]:
+def hook_cells(costs: list[tuple[Cost, Cost]], cpu: bool) -> list[str]:
+    hook, python = ([cost.seconds(cpu) for cost in column] for column in zip(*costs, strict=True))
     slow = statistics.quantiles(hook, n=20, method="inclusive")[-1]
     return [f"{seconds:.3f} ({seconds / statistics.median(python):.1f})" for seconds in (statistics.median(hook), slow)]
 
 
+def check_cells(rounds: list[list[Cost]], cpu: bool) -> list[str]:
+    columns = zip(*rounds, strict=True)
+    log, parse, first, later = (statistics.median(cost.seconds(cpu) for cost in column) for column in columns)
+    peak = max(costs[2].megabytes for costs in rounds)
+    cells = f"{log + parse:.2f}", f"{first:.2f} ({first / (log + parse):.1f})", f"{later:.2f} ({later / first:.2f})"
+    return [*cells, f"{peak:.0f}"]
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = options(__doc__)
     parser.add_argument("clones", nargs="+", type=Path)
-    parser.add_argument("--rounds", type=int, default=3, help="of the checks")
-    parser.add_argument("--programs", type=Path, help="a bin folder with memlint, instead of a new one")
     arguments = parser.parse_args()
-    all_hook, all_python = [], []
+    every: list[tuple[Cost, Cost]] = []
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         programs = arguments.programs or install(scratch / "venv")
         print_head("Repository", "Yardstick", "First check", "One commit later", "Peak MB", "Hook, median", "95%")
         for clone in arguments.clones:
             copy = Copy(clone, scratch / clone.resolve().name)
-            hook, python = hook_times(copy, programs, scratch)
-            all_hook += hook
-            all_python += python
-            rounds = [check_times(copy, programs) for _ in range(arguments.rounds)]
-            yardstick, first, later, peak = map(statistics.median, zip(*rounds, strict=True))
-            checks = f"{first:.2f} ({first / yardstick:.1f})", f"{later:.2f} ({later / first:.2f})"
-            print_row(copy.root.name, f"{yardstick:.2f}", *checks, round(peak), *hook_ratios(hook, python))
-    print_row("All commits", "", "", "", "", *hook_ratios(all_hook, all_python))
-    print(f"\nBare Python: {statistics.median(all_python):.4f} s")
+            every += (hook := hook_costs(copy, programs, scratch))
+            checks = check_cells([check_costs(copy, programs) for _ in range(arguments.rounds)], arguments.cpu)
+            print_row(copy.root.name, *checks, *hook_cells(hook, arguments.cpu))
+    print_row("All commits", "", "", "", "", *hook_cells(every, arguments.cpu))
+    print(f"\nBare Python: {statistics.median(python.seconds(arguments.cpu) for _, python in every):.4f} s")
 
 
 if __name__ == "__main__":

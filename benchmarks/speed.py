@@ -1,132 +1,79 @@
-"""Time whole memlint processes against their yardsticks: `python benchmarks/speed.py`. Needs Linux or macOS."""
+"""Time memlint on generated repositories, against yardsticks from the same run: `python benchmarks/speed.py`.
 
-import argparse
-import os
+They have what real ones seldom do: very many notes, and a history that can be made ten times as long.
+"""
+
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from corpus import generate, git
+from corpus import generate, generate_history, git
+from timing import AT_A_COMMIT, Cost, install, measure, options, print_head, print_row
 
-REPOSITORY = Path(__file__).resolve().parent.parent
-PLAIN_PARSE = """
-from pathlib import Path
-from markdown_it import MarkdownIt
-parser = MarkdownIt("commonmark").enable("table")
-for path in Path(".claude").rglob("*.md"):
-    parser.parse(path.read_text())
-"""
+COMMITS, NOTES = 1000, 100
+USUAL = f"Check, {COMMITS:,} commits and {NOTES} notes"
 # The case, its yardstick and the greatest ratio that meets the target.
 TARGETS = (
-    ("hook, no memory touched", "python -c pass", 4),
-    ("hook, one note edited", "rumdl", 0.5),
-    ("hook, a file deleted that every store names", "rumdl", 1),
-    ("check, warm cache", "rumdl", 0.5),
-    ("check, one note edited", "rumdl", None),
-    ("check, after a commit", "rumdl", None),
-    ("check, no cache", "markdown-it-py", 0.8),
-    ("ten times the stores", "check, no cache", 12),
-    ("ten times the notes in one store", "check, no cache", 12),
+    ("Hook, a constant changed", "Bare Python", 4),
+    ("Hook, a note edited", "rumdl", 1),
+    ("Hook, a file deleted that every store names", "rumdl", 1),
+    ("Ten times the commits", USUAL, 11),
+    ("Ten times the notes", USUAL, 11),
 )
-_EDITS = count()
+_EDITS = count(1000)
 
 
 class Case(NamedTuple):
     folder: Path
-    command: list[str]
-    prepare: Callable[[], None] = lambda: None
+    command: list[str | Path]
+    prepare: Callable[[], object] = lambda: None
 
 
-def install(folder: Path) -> Path:
-    subprocess.run([sys.executable, "-m", "venv", str(folder)], check=True)
-    subprocess.run([str(folder / "bin/pip"), "install", "--quiet", str(REPOSITORY), "rumdl"], check=True)
-    return folder / "bin"
+def cases(scratch: Path, programs: Path) -> dict[str, Case]:
+    root = generate(scratch / "stores", stores=20, notes=100)
+    hook, check = [programs / "memlint", "hook"], [programs / "memlint", "check", "--no-cache"]
 
+    def stage(path: str, edit: Callable[[str], str] | None) -> None:
+        """The hook first sees the last commit, as it would have when that was made. No edit removes the file."""
+        git(root, "reset", "-q", "--hard")
+        measure(hook, root, scratch, AT_A_COMMIT)
+        if edit:
+            (root / path).write_text(edit((root / path).read_text()))
+        git(root, "add" if edit else "rm", path)
 
-def stage_edit(root: Path, path: str) -> None:
-    """The content is new each time, so the cache has never seen it."""
-    git(root, "reset", "-q", "--hard")
-    with (root / path).open("a") as file:
-        file.write(f"\n# Edit {next(_EDITS)} at {time.time_ns()}\n")
-    git(root, "add", path)
-
-
-def stage_deletion(root: Path) -> None:
-    git(root, "reset", "-q", "--hard")
-    git(root, "rm", "-q", "src/module_7.py")
-
-
-def commit_edit(root: Path) -> None:
-    stage_edit(root, "src/module_8.py")
-    git(root, "commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Edit")
-
-
-def cases(scratch: Path, programs: Path, *, with_scale: bool) -> dict[str, Case]:
-    root = generate(scratch / "base", stores=20, notes=100)
-    python, memlint = str(programs / "python"), str(programs / "memlint")
-    note = ".claude/agent-memory/agent-7/note-7.md"
-    found = {
-        "python -c pass": Case(root, [python, "-c", "pass"]),
-        "hook, no memory touched": Case(root, [memlint, "hook"], lambda: stage_edit(root, "src/module_7.py")),
-        "rumdl": Case(root, [str(programs / "rumdl"), "check", "--no-cache", "."]),
-        "check, warm cache": Case(root, [memlint, "check"]),
-        "check, one note edited": Case(root, [memlint, "check"], lambda: stage_edit(root, note)),
-        "hook, one note edited": Case(root, [memlint, "hook"], lambda: stage_edit(root, note)),
-        "hook, a file deleted that every store names": Case(root, [memlint, "hook"], lambda: stage_deletion(root)),
-        "markdown-it-py": Case(root, [python, "-c", PLAIN_PARSE], lambda: git(root, "reset", "-q", "--hard")),
-        "check, no cache": Case(root, [memlint, "check", "--no-cache"]),
-        "check, after a commit": Case(root, [memlint, "check"], lambda: commit_edit(root)),
+    source, note = "src/module_7.py", ".claude/agent-memory/agent-7/note-7.md"
+    return {
+        "Bare Python": Case(root, [programs / "python", "-c", "pass"]),
+        "rumdl": Case(root, [programs / "rumdl", "check", "--no-cache", "."]),
+        TARGETS[0][0]: Case(root, hook, lambda: stage(source, lambda _: f"NUMBER = {next(_EDITS)}\n")),
+        TARGETS[1][0]: Case(root, hook, lambda: stage(note, lambda text: f"{text}\nEdit {next(_EDITS)}.\n")),
+        TARGETS[2][0]: Case(root, hook, lambda: stage(source, None)),
+        USUAL: Case(generate_history(scratch / "usual", COMMITS, NOTES), check),
+        TARGETS[3][0]: Case(generate_history(scratch / "commits", 10 * COMMITS, NOTES), check),
+        TARGETS[4][0]: Case(generate_history(scratch / "notes", COMMITS, 10 * NOTES), check),
     }
-    if with_scale:
-        for name, shape in (("ten times the stores", (200, 100)), ("ten times the notes in one store", (1, 20_000))):
-            found[name] = Case(generate(scratch / name, *shape), [memlint, "check", "--no-cache"])
-    return found
-
-
-def measure(case: Case, environment: dict[str, str]) -> tuple[float, float]:
-    """Seconds, and the peak megabytes of the largest process."""
-    case.prepare()
-    at_commit = {"GIT_INDEX_FILE": ".git/index"} if "hook" in case.command else {}
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        case.command, cwd=case.folder, env=environment | at_commit, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - started
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1):
-        raise SystemExit(f"{case.command} exited {process.returncode}")
-    return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--no-scale", action="store_true", help="leave out the two slow cases of 20,000 notes")
-    parser.add_argument("--programs", type=Path, help="a bin folder with memlint and rumdl, instead of a new one")
-    arguments = parser.parse_args()
+    arguments = options(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
-        every = cases(scratch, arguments.programs or install(scratch / "venv"), with_scale=not arguments.no_scale)
-        environment = {"PATH": os.environ["PATH"], "HOME": str(scratch)}
-        measure(every["check, warm cache"], environment)
-        runs: dict[str, list[tuple[float, float]]] = {name: [] for name in every}
+        every = cases(scratch, arguments.programs or install(scratch / "venv", "rumdl"))
+        runs: dict[str, list[Cost]] = {name: [] for name in every}
         for _ in range(arguments.rounds):
-            for name, case in every.items():
-                runs[name].append(measure(case, environment))
-    seconds = {name: statistics.median(run[0] for run in found) for name, found in runs.items()}
-    print("| Case | Seconds | Yardstick | Seconds | Ratio | Target | Peak MB |\n|---|---|---|---|---|---|---|")
+            for name, (folder, command, prepare) in every.items():
+                prepare()
+                runs[name].append(measure(command, folder, scratch, AT_A_COMMIT if "hook" in command else {}))
+    seconds = {name: statistics.median(cost.seconds(arguments.cpu) for cost in costs) for name, costs in runs.items()}
+    peaks = {name: round(max(cost.megabytes for cost in costs)) for name, costs in runs.items()}
+    print_head("Case", "Seconds", "MB", "Against", "Seconds", "MB", "Ratio", "Target")
     for name, yardstick, target in TARGETS:
-        if name in seconds:
-            ours, theirs, peak = seconds[name], seconds[yardstick], max(run[1] for run in runs[name])
-            cells = (name, f"{ours:.3f}", yardstick, f"{theirs:.3f}", f"{ours / theirs:.2f}", target or "", round(peak))
-            print(f"| {' | '.join(map(str, cells))} |")
+        ours, theirs = seconds[name], seconds[yardstick]
+        ratio = f"{ours / theirs:.2f}"
+        print_row(name, f"{ours:.3f}", peaks[name], yardstick, f"{theirs:.3f}", peaks[yardstick], ratio, target)
 
 
 if __name__ == "__main__":

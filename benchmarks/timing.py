@@ -1,5 +1,6 @@
 """Timing whole processes, for the benchmarks of speed. Needs Linux or macOS."""
 
+import argparse
 import os
 import subprocess
 import sys
@@ -11,21 +12,25 @@ from typing import NamedTuple
 REPOSITORY = Path(__file__).resolve().parent.parent
 AT_A_COMMIT = {"GIT_INDEX_FILE": ".git/index"}
 """What git sets for a hook."""
-PLAIN_PARSE = """
-import sys
-from markdown_it import MarkdownIt
-parser = MarkdownIt("commonmark").enable("table")
-for path in sys.argv[1:]:
-    parser.parse(open(path, errors="replace").read())
-"""
 
 
 class Cost(NamedTuple):
-    seconds: float
+    wall_seconds: float
     cpu_seconds: float
     """With those of its children."""
     megabytes: float
     """The peak of the largest process."""
+
+    def seconds(self, cpu: bool) -> float:
+        return self.cpu_seconds if cpu else self.wall_seconds
+
+
+def options(description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--cpu", action="store_true", help="CPU time instead of the clock's, for a busy machine")
+    parser.add_argument("--programs", type=Path, help="a bin folder to use, instead of a new installation")
+    return parser
 
 
 def install(folder: Path, *others: str) -> Path:
