@@ -1,7 +1,7 @@
 """Searches through history that all kinds share: when a text was written into a note, and when code lost a name."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, cached_property
 
 from memlint.claims.losses import Losses, dropped_entries, dropped_names
 from memlint.claims.sentences import Sentence, sentence_at
@@ -16,6 +16,9 @@ from memlint.tree import paths
 from memlint.tree.git import SYMLINK_MODE
 from memlint.tree.log import Log
 from memlint.tree.timeline import ALWAYS, Commit, Timeline, first_fork
+
+MAX_NOTES_OF_A_RARE_WORD = 25
+"""A commoner word is dated once, whatever its sentence. Otherwise time would grow with the square of the notes."""
 
 
 class Passage:
@@ -38,12 +41,12 @@ class Passage:
     @cached_property
     def horizon(self) -> int:
         """A commit whose `arrival` is at most this is older than the passage, and what it broke has no witness."""
-        timeline, own = self._archive.timeline, self._page.path
-        if not (timeline and self._archive.is_tracked(own)):
+        archive, own = self._archive, self._page.path
+        if not (archive.timeline and archive.is_tracked(own)) or archive.led_elsewhere(own):
             return ALWAYS
-        if any(map(self._archive.led_elsewhere, {own, *(path for _, path in self.writings)})):
-            return ALWAYS
-        return timeline.horizon([commit for commit, _ in self.writings])
+        if len(archive.notes_with(self.written)) > MAX_NOTES_OF_A_RARE_WORD:
+            return archive.horizon_of_words(self.written)
+        return archive.horizon_of(self.writings)
 
 
 def archive_of(project: Project) -> "Archive":
@@ -57,6 +60,7 @@ class Archive:
         self._project = project
         self._history = project.codebase.history
         self._covered_after: dict[object, int] = {}
+        self.horizon_of_words = cache(self._horizon_of_words)
         self._passages: dict[tuple[str, Span], Passage] = {}
 
     @property
@@ -100,12 +104,25 @@ class Archive:
         sources = {note, *(self._history.at(commit).look_up(note).path for commit in links)}
         return not (self.timeline.is_plain(paths.parent(note)) and sources <= self._ever_written.keys())
 
+    def horizon_of(self, writings: Sequence[tuple[Commit, str]]) -> int:
+        assert self.timeline
+        if any(map(self.led_elsewhere, {path for _, path in writings})):
+            return ALWAYS
+        return self.timeline.horizon([commit for commit, _ in writings])
+
+    def _horizon_of_words(self, written: str) -> int:
+        return self.horizon_of(list(self.writings(written, ())))
+
+    def notes_with(self, written: str) -> Collection[str]:
+        """The notes that ever had a claim's words, and maybe some more."""
+        by_word = (self._notes_by_word.get(word, ()) for word in words_in(_unwrapped(written).encode()))
+        return min(by_word, key=len, default=self._ever_written)
+
     def writings(self, written: str, sentence: Sequence[str]) -> Iterator[tuple[Commit, str]]:
         """Each commit that added a line with a claim to a note that ever had its sentence's words, with that note."""
-        wanted = max(written.split(), key=len, default="")  # The claim may be wrapped.
-        words = [*sorted(sentence, key=len, reverse=True), wanted.casefold()]
-        by_word = (self._notes_by_word.get(word, ()) for word in words_in(wanted.encode()))
-        for path in min(by_word, key=len, default=self._ever_written):
+        wanted = _unwrapped(written)
+        words = [wanted.casefold(), *sorted(sentence, key=len, reverse=True)]
+        for path in self.notes_with(written):
             if all(word in self._ever_written[path] for word in words):
                 yield from ((commit, path) for commit, added in self._history.added_lines(path) if wanted in added)
 
@@ -162,3 +179,8 @@ class Archive:
     def _first_note(self) -> int:
         writings = self._history.commits_changing(self._notes)
         return first_fork(writings) if writings and all(map(self.is_tracked, self._live_notes)) else ALWAYS
+
+
+def _unwrapped(written: str) -> str:
+    """A part of a claim that stands on one line, however the claim is wrapped."""
+    return max(written.split(), key=len, default="")
