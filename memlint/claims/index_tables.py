@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from memlint.model.pages import Page
 from memlint.model.references import FAR_TAIL
 from memlint.model.store import Store
-from memlint.parse.document import Document, Span
+from memlint.parse.document import Document, Span, records
 from memlint.parse.markdown import links, starting_in, tables, unmarked
 from memlint.parse.plain_paths import Mention, has_extension, mentions
 from memlint.patterns import regex
@@ -21,6 +21,7 @@ def columns(document: Document) -> Iterator[list[Span]]:
             yield [cell for row in table.rows if document[cell := row.cell(column)]]
 
 
+@records(Mention, is_rare=True)
 def first_in_cells(document: Document) -> list[Mention]:
     return sorted(mention for cells in columns(document) for mention in _listed(document, cells))
 

@@ -117,5 +117,5 @@ def is_a_sample(path: str) -> bool:
 
 
 def _manifests_among(files: Iterable[str]) -> dict[str, Format]:
-    formats = ((path, format_of(paths.basename(path))) for path in files if not is_a_sample(path))
-    return dict(sorted((path, format) for path, format in formats if format))
+    formats = ((path, format_of(paths.basename(path))) for path in files)
+    return dict(sorted((path, format) for path, format in formats if format and not is_a_sample(path)))

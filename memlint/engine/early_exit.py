@@ -6,17 +6,16 @@ from contextlib import suppress
 
 from memlint.build import installation_id
 from memlint.engine.footprint import Footprint
-from memlint.parse.code.declarations import can_declare, names_dropped_by
-from memlint.tree.git import PATCH_OPTIONS, Git, split_raw_diff
+from memlint.parse.code.declarations import can_declare, names_at_stake
+from memlint.tree.git import MAX_FILE_BYTES, Git, split_raw_diff
 
 FILE_NAME = "memlint-footprint"
 """In git's own folder. Opening the cache would take as long as all the rest of an early exit."""
-MAX_PATHS_IN_A_COMMAND = 200
 FILE_MODES = ("100644", "100755")
 ABSENT = "000000"
 
 Versions = dict[str, list[str]]
-"""For each file that differs from a commit's: its mode and blob there, and then in the index or a later commit."""
+"""For each file that differs from a commit's: its mode and blob there, and then in the index."""
 
 
 class EarlyExit:
@@ -37,11 +36,13 @@ class EarlyExit:
         footprint, staged = Footprint(saved["marks"], saved["day"]), self._staged("HEAD")
         if staged is None or self._any_matters(footprint, staged):
             return False
-        committed = self._changes("diff-tree", "-r", saved["commit"], "HEAD")
-        if committed is None or self._any_matters(footprint, _between(saved["staged"], _joined(committed, staged))):
+        since_saved = self._staged(saved["commit"])
+        if since_saved is None or self._any_matters(footprint, _between(saved["staged"], since_saved)):
             return False
-        edited = [path for path, (old_mode, *_) in staged.items() if old_mode != ABSENT and can_declare(path)]
-        return not (edited and any(map(footprint.depends_on_name, self._names_at_stake(edited))))
+        try:
+            return not any(self._drops_a_name(footprint, *change) for change in staged.items())
+        finally:
+            self._git.close()
 
     def remember(self, footprint: Footprint) -> None:
         """Keep the footprint of the index, which is told by how it differs from the last commit."""
@@ -53,11 +54,9 @@ class EarlyExit:
             file.write(json.dumps(saved | {"marks": sorted(footprint.marks)}))
 
     def _staged(self, commit: str) -> Versions | None:
-        return self._changes("diff-index", "--cached", "--ita-invisible-in-index", commit)
-
-    def _changes(self, command: str, *args: str) -> Versions | None:
-        options = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
-        if (output := self._git.attempt(command, *options, *args, "--")) is None:
+        options = ("--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index")
+        output = self._git.attempt("diff-index", *options, "--ignore-submodules=none", commit, "--")
+        if output is None:
             return None
         return {path: [old_mode, old, mode, new] for (old_mode, mode, old, new, _), (path,) in split_raw_diff(output)}
 
@@ -73,16 +72,17 @@ class EarlyExit:
             return footprint.depends_on_absence(os.path.basename(self._git.root), path)
         return footprint.depends_on_content(path)
 
-    def _names_at_stake(self, edited: list[str]) -> set[str]:
-        """From the changed lines alone, so it may hold names that other lines keep."""
-        named = edited if len(edited) <= MAX_PATHS_IN_A_COMMAND else []
-        patch = self._git.run("diff-index", "--cached", *PATCH_OPTIONS, "--diff-filter=M", "HEAD", "--", *named)
-        return {name for _, name in names_dropped_by(patch)}
-
-
-def _joined(first: Versions, second: Versions) -> Versions:
-    """Two changes in a row as one."""
-    return first | {path: first.get(path, versions)[:2] + versions[2:] for path, versions in second.items()}
+    def _drops_a_name(self, footprint: Footprint, path: str, versions: list[str]) -> bool:
+        """Whether an edit removes the declaration of a name that a note gives, or changes its value."""
+        old_mode, old_blob, _, blob = versions
+        if old_mode == ABSENT or not can_declare(path):
+            return False
+        contents = dict(self._git.read_blobs([old_blob, blob], MAX_FILE_BYTES + 1))
+        old, new = contents.get(old_blob), contents.get(blob)
+        if old is None or new is None or max(len(old), len(new)) > MAX_FILE_BYTES:
+            return True
+        removed = b"\n".join(set(old.splitlines()).difference(new.splitlines()))
+        return bool(removed) and any(map(footprint.depends_on_name, names_at_stake(path, removed, new)))
 
 
 def _between(earlier: Versions, later: Versions) -> Versions:

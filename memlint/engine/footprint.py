@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
     from memlint.model.store import Project
 
-READ, MISSING, NAME, FOLDER, ENTRY, CODE = "RMNFEC"
-"""What was asked: a file's content, a missing path, a name in any folder, a folder's entries, a name of code."""
+READ, MISSING, NAME, FOLDER, ENTRY, WALK, CODE = "RMNFEWC"
+"""What was asked: a file's content, a missing path, a name in any folder, a folder's entries, all the files below a
+folder, a name of code."""
 
 
 class Footprint:
@@ -39,6 +40,7 @@ class Footprint:
             NAME: seen.names,
             FOLDER: seen.listed,
             ENTRY: [entry for entries in seen.listed.values() for entry in entries],
+            WALK: seen.walked,
             CODE: project.names,
         }
         marks = (_mark(question, text) for question, texts in asked.items() for text in texts)
@@ -61,6 +63,8 @@ class Footprint:
         so it matters only if someone looked for it, or for a folder that it brings along.
         """
         if not can_declare(path) or "/." in f"/{path}" or may_be_memory(f"{root}/{path}"):
+            return True
+        if any(self._has(WALK, folder) for folder in paths.ancestors(path)):
             return True
         steps = [step for step in (path, *paths.ancestors(path)) if step]
         return self._has(NAME, paths.basename(path)) or any(

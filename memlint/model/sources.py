@@ -5,7 +5,7 @@ from functools import cached_property
 
 from memlint.errors import UnreadableError
 from memlint.model.word_search import WordSearch
-from memlint.parse.code.declarations import can_declare, names_at_stake
+from memlint.parse.code.declarations import can_declare, is_code, names_at_stake, words_in
 from memlint.tree.base import Tree
 from memlint.tree.history import History
 from memlint.tree.log import Log
@@ -35,6 +35,12 @@ class Sources:
         if (new := set(names) - self._holders.keys()) and not self.is_frozen:
             self._holders |= self._search.holders(new)
         return {name: self._holders[name] for name in names if name in self._holders}
+
+    def has_word(self, name: str, likely: str) -> bool:
+        """Whether any file of code has a name. If the `likely` one does, the others are not searched."""
+        if is_code(likely) and name.encode() in words_in(self.read(likely)):
+            return True
+        return bool(self.holders([name]).get(name))
 
     @cached_property
     def _search(self) -> WordSearch:

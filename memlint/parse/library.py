@@ -21,6 +21,8 @@ from memlint.tree.base import Tree
 
 PARALLEL_ABOVE_BYTES = 300_000
 FILES_PER_TASK = 40
+FACTS_WITHOUT_TEXT = frozenset({"parse.secrets:secrets", "parse.data.json_data:json_error"})
+"""All that is cached of a file with a secret, since other facts quote their document."""
 
 Loaded = Document | UnreadableError
 Progress = Callable[[str, int, int], None]
@@ -96,8 +98,8 @@ class Library:
                 if isinstance(document, UnreadableError) or len(document.facts) == self._facts_when_loaded[key]:
                     continue
                 self._facts_when_loaded[key] = len(document.facts)
-                if not secrets(document):  # Facts quote their document.
-                    self.cache.put(key, document.facts)
+                names = FACTS_WITHOUT_TEXT if secrets(document) else document.facts
+                self.cache.put(key, {name: fact for name, fact in document.facts.items() if name in names})
             self.cache.save()
 
 

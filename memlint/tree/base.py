@@ -10,11 +10,10 @@ from typing import NamedTuple, Protocol
 
 from memlint.errors import SkippedError, UnreadableError
 from memlint.tree import paths
-from memlint.tree.git import Git
+from memlint.tree.git import MAX_FILE_BYTES, Git
 from memlint.tree.ignore import IgnoreRules, PersonalExcludes
 from memlint.tree.seen import NameIndex, Seen
 
-MAX_FILE_BYTES = 4 * 2**20
 MAX_SYMLINK_HOPS = 40
 
 
@@ -182,6 +181,11 @@ class Tree(ABC):
         inside = self._by_folder.get(folder, [])
         self.seen.listed[folder] = set(inside)
         return {paths.basename(path): path in self.folders for path in inside}
+
+    def files_within(self, folder: str) -> list[str]:
+        """For a rule that goes through files of any type. `seen` notes that a new one would matter."""
+        self.seen.walked.add(folder)
+        return [path for path in self.files if paths.is_within(path, folder)]
 
     @cached_property
     def _by_folder(self) -> dict[str, list[str]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from memlint.errors import SkippedError, UnreadableError
-from memlint.tree.base import MAX_FILE_BYTES, Tree, read_file
-from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
+from memlint.tree.base import Tree, read_file
+from memlint.tree.git import MAX_FILE_BYTES, SUBMODULE_MODE, SYMLINK_MODE, Git
 
 
 class GitTree(Tree):

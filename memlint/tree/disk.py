@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from memlint.tree import paths
-from memlint.tree.base import MAX_FILE_BYTES, Tree, read_file
+from memlint.tree.base import Tree, read_file
 from memlint.tree.committed import index_entries
-from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE, Git
+from memlint.tree.git import MAX_FILE_BYTES, SUBMODULE_MODE, SYMLINK_MODE, Git
 from memlint.tree.ignore import PersonalExcludes
 from memlint.tree.ignored_stores import PACKAGE_MANIFESTS, Habitat, IgnoredStores
 

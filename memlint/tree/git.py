@@ -40,6 +40,7 @@ SETTINGS = (
 )
 VARIABLES = {"GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0", "GIT_LITERAL_PATHSPECS": "1", "LC_ALL": "C"}
 COMMAND = ("git", *(word for setting in SETTINGS for word in ("-c", setting)))
+MAX_FILE_BYTES = 4 * 2**20
 BLOBS_PER_REQUEST = 60
 """Their IDs fit into the smallest pipe, so asking never blocks."""
 PATCH_OPTIONS = ("-p", "-U0", "--no-renames", "--no-prefix", "--no-ext-diff", "--no-textconv", "--text")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from memlint.cache import Cache, digest
 from memlint.errors import UnreadableError
-from memlint.tree.base import MAX_FILE_BYTES, Tree
+from memlint.tree.base import Tree
 from memlint.tree.committed import commit_tree
 from memlint.tree.diffs import diffs_of
-from memlint.tree.git import BLOBS_PER_REQUEST, Git
+from memlint.tree.git import BLOBS_PER_REQUEST, MAX_FILE_BYTES, Git
 from memlint.tree.renames import OPTIONS, moved_unchanged, proven_renames
 from memlint.tree.steps import Rows, StepIndex
 from memlint.tree.timeline import DIFF_OPTIONS, LOG_FORMAT, Change, Commit, Timeline, changed_files, read_commits

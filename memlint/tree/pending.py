@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from functools import cached_property
 from pathlib import PurePath
 
-from memlint.tree.base import MAX_FILE_BYTES, Tree
+from memlint.tree.base import Tree
+from memlint.tree.git import MAX_FILE_BYTES
 
 
 class PendingTree(Tree):

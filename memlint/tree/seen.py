@@ -23,6 +23,8 @@ class Seen:
         """The file names that were searched for in every folder."""
         self.listed: dict[str, set[str]] = {}
         """The folders whose entries were asked for, with those entries."""
+        self.walked: set[str] = set()
+        """The folders of which every file was asked for, at any depth."""
         self.day: date | None = None
         """Today, if anyone asked for it."""
 

@@ -235,6 +235,7 @@ def after_a_full_run(repo, change):
     [
         ({"src/cool.py": CODE}, True),
         ({"src/fire.py": source("fire") + CODE}, True),
+        ({"src/fire.py": source("fire").replace("it()", "it(kiln)")}, True),
         ({"src/new.py": CODE}, True),
         ({"README.md": DEAD}, True),
         ({"src/fire.py": CODE}, False),
@@ -334,6 +335,15 @@ def test_the_hook_sees_what_a_change_reaches_indirectly(repo, files, links, chan
         link(repo, name, target)
     repo.commit(files)
     assert f"[{rule}]" in after_a_full_run(repo, change)
+
+
+def test_new_code_wakes_the_hook_where_a_rule_goes_through_all_files(repo, monkeypatch):
+    def check(store):
+        yield from (Fault(store.anchor, None, "sort it", path) for path in store.tree.files_within("heap"))
+
+    monkeypatch.setitem(catalogue.GENERAL, "heap", Rule("heap", WARNING, check, "Sort."))
+    repo.commit({"CLAUDE.md": "Be calm.\n", "heap/old/a.py": CODE})
+    assert "[heap]" in after_a_full_run(repo, {"heap/old/b.py": CODE})
 
 
 def test_a_file_that_is_saved_during_a_check_is_not_cached_as_the_committed_one(repo, tmp_path):

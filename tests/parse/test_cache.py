@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from memlint import cache
-from memlint.parse import blocks, library
+from memlint.parse import blocks, library, secrets
 
 from corpus import generate
 from scratch import CHECKOUT, CODE, DEAD, QA, topic
@@ -87,6 +87,13 @@ def test_a_secret_is_not_cached(repo):
     repo.write({"AGENTS.md": DEAD, "CLAUDE.md": f"# gh{'p_'}{value}\n[a](gh{'p_'}{value}.md)\n"})
     assert len(repo.at("secret")) == 2
     assert value.lower().encode() not in database_of(repo).read_bytes().lower()
+
+
+def test_a_file_with_a_secret_is_searched_for_it_only_once(repo, monkeypatch):
+    repo.write({"CLAUDE.md": f"gh{'p_'}{noise(36, 9)}\n"})
+    cold = repo.findings()
+    monkeypatch.setattr(secrets, "find_secrets", lambda text: [])
+    assert repo.findings() == cold != []
 
 
 def test_the_cache_is_bounded(repo, monkeypatch):

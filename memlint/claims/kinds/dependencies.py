@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
 from memlint.claims.packages import Packages, exact_name, is_a_sample
@@ -60,12 +61,16 @@ class Dependencies(Kind):
 
     def _was_ever_listed(self, name: str) -> bool:
         if name not in self._listed:
-            trees = (self.tree, *self.history.parents, *self.history.bases)
-            is_listed = any(name in Packages.of(self.store).contents(tree).dependencies for tree in trees)
+            is_listed = name in self._listed_now
             self._listed[name] = is_listed or (
                 not self.history.is_one_step and bool(self.archive.dropping_package(name))
             )
         return self._listed[name]
+
+    @cached_property
+    def _listed_now(self) -> set[str]:
+        trees = (self.tree, *self.history.parents, *self.history.bases)
+        return {name for tree in trees for name in Packages.of(self.store).contents(tree).dependencies}
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """A folder of that name, or a package of this repository or of its scope, is there whatever manifests say."""

@@ -99,7 +99,7 @@ class Names(CodeKind):
         if new := self._proven_successor(claim, broke):
             return Account(f"{quote(claim.name)} was renamed to {quote(new)}", successor=new, replacement=new)
         likely = renamed_in_its_uses(claim.name, self._edits(claim.name, broke))
-        if likely and self._is_in_use(likely):
+        if likely and self._is_in_use(likely, home):
             return Account(f"{quote(claim.name)} seems to have been renamed to {quote(likely)}", successor=likely)
         return Account(f"{quote(claim.name)} was removed from {quote(home)}")
 
@@ -113,7 +113,7 @@ class Names(CodeKind):
             new = renamed_in_place(
                 claim.name, home, broke.before.content(home) or b"", broke.after.content(later) or b""
             )
-            if not new or self._is_in_use(new):
+            if not new or self._is_in_use(new, later):
                 return new
             claim = claim._replace(name=new)
             broke = find_break(self, claim, UNDECIDED)
@@ -126,9 +126,9 @@ class Names(CodeKind):
             if name.encode() in (old := broke.before.content(path) or b""):
                 yield old, broke.after.content(path) or b""
 
-    def _is_in_use(self, name: str) -> bool:
+    def _is_in_use(self, name: str, home: str) -> bool:
         sources = self.store.codebase.sources
-        return bool(sources and sources.holders([name]).get(name))
+        return bool(sources and sources.has_word(name, home))
 
 
 class Tools(Kind):

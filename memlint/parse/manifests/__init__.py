@@ -51,6 +51,7 @@ _ANY_NAME = regex(
 )
 
 
+@lru_cache(maxsize=8192)
 def format_of(name: str) -> Format | None:
     """That of a file with this name."""
     found = _ANY_NAME.match(name)

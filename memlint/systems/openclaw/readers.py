@@ -123,7 +123,7 @@ class Readers:
         tree = self._store.tree
         wanted = sorted(
             path
-            for path in tree.files
+            for path in tree.files_within("")
             if _PROGRAM.search(path) and "node_modules/" not in path and path not in self._store.members
         )
         tree.read_ahead(wanted)

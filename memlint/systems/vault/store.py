@@ -91,7 +91,7 @@ class VaultStore(Store):
     @property
     def other_inbox_files(self) -> list[str]:
         folder = self.path_of(INBOX)
-        found = (path for path in self.tree.files if paths.is_within(path, folder) and "/." not in path[len(folder) :])
+        found = (path for path in self.tree.files_within(folder) if "/." not in path[len(folder) :])
         return sorted(path for path in found if not is_markdown(path) and path != folder)
 
     def subfolder(self, folder: str, name: str) -> str:
