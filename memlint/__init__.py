@@ -1,6 +1,6 @@
 """A linter for the memory files of AI agents. The names in `__all__` are its interface, and all else is private."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Change", "CheckResult", "Finding", "FixResult", "MemlintError", "Store", "check", "fix", "undo"]
 
 TYPE_CHECKING = False

@@ -7,10 +7,10 @@ from typing import Any
 
 from memlint.errors import MemlintError, UnreadableError
 from memlint.parse.data.nodes import as_mapping
-from memlint.parse.data.schema import explain, validator
 from memlint.parse.document import Document, rare_fact
 from memlint.parse.library import Library
 from memlint.parse.quoting import quote
+from memlint.parse.schemas import explain, validator
 from memlint.tree import paths
 from memlint.tree.base import Tree, read_file
 from memlint.tree.ignore import Patterns

@@ -1,7 +1,8 @@
 """A request, applied to every root that it touches."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Self
 
@@ -33,9 +34,13 @@ class Session:
         in_parallel: bool = True,
         library: Library | None = None,
         buffers: Mapping[str, bytes | None] | None = None,
+        around_checkout: Callable[[str], AbstractContextManager[object]] = nullcontext,
     ) -> None:
-        """An editor passes the `library` that it keeps, and its `buffers` by their real location. None hides a file."""
-        self.request, self._buffers = request, buffers
+        """An editor passes the `library` that it keeps, and its `buffers` by their real location. None hides a file.
+
+        With `around_checkout` it catches the failure of one checkout below a root, and keeps the others.
+        """
+        self.request, self._buffers, self._around_checkout = request, buffers, around_checkout
         self.library = library or Library(Cache(enabled=request.use_cache), progress, in_parallel=in_parallel)
         for option in OPTIONS:
             if option.metavar == "FILE" and (file := request.options.get(option.name)) and not os.path.isfile(file):
@@ -121,7 +126,8 @@ class Session:
             self._roots.append(Root(folder, git, [""], outer.project.shown(checkout)))
             inherited = (system.layout.options_inside(outer.tree, checkout) for system in SYSTEMS.values())
             options = {name: value for own in (*inherited, self.request.options) for name, value in own.items()}
-            yield self._checker(self.request._replace(options=options, layout=None), self._roots[-1])
+            with self._around_checkout(folder):
+                yield self._checker(self.request._replace(options=options, layout=None), self._roots[-1])
 
     def findings(self) -> list[Finding]:
         return in_order(finding for checker in self.checkers for finding in checker.findings())

@@ -102,7 +102,10 @@ class Workspace:
         for root in reversed(find_roots(usable, must_exist=False)):  # Inner roots first: an outer one finds them too.
             with self._complaining_of(root.folder):
                 request = Request(date.today(), [os.path.join(root.folder, named) for named in root.named])
-                self._sessions.append(session := Session(request, library=self._library, buffers=self.buffers))
+                session = Session(
+                    request, library=self._library, buffers=self.buffers, around_checkout=self._complaining_of
+                )
+                self._sessions.append(session)
                 new = (checker for checker in session.checkers if checker.root.folder not in checked)
                 checked |= {checker.root.folder: Checked(checker) for checker in new}
         self.roots = [checked[folder] for folder in sorted(checked)]

@@ -18,7 +18,7 @@ from memlint.engine.catalogue import all_rules
 from memlint.model.rule import EXAMPLE_DAY, WARNING, Fault, Rule
 from memlint.model.sources import Sources
 from memlint.parse.code import declarations
-from memlint.parse.data.schema import validator
+from memlint.parse.schemas import validator
 from memlint.systems.claude.store import is_usual_topic
 from memlint.tree import diffs
 from memlint.tree.timeline import ALWAYS

@@ -111,6 +111,24 @@ def released_journal(repo):
     )
 
 
+def test_the_undo_record_of_the_second_release_is_taken_back(repo):
+    repo.write({"SOUL.md": "", "memory/archive/a.md": "Kept.\n"})
+    text = base64.b64encode(b"Kept.\n").decode()
+    record = {
+        "version": 1,
+        "writes": [["memory/archive/a.md", None, text, "memory/a.md"], ["memory/a.md", text, None, ""]],
+        "request": None,
+        "run": 1,
+        "originals": {"memory/a.md": [0o644, 10**18]},
+        "new_folders": ["memory/archive"],
+        "modes": {"memory/archive/a.md": 0o644},
+    }
+    repo.write({".git/memlint/last-run.json": json.dumps(record)})
+    assert repo.run("fix", "--undo").returncode == 0
+    assert repo.snapshot() == {"SOUL.md": b"", "memory/a.md": b"Kept.\n"}
+    assert (repo.root / "memory/a.md").stat().st_mtime_ns == 10**18
+
+
 def test_a_journal_of_the_first_release_is_finished(repo):
     released_journal(repo)
     assert "interrupted run left 1 write" in repo.fix().stderr

@@ -249,6 +249,14 @@ def test_a_checkout_inside_another_folder_of_the_workspace_is_checked_once(start
     assert list(start(folders=[tmp_path / "all", inner.root]).settled().values()) == [["dead-link"]]
 
 
+def test_a_broken_checkout_spares_the_others_in_its_folder(start, tmp_path):
+    for name, config in (("broken", "[[["), ("sound", "")):
+        Repo(tmp_path / "all" / name, tmp_path / "home").commit({"CLAUDE.md": DEAD, "memlint.toml": config})
+    editor = start(folders=[tmp_path / "all"])
+    assert list(editor.settled().values()) == [["dead-link"]]
+    assert ["broken" in message for message in editor.messages] == [True]
+
+
 def test_no_path_is_worked_out_from_one_root_to_another(repo, tmp_path, monkeypatch):
     """On Windows there is none if they are on two drives."""
     other = Repo(tmp_path / "other", tmp_path / "home")

@@ -12,11 +12,11 @@ from memlint.model.rule import DATA, ERROR, FRONTMATTER, NOTICE, WARNING, Fault,
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit, yaml_string
 from memlint.parse.data.json_data import json_error
-from memlint.parse.data.schema import Violation
 from memlint.parse.data.yaml_data import parse_yaml, yaml_file
 from memlint.parse.document import Document, Span, apply_edits, fact
 from memlint.parse.frontmatter import KeyLine, fields, frontmatter, key_lines, misplaced_frontmatter
 from memlint.parse.quoting import quote
+from memlint.parse.schemas import Violation
 from memlint.patterns import regex
 from memlint.rules.samples import AGENT, TOPIC, WORKSPACE
 

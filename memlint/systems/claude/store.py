@@ -7,9 +7,9 @@ from typing import Any
 from memlint.model.pages import Page, Role
 from memlint.model.references import References
 from memlint.model.store import Store
-from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import text_value, values
+from memlint.parse.schemas import Violation, frontmatter_violations
 from memlint.patterns import regex
 from memlint.rules.integrity.structured import Reader, frontmatter_reader, schema_violations
 from memlint.systems import INSTRUCTION_FILES, agent_clients

@@ -9,11 +9,11 @@ from memlint.model.pages import Page, Role
 from memlint.model.references import References, tail_of
 from memlint.model.store import Store
 from memlint.parse.data.nodes import as_mapping, string_or_empty
-from memlint.parse.data.schema import Violation, frontmatter_violations, violations
 from memlint.parse.data.yaml_data import yaml_file
 from memlint.parse.document import Span
 from memlint.parse.frontmatter import frontmatter
 from memlint.parse.quoting import quote
+from memlint.parse.schemas import Violation, frontmatter_violations, violations
 from memlint.rules.integrity.structured import schema_violations
 from memlint.systems.cog.generated import bridge_items, glacier_counts, index_entries, stamps
 from memlint.systems.cog.syntax import unreadable_dates, without_trailing_links

@@ -8,9 +8,9 @@ from memlint.model.loading.terms import Load, When
 from memlint.model.pages import Page, Role
 from memlint.model.references import References, split_target
 from memlint.model.store import Project, Store
-from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import Document, Span, is_markdown, view
 from memlint.parse.markdown import Link, exported_section
+from memlint.parse.schemas import Violation, frontmatter_violations
 from memlint.rules.agreement.copies import load_together
 from memlint.rules.integrity.structured import schema_violations
 from memlint.systems import INSTRUCTION_FILES, SYSTEMS

@@ -10,9 +10,9 @@ from memlint.model.rule import DATA, Scope, rule
 from memlint.model.store import Store
 from memlint.parse.data.json_data import json_error, strict_json
 from memlint.parse.data.nodes import Node, as_mapping
-from memlint.parse.data.schema import Violation, violations
 from memlint.parse.dates import parse_timestamp
 from memlint.parse.document import Span
+from memlint.parse.schemas import Violation, violations
 from memlint.rules.integrity.structured import schema_violations
 from memlint.systems.nemp.syntax import Memory, Stamp, generated_index_rows, nemp_section, read_memories, read_stamp
 from memlint.tree import paths

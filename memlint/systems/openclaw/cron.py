@@ -6,9 +6,9 @@ from memlint.model.pages import Page
 from memlint.model.rule import DATA, NOTICE, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.parse.data.json_data import relaxed_json
 from memlint.parse.data.nodes import as_mapping
-from memlint.parse.data.schema import Violation, violations
 from memlint.parse.plain_paths import has_extension, is_placeholder
 from memlint.parse.quoting import quote
+from memlint.parse.schemas import Violation, violations
 from memlint.patterns import regex
 from memlint.rules.integrity.structured import json_problem, schema_violations
 from memlint.rules.samples import WORKSPACE

@@ -9,11 +9,11 @@ from memlint.model.pages import ARCHIVE_FOLDERS, Page, Role
 from memlint.model.references import References
 from memlint.model.store import Store
 from memlint.parse.cells import split_cells
-from memlint.parse.data.schema import Violation, frontmatter_violations
 from memlint.parse.document import is_markdown
 from memlint.parse.frontmatter import body_start, property_links
 from memlint.parse.markdown import Link, enclosing, heading_above, links, starting_in, tables, unmarked
 from memlint.parse.plain_paths import mentions
+from memlint.parse.schemas import Violation, frontmatter_violations
 from memlint.patterns import regex
 from memlint.rules.agreement.expiry import holds_entries_in_code
 from memlint.rules.integrity.structured import Reader, frontmatter_reader, schema_violations

@@ -105,7 +105,7 @@ def explain(error: "ValidationError") -> str:
     if error.validator == "type":
         kinds = [_TYPE_NAMES[kind] for kind in ([rule] if isinstance(rule, str) else rule) if kind != "null"]
         is_quoted = isinstance(value, str) and bool(value.strip())
-        return f"{name} must be {' or '.join(kinds)}, not {'the text ' * is_quoted}{_describe(value)}"
+        return f"{name} must be {' or '.join(kinds)}, not {'the text ' if is_quoted else ''}{_describe(value)}"
     if error.validator == "enum":
         return f"{name} must be one of {', '.join(str(word) for word in rule if word)}, not {_describe(value)}"
     if error.validator in ("minimum", "maximum"):
