@@ -146,10 +146,6 @@ class Checker:
         is_ignored = self.tree.is_read_though_ignored(path)
         return not is_ignored or any(named and paths.is_within(path, named) for named in self.root.named)
 
-    @property
-    def has_files_outside_git(self) -> bool:
-        return self.root.git is None or bool(self.tree.read_though_ignored)
-
     def notes(self) -> Iterator[str]:
         """What the run could not see."""
         shown, stores = self.project.shown, self.stores()

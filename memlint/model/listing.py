@@ -34,9 +34,6 @@ class Listing:
                         f"{link}/{paths.below(path, place.path)}": path for path in inside if path not in tree.symlinks
                     }
 
-    def is_like(self, other: "Listing") -> bool:
-        return (self.files, self.folders, self.tree.symlinks) == (other.files, other.folders, other.tree.symlinks)
-
     @cached_property
     def _by_basename(self) -> dict[str, list[str]]:
         return paths.by_basename(self.files)

@@ -50,11 +50,6 @@ def sync_mismatch(store: Store) -> Iterator[Fault]:
             yield from _overrides(store, path)
 
 
-def declares_sync(project: Project) -> bool:
-    """If so, any file may be one that another has to equal."""
-    return bool(project.config.sync or project.listing.names_with(OVERRIDES))
-
-
 def override_files(store: Store) -> list[str]:
     found = (path for path in store.tree.by_basename.get(OVERRIDES, ()) if paths.is_within(path, store.root))
     return sorted(path for path in found if _OVERRIDES_FOLDER.fullmatch(paths.parent(paths.below(path, store.root))))
