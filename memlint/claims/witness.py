@@ -19,12 +19,21 @@ def find_break(kind: Kind, claim: Claim, now: Reading) -> Break | None:
     unwitnessed = None
     for distance in distances:
         if broke := next(search.breaks(distance), None):
-            if now.holds and search.was_written_about(now):
+            if now.holds and _are_alike(search.when_written, now):  # What came and went since was a stray.
                 return None
             if search.has_witness(broke, distance):
                 return broke._replace(is_witnessed=True)
             unwitnessed = unwitnessed or broke
     return unwitnessed
+
+
+def reading_when_written(kind: Kind, claim: Claim) -> Reading:
+    """What the commit that first had a claim's sentence held for it."""
+    return _Search(kind, claim).when_written
+
+
+def _are_alike(then: Reading, now: Reading) -> bool:
+    return bool(then.holds) and then.distance == now.distance and set(then.files) <= set(now.files)
 
 
 class _Search:
@@ -59,16 +68,13 @@ class _Search:
             self._readings[commit] = self._kind.read(self._claim, self._history.at(commit))
         return self._readings[commit]
 
-    def was_written_about(self, namesake: Reading) -> bool:
-        """Whether the claim led to the same files when it was first written. What came and went since was a stray."""
+    @cached_property
+    def when_written(self) -> Reading:
         if not (self._kind.has_sentences and self._kind.archive.is_tracked(self._claim.page.path)):
-            return False
+            return UNDECIDED
         writings = self._passage.writings
-        commits = newest_first(
-            commit for commit, path in writings if self._has_sentence(self._history.at(commit), path)
-        )
-        then = self._read(commits[-1]) if commits else UNDECIDED
-        return bool(then.holds) and then.distance == namesake.distance and set(then.files) <= set(namesake.files)
+        commits = [commit for commit, path in writings if self._has_sentence(self._history.at(commit), path)]
+        return self._read(newest_first(commits)[-1]) if commits else UNDECIDED
 
     def has_witness(self, broke: Break, distance: int) -> bool:
         kind, own = self._kind, self._claim.page.path

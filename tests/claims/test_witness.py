@@ -295,6 +295,15 @@ def test_a_sample_name_that_a_deep_file_happened_to_have_is_a_notice(repo, line,
     assert brief(repo.findings()) == expected
 
 
+@pytest.mark.parametrize(("at_first", "severity"), [({}, "notice"), ({"work/report.md": "Fired.\n"}, "warning")])
+def test_what_a_skill_named_before_it_existed_may_be_its_output(repo, at_first, severity):
+    skill = "---\nname: fire\ndescription: Fires the kiln\n---\nThe report is `work/report.md`.\n"
+    repo.commit({".claude/skills/fire/SKILL.md": skill, **at_first})
+    repo.commit({"work/report.md": "Fired again.\n"})
+    repo.commit({"work/report.md": None})
+    assert [f["severity"] for f in repo.findings()] == [severity]
+
+
 def test_a_name_below_an_item_about_naming_is_a_sample(repo):
     repo.commit({"CLAUDE.md": "1. Naming:\n   - Verbs: `wedge()`\n2. Order:\n   - First `fire()`\n", **SOURCES})
     assert at_the_commit(repo, dict.fromkeys(SOURCES)) == ["CLAUDE.md:4"]

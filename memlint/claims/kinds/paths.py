@@ -7,6 +7,7 @@ from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.packages import Packages, exact_name
 from memlint.claims.successors import likely_home, was_split
 from memlint.claims.verdicts import IN_A_RECORD, faults
+from memlint.claims.witness import reading_when_written
 from memlint.claims.wording import is_given_as_an_example, is_sketch, may_be_a_sample
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
@@ -83,8 +84,7 @@ class Paths(Kind):
         is_row = mention in self._index_rows[page.path]
         if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
             account = self._of_a_loss(claim, broke.then.files, is_certain=broke.is_witnessed or is_row)
-            # A sample name that some file deep in the tree happens to have was never a claim about that file.
-            if account and broke.then.distance == FAR_TAIL and is_given_as_an_example(page.document, claim.span):
+            if account and self._held_by_chance(claim, broke):
                 return account._replace(is_doubtful=True)
             return account and account._replace(needs_no_witness=is_row)
         if not (is_row or self._is_an_unknown_file(page, mention)) or not self._is_missing_for_good(page, mention):
@@ -95,6 +95,12 @@ class Paths(Kind):
             return Account(message, "dead-index-entry", is_doubtful=may_be_made, needs_no_witness=True)
         hint = f"the file is spelled {quote(now.fact.path)}" if now.fact.presence is Presence.OTHER_CASE else ""
         return Account(f"{quote(mention.path)} does not exist", "unknown-path", hint=hint, subject=mention.path)
+
+    def _held_by_chance(self, claim: Claim, broke: Break) -> bool:
+        """Whether it is a sample name that some deep file had, or a skill's output that was committed for a time."""
+        if broke.then.distance == FAR_TAIL and is_given_as_an_example(claim.page.document, claim.span):
+            return True
+        return self.store.gives_examples(claim.page) and reading_when_written(self, claim).holds is False
 
     def _of_a_loss(self, claim: Claim, former: Sequence[str], *, is_certain: bool) -> Account | None:
         page, written = claim.page, claim.says.path
@@ -176,9 +182,10 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the note's folder, its store, its package or the root, as the tail of a deeper path, or through
     a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
     the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
-    Paths that git ignores are not judged. It is a notice without a witness, and for a folder such as `logs/` that may
-    be made at run time. A whole check gives the records of the past in one file one notice. The fix follows a git
-    rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
+    Paths that git ignores are not judged. It is a notice without a witness, for a folder such as `logs/` that may be
+    made at run time, for a bare name that is given as an example, and for what a skill named before it existed. A whole
+    check gives the records of the past in one file one notice. The fix follows a git rename: it writes the new path, or
+    its tail if the note had a tail and the new one is unique.
     """
     in_records: dict[str, list[Fault]] = {}
     for fault in faults(store, Paths):
