@@ -9,7 +9,7 @@ from memlint.claims.records import Tense, tense_of_place
 from memlint.model.pages import Page
 from memlint.model.rule import NOTICE, Fault, Related, advice, example, rule
 from memlint.parse.document import Document, Span, fact, masked
-from memlint.parse.markdown import enclosing, links, paragraphs, prose, tables, words
+from memlint.parse.markdown import enclosing, items, links, paragraphs, prose, starting_in, tables, words
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import quote, quote_all
 from memlint.patterns import regex
@@ -23,16 +23,17 @@ _DATED = regex(
     r"\b(?:as\s++of|(?:last|this)\s++(?:quarter|month|sprint)|current\s++(?:sprint|phase)|in\s++progress"
     r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w-])"
 )
-_A_TIME_FOLLOWS = regex(
-    r"[^.;\n]{0,30}\b20\d\d\b"
-    r"|\W*+(?:now|today|writing|this writing|last|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)"
-)
+_A_TIME_FOLLOWS = regex(r"\W*+(?:now|today|writing|this writing|last|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)")
 _SETTLED = regex(r"\b(?:resolved|fixed|closed|complete[d]?|done|verified|landed|shipped|removed|added)\b")
 _A_MECHANISM_FOLLOWS = regex(
     r" (?:\0|(?:[\w'-]++ ){0,3}?(?:firewall|cors|csp|waf|proxy|sandbox|polic(?:y|ies)|rls|hook|guard|gate|middleware"
     r"|browser|rate|permission|classifier|lint(?:er)?|filter|rule|constraint|validat\w++|cloudflare|default|design)s?\b)"
 )
-_NOT_NOW = regex(r"\b(?:was|were|never|not|when|if|gets?|be|been|being)\s++(?:\w++\s++)?\Z")
+_NOT_NOW = regex(r"\b(?:was|were|never|not|when|if|gets?|be|been|being)\s++(?:\w++\s++){0,2}\Z")
+_ANY_SUCH_THING = regex(r"(?:^|[.:;,—] |\b(?:so|then) )[-*_ ]*+(?:an?|any|every|each) (?:[\w\0-]++ ){1,4}?is \Z")
+_A_YEAR_FOLLOWS = regex(r"[^.;\n]{0,30}\b20\d\d\b")
+_OPENS_A_SENTENCE = regex(r"(?:^[\W\d]*+|[.:;!?][*_]*+ [*_]*+)\Z")
+_WITHIN_A_SENTENCE = regex(r"(?:\w(?<!\bis)(?<!\bstill)|[,/→]|->) [*_]*+\Z")
 _AMONG_OTHER_VALUES = regex(r"(?:[,/|(\"“]|→|->) ?\Z")
 _NEXT_VALUE = regex(r" ?(?:[,/\"”]|→|->)")
 _STRATEGY = regex(
@@ -60,7 +61,6 @@ MAX_PHRASES = 20
 MAX_ID_GAP_LINES = 3
 MAX_WORDS_OF_A_LABEL = 8
 _QUOTED = regex(r'"[^"\n]*+"|“[^”\n]*+”')
-_ASIDE = regex(r"\([^()\n]*+\)?")
 _WORK_ITEM_WORD = regex(
     r"\b(?:owners?|owned by|due|deadlines?|(?<!http )status(?:es)?(?! (?:code|option|field|name|value|id)s?\b)"
     r"|assignees?|assigned to|priorit(?:y|ies)|prio|etas?)\b"
@@ -80,21 +80,51 @@ def _dated_phrases(document: Document) -> list[tuple[int, int]]:
 
 
 def _is_set_apart(document: Document, text: str, phrase: re.Match[str]) -> bool:
-    """Whether a phrase is in someone else's words, or only dates a fact in the middle of a sentence."""
+    """Whether a phrase is in someone else's words, names a status, or only dates a fact."""
     line = document.line_at(phrase.start())
     if any(Span(*quoted.span()).holds(phrase.start()) for quoted in _QUOTED.finditer(text, *line)):
         return True
-    if not phrase[0].startswith("as") or text.startswith("#", line.start):
+    if text.startswith("#", line.start):
         return False
-    aside = next((found for found in _ASIDE.finditer(text, *line) if Span(*found.span()).holds(phrase.start())), None)
-    return aside is not None and not text[aside.end() : line.end].lstrip("*_ ").startswith(":")
+    before, after = text[line.start : phrase.start()], text[phrase.end() : line.end]
+    if phrase[0].startswith("as"):
+        return bool(_A_YEAR_FOLLOWS.match(after)) and _only_dates_a_fact(document, before, after)
+    if phrase[0].startswith("in"):
+        is_a_name = document.text[phrase.start()].isupper() and _WITHIN_A_SENTENCE.search(before[-30:])
+        return bool(is_a_name) or _is_a_bare_entry(document, line, before, after)
+    return phrase[0].startswith("blocked") and bool(_ANY_SUCH_THING.search(before[-100:]))
+
+
+def _only_dates_a_fact(document: Document, before: str, after: str) -> bool:
+    """A statement with its own date stays true. A snapshot opens with the date, or has it in its lead-in.
+
+    A sentence in a note that gives its reason is no snapshot: that is how Claude Code is told to record a decision.
+    """
+    if re.search(r"^[^()]*+\)[*_ ]*+:|:[*_ ]*+$", after):
+        return False
+    return not _OPENS_A_SENTENCE.search(before) or _gives_a_reason(document)
+
+
+@fact
+def _gives_a_reason(document: Document) -> bool:
+    lines = _lowered(words(document)).split("\n")
+    return any(_WHY_LABEL.match(line) for line in lines if "why" in line)
+
+
+def _is_a_bare_entry(document: Document, line: Span, before: str, after: str) -> bool:
+    """Whether a phrase is all of a row's first cell, or of a list item. Nothing is said to have that status."""
+    if before.strip(" *_") == "|":
+        return after.lstrip(" *_").startswith("|")
+    is_an_item = any(item.end <= line.end + 1 for item in starting_in(items(document), line))
+    return is_an_item and not re.search(r"[^\W\d]|\0", before + after)
 
 
 def _speaks_of_now(text: str, phrase: re.Match[str]) -> bool:
     before = text[max(phrase.start() - 30, 0) : phrase.start()]
     if phrase[0].startswith("as"):
         is_settled = _SETTLED.search(before) or _SETTLED.search(text, phrase.end(), phrase.end() + 35)
-        return bool(_A_TIME_FOLLOWS.match(text, phrase.end())) and not is_settled
+        is_a_time = _A_YEAR_FOLLOWS.match(text, phrase.end()) or _A_TIME_FOLLOWS.match(text, phrase.end())
+        return bool(is_a_time) and not is_settled
     if phrase[0].startswith("blocked") and _A_MECHANISM_FOLLOWS.match(text, phrase.end()):
         return False
     is_a_value = _AMONG_OTHER_VALUES.search(before) and _NEXT_VALUE.match(text, phrase.end())
@@ -188,8 +218,10 @@ def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
 
     The phrases are: as of; last or this quarter, month or sprint; current sprint or phase; in progress; blocked by; and
     `Q1` to `Q4` with a year. Only whole words outside code count, and only the first in a file. These do not: a record
-    of the past, a quotation, what was settled as of a date, an aside that only dates a fact, what a mechanism such as a
-    firewall blocks, and a status among other statuses. A file gets one finding from all the rules on state.
+    of the past, a quotation, what was settled as of a date, what a mechanism such as a firewall blocks, what holds for
+    any such case (`a retry is blocked by`), and the mere name of a status. "As of" with a year counts in a heading or a
+    lead-in, and at the start of a sentence unless the note has a Why label. A file gets one finding from all the rules
+    on state.
     """
     for page in store.live:
         spans = (Span(*found) for found in _dated_phrases(page.document))
