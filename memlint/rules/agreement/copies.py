@@ -16,7 +16,7 @@ from memlint.parse.anchors import loose_title
 from memlint.parse.dates import parse_date
 from memlint.parse.document import Document, Span, fact, view
 from memlint.parse.markdown import headings, items, paragraphs, tables, unmarked, visible
-from memlint.parse.outline import trail
+from memlint.parse.outline import title, trail
 from memlint.parse.quoting import count, quote, quote_all, shorten
 from memlint.parse.secrets import redact
 from memlint.parse.units import conversation_start
@@ -29,6 +29,8 @@ SHOWN_LENGTH = 60
 MAX_FINDINGS_PER_JOURNAL = 3
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
+_QUOTATION = regex(r'"[^"]++"|“[^”]++”|«[^»]++»|「[^」]++」')
+_BOX = regex(r"\[[ xX]\] ")
 _TIP = "- Order spare elements before the busy season starts\n"
 
 
@@ -104,8 +106,8 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
     different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
-    neither does a single passage that has to stand where it is: a lead-in, a numbered step, or an item that one file
-    lists under two subjects.
+    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, or an item
+    that one file lists under two subjects. Two checklists may have the same boxes.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -144,9 +146,10 @@ def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]
     told = set()
     for fault, run in found:
         copy, first = run[0]
-        is_needed = len(run) == 1 and _has_to_stand(copy, first)
+        is_needed = (len(run) == 1 and _has_to_stand(copy, first)) or all(_is_its_own_box(*pair) for pair in run)
         is_for_people = first.page is not page and any(paths.stem(at.page.name).lower() == "readme" for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
+        is_past = is_past or (first.page is not page and page.role is first.page.role is Role.JOURNAL)
         if (fault.fix and fault.fix.changes) or not (is_needed or is_for_people or is_past or first.page.path in told):
             told.add(first.page.path)
             yield fault
@@ -162,7 +165,16 @@ def _has_to_stand(copy: Copy, first: Copy) -> bool:
         if document[items(document)[item].span].lstrip(" \t>")[:1].isdigit():
             return True
         item = items(document)[item].parent
-    return document[copy.span].rstrip("*_ ").endswith((":", "："))
+    text = visible(document, copy.span)
+    is_a_quotation = 2 * sum(map(len, _QUOTATION.findall(text))) > len(text)
+    return is_a_quotation or document[copy.span].rstrip("*_ ").endswith((":", "："))
+
+
+def _is_its_own_box(copy: Copy, first: Copy) -> bool:
+    """Whether an item stands in two checklists, each of which is ticked for itself."""
+    document = copy.page.document
+    is_one_list = copy.page is first.page and trail(document, copy.span.start) == trail(document, first.span.start)
+    return bool(_BOX.match(document[copy.span])) and not is_one_list
 
 
 def _runs_on(previous: tuple[Copy, Copy], pair: tuple[Copy, Copy]) -> bool:
@@ -199,7 +211,12 @@ def _listings(document: Document) -> list[tuple[str, list[tuple[int, int, int]]]
             lists.setdefault(item.list_number, []).append(item.text_span)
     found = [("list", spans) for spans in lists.values()]
     found += [("table", [row.span for row in table.rows]) for table in tables(document)]
-    return [(noun, [(_hash(_entry_text(document, span)), *span) for span in spans]) for noun, spans in found]
+    return [(noun, [(_entry_hash(document, span), *span) for span in spans]) for noun, spans in found]
+
+
+def _entry_hash(document: Document, span: Span) -> int:
+    """Emphasis changes nothing that an entry says."""
+    return _hash(_entry_text(document, span).replace("*", ""))
 
 
 def _entry_text(document: Document, span: Span) -> str:
@@ -242,7 +259,9 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
     """Two lists or tables in different live files share most of their items, but not all.
 
     One was probably updated and the other forgotten. Each has at least `min-items` items or rows, and over half of
-    each are shared. Records of the past are not judged, nor are lists whose headings have no word in common.
+    each are shared. Two tables share `min-items` rows, or have a row of the same name with different values. Records of
+    the past are not judged, nor are lists whose headings have no word in common, nor those of two notes that follow one
+    pattern for different subjects, such as `Gas kiln care` and `Wood kiln care`.
     """
     lists: list[_List] = []
     holders: dict[int, list[int]] = {}
@@ -258,7 +277,7 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
             shared = Counter(number for hash in later.entries for number in holders.get(hash, ()))
             alike = (lists[number] for number, _ in shared.most_common(MAX_CANDIDATES))
             earlier = next((other for other in alike if load_together(store, other.page.path, page.path)), None)
-            if earlier and _has_drifted(earlier, later):
+            if earlier and _has_drifted(earlier, later, min_items) and not _are_siblings(store, earlier.page, page):
                 yield _drift(earlier, later)
         for found in own:
             for hash in found.entries:
@@ -267,10 +286,25 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
             lists.append(found)
 
 
-def _has_drifted(earlier: _List, later: _List) -> bool:
+def _are_siblings(store: Store, one: Page, other: Page) -> bool:
+    """Whether two titles differ in just one word. Those of files that clients load only name the client or the file."""
+    ours, theirs = (loose_title(found.text).split() if (found := title(page.document)) else [] for page in (one, other))
+    is_parallel = (
+        len(ours) == len(theirs) > 2 and sum(our != their for our, their in zip(ours, theirs, strict=True)) == 1
+    )
+    return is_parallel and not any(store.project.loading.of(page.path) for page in (one, other))
+
+
+def _has_drifted(earlier: _List, later: _List, min_rows: int) -> bool:
     ours, theirs = later.entries.keys(), earlier.entries.keys()
     if ours == theirs or 2 * len(ours & theirs) <= max(len(ours), len(theirs)):
         return False
+    if later.noun == "table" and len(ours & theirs) < min_rows:
+        here, there = (
+            {row.partition(" | ")[0] for row in a.only_here(b)} for a, b in ((later, earlier), (earlier, later))
+        )
+        if here.isdisjoint(there):
+            return False
     if any(tense_of_place(one.page.name, one.page.document, one.span) is Tense.RECORD for one in (earlier, later)):
         return False
     return not (earlier.subject and later.subject and earlier.subject.isdisjoint(later.subject))
