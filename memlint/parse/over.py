@@ -72,17 +72,22 @@ _TO = regex(r" ?(?:[-–—]|to|until|bis) ?")
 
 # The hints
 
-_UNTICKED = regex(r"(?m)(?:^[ \t>#]*+(?:[-*+•] ++|\d++[.)] ++)?|\| *+)[*_]*+(?:\[[^\w\]✓✔\n]?\](?![(\[])|[⬜🔲⏳])|☐")
-_OPEN_STATUS = r"(?:OPEN|PENDING|IN PROGRESS|ACTION|BLOCKED|WAITING|NOT (?:YET )?DONE)"
+_UNTICKED = regex(
+    r"(?m)(?:^[ \t>#]*+(?:[-*+•] ++|\d++[.)] ++)?|\| *+)[*_]*+(?:\[[^\w\]✓✔\n]?\](?![(\[])|[⬜🔲])|[☐⏳⏸]"
+)
+_OPEN_STATUS = r"(?:OPEN|ACTION|BLOCKED)"
 _OPEN_MARK = regex(
-    r"\b(?:TO-?DO|FIXME|WIP)\b(?!\.md)|待办"
+    r"\b(?:TO-?DO|FIXME|WIP|PENDING|IN PROGRESS|WAITING|NOT (?:YET )?DONE)\b(?!\.md)"
+    r"|(?<![期招对接看款虐])待(?![遇机])[\u4e00-\u9fff]|需[^\W\d]{0,3}跟进"  # 待 before a verb is "yet to be".
+    r"|(?i:[:|][^\w\n]{1,12}+(?:pending|in progress|waiting (?:on|for))\b)"
+    r"|(?m:(?:^[^\w\n]{0,12}+|[.!] )(?:Still needs?|Needs?) to )"
     rf"|(?m:^[^\w\n]{{0,12}}+{_OPEN_STATUS}[*_]{{0,2}}[:\]]|[—–(\[-] ?[*_]{{0,2}}{_OPEN_STATUS}[^\w\n]*+$)"
     rf"|(?im:(?:^|[—–.] )[^\w\n]{{0,12}}+(?:still )?(?:{_OPEN_TASKS}|to-do|follow-ups?|pending|waiting (?:on|for))"
     r"[*_]{0,2} ?[:：])"
 )
 _OPEN_HEADING = regex(
     rf"(?:\w+ )?(?:{_OPEN_TASKS}|(?:open|pending|remaining) (?:tasks|items|questions|loops))(?: list| for .*)?"
-    r"|(?:still )?(?:open|pending)|in progress|offen|下一步.*"
+    r"|(?:still )?(?:open|pending)|in progress|offen|(?:下一步|后续).*"
 )
 _RULE = regex(
     r"(?im)(?:^|[.:;!—–\]]|\s-\s)[^\w\n]{0,12}+(?:\d++[.)] \W{0,4}+)?"
@@ -90,11 +95,12 @@ _RULE = regex(
     r"|nunca|siempre|sempre|jamais|toujours|niemals|immer|никогда|всегда|нельзя)\b"
     r"|\b(?:must|should (?:never|always|not)|allerg(?:y|ies|ic))\b|不要|必须|禁止|永远|务必|必ず"
 )
+_RULES = r"\b(?:rules?|principles?|preferences?|guardrails?|regras|reglas|règles|regeln|правила)\b|规则|原则|ルール"
+_RULES_HEADING = regex(rf"(?i){_RULES}")
 _STANDING_HEADING = regex(
-    r"(?i)\b(?:rules?|principles?|polic(?:y|ies)|preferences?|constraints?|guidelines?|guardrails?|conventions?"
-    r"|boundaries|standing|always|never|don['’]ts?|do not|safety|allerg\w++|regras|reglas|règles|regeln|правила"
-    r"|recurring|routines?|(?:daily|weekly) (?:tasks|chores))\b"
-    r"|规则|原则|ルール|^(?:owner|profile|identity|about(?: me)?)$"
+    rf"(?i){_RULES}|\b(?:polic(?:y|ies)|constraints?|guidelines?|conventions?|boundaries|standing|always|never"
+    r"|don['’]ts?|do not|safety|allerg\w++|recurring|routines?|(?:daily|weekly) (?:tasks|chores))\b"
+    r"|^(?:owner|profile|identity|about(?: me)?)$"
 )
 _OUTLIVES_ITS_DAY = regex(
     r"(?i)\b(?:added|updated|as of|created|noted|last|born|set ?up|joined|confirmed|verified|since|from|after|effective"
@@ -251,6 +257,11 @@ def _names_open_things(label: str) -> bool:
 def is_standing_rule(document: Document, span: Span) -> bool:
     subjects = [*trail(document, span.start), *(heading.text for heading in starting_in(headings(document), span))]
     return any(map(_STANDING_HEADING.search, subjects)) or bool(_RULE.search(words(document)[span.start : span.end]))
+
+
+def has_section_of_rules(document: Document) -> bool:
+    """Whether a heading announces rules. A record has words such as "never" for many other reasons."""
+    return any(_RULES_HEADING.search(heading.text) for heading in headings(document))
 
 
 def why_open(document: Document, span: Span, today: date, written: date) -> str:

@@ -217,10 +217,22 @@ def cause(text, ask=why_open):
         "## À faire\nAppeler la banque",
         "**Next steps (once it rains):**\n- Sow",
         "## 明日待办\n- 报税",
+        "## 待处理问题\n1. 报税",
+        "- 房东未回复，需后续跟进",
+        "## 5. 后续行动\n1. 报税",
+        "- Permit: PENDING (Ann has to sign)",
+        "- Permit: ⚠️ Pending Ann's signature",
+        "| Permit | ⏸️ on hold |",
+        "The pump failed. Need to order a new one.",
     ],
 )
 def test_an_open_task_keeps_a_record(text):
     assert cause(text) == "it has an open task"
+
+
+@pytest.mark.parametrize("text", ["No pending tasks.", "There was no need to water.", "很期待春天", "招待客人"])
+def test_a_word_of_waiting_in_a_sentence_is_no_task(text):
+    assert cause(text) == ""
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,20 @@ def test_a_file_gets_one_notice_for_all_its_state(repo):
         ("Test UTC-7, UTC-4 and GMT-5.\n", False),
         ('She said "keep it as work in progress" and left.\n', False),
         ("The tool (10.0.9 as of 2026-05) adds noise.\n", False),
+        ("The plan is missing as of 2026-05-01, so ask Ann.\n", False),
+        ("As of 2026-05-01 we fire with gas.\n\n**Why:** it is cheaper.\n", False),
+        ("Faults as of 2026-05-01:\n\n- The lid\n\n**Why:** it is old.\n", True),
+        ("It is not committed as of writing.\n\n**Why:** it is late.\n", True),
+        ("So a second retry is blocked by the earlier run.\n", False),
+        ("The signal cannot be left permanently blocked by an exception.\n", False),
+        ("The release is blocked by a missing permit.\n", True),
+        ("The columns are Todo, Done, In Progress.\n", False),
+        ("Move the card to In Progress first.\n", False),
+        ("Labels:\n\n- Todo\n- In Progress\n- Done\n", False),
+        ("| Label | ID |\n|---|---|\n| In progress | 7 |\n", False),
+        ("| Job | Now |\n|---|---|\n| Flue | In progress |\n", True),
+        ("- In progress\n  - The flue\n", True),
+        ("- The flue: In Progress\n", True),
         ("The stack (as of 2026-05-01):\n\n- Gas\n", True),
         ("# Kiln\n\n## Open faults (as of 2026-05)\n", True),
         ('The "blue" kiln is in progress, and so is the "red".\n', True),
@@ -78,6 +92,7 @@ def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
 def test_a_file_that_no_agent_reads_costs_nothing(repo):
     large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
+    repo.write({"old-report.md": "It draws on `survey.md`.\n"})
     assert repo.at("large-file") == ["guide.md:1", "memory/kiln.md:1"]
 
 
@@ -116,6 +131,9 @@ def test_a_large_file_is_told_where_to_cut(repo):
         (f"## Web\n\n1. Build.\n2. {SHARED}\n## Web again\n\n1. Pack.\n   - {SHARED}", False),
         (f"## Web\n\n- {SHARED}- Build.\n- {SHARED}", True),
         (f"## Web\n\n{SHARED}\n## API\n\n{SHARED}", True),
+        (f"## Web\n\n> “{SHARED.strip()}”\n\n## API\n\n> “{SHARED.strip()}”\n", False),
+        (f"## Web\n\n- [ ] {SHARED}- [ ] Then {SHARED}\n## API\n\n- [ ] {SHARED}- [ ] Then {SHARED}", False),
+        (f"## Web\n\n- [ ] {SHARED}- [ ] Build.\n- [ ] {SHARED}", True),
     ],
 )
 def test_a_copy_that_has_to_stand_where_it_is(repo, text, is_a_copy):
@@ -129,3 +147,34 @@ def test_lists_of_different_things_have_not_drifted(repo, heading, has_drifted):
     repo.write({"memory-bank/a.md": f"# A\n\n## Glazes{shared}- ash\n"})
     repo.write({"memory-bank/b.md": f"# B\n\n## {heading}{shared}- oribe\n"})
     assert bool(repo.at("content-drift")) == has_drifted
+
+
+def test_the_records_of_two_weeks_may_say_the_same(repo):
+    repo.write({"SOUL.md": "Calm.\n", **{f"memory/runs/2026-W{week}.md": SHARED for week in (11, 13)}})
+    assert repo.at("duplicate-content") == []
+
+
+GLAZES = "- celadon\n- shino\n- tenmoku\n"
+CONES = "| Glaze | Cone |\n|---|---|\n| celadon | 9 |\n| shino | 10 |\n| tenmoku | 10 |\n"
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "has_drifted"),
+    [
+        (f"{GLAZES}- ash\n", f"{GLAZES}- **ash**\n", False),
+        (f"# Gas kiln care\n\n{GLAZES}- ash\n", f"# Wood kiln care\n\n{GLAZES}- oribe\n", False),
+        (f"# Gas kiln care\n\n{GLAZES}- ash\n", f"# Gas kiln care\n\n{GLAZES}- oribe\n", True),
+        (f"{CONES}| ash | 8 |\n", f"{CONES}| oribe | 6 |\n", False),
+        (f"{CONES}| ash | 8 |\n", f"{CONES}| ash | 6 |\n", True),
+        (f"{CONES}| ash | 8 |\n", f"{CONES}| ash | 8 |\n| oribe | 6 |\n", True),
+    ],
+)
+def test_what_only_looks_like_drift(repo, one, other, has_drifted):
+    repo.write({"memory-bank/a.md": one, "memory-bank/b.md": other})
+    assert bool(repo.at("content-drift")) == has_drifted
+
+
+def test_instructions_whose_titles_name_their_clients_may_drift(repo):
+    repo.write({"CLAUDE.md": f"# Notes for Claude\n\n@AGENTS.md\n\n{GLAZES}- ash\n"})
+    repo.write({"AGENTS.md": f"# Notes for Codex\n\n{GLAZES}- oribe\n"})
+    assert repo.at("content-drift")

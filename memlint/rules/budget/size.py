@@ -5,7 +5,7 @@ from functools import singledispatch
 
 from memlint.model.loading.cuts import LIMITS
 from memlint.model.loading.terms import When
-from memlint.model.pages import Page
+from memlint.model.pages import Page, Role
 from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document
@@ -49,6 +49,8 @@ def truncated_memory(
     own config in the tree sets replaces the default.
     """
     for page in store.markdown:
+        if store.role(paths.basename(page.name)) is Role.ARCHIVE:  # The whole store is a backup.
+            continue
         loads = [load for load in store.project.loading.of(page.path) if load.cut]
         if load := max(loads, key=lambda load: load.kind.is_memory, default=None):
             assert load.cut

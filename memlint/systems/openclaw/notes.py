@@ -10,10 +10,10 @@ from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, no
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, slug
 from memlint.parse.anchors import loose_title
-from memlint.parse.document import Span
-from memlint.parse.markdown import Heading, headings, items, section, visible
-from memlint.parse.outline import title
-from memlint.parse.over import is_finished, why_open
+from memlint.parse.document import Document, Span
+from memlint.parse.markdown import Heading, Item, enclosing, headings, items, section, starting_in, visible
+from memlint.parse.outline import outer_lists, title
+from memlint.parse.over import has_open_task, has_section_of_rules, is_finished, why_open
 from memlint.parse.quoting import count, quote, quote_all
 from memlint.parse.secrets import redact
 from memlint.parse.suppressions import covering
@@ -26,6 +26,7 @@ from memlint.systems.openclaw.topics import is_topic, specific_words
 from memlint.systems.openclaw.workspace import ARCHIVE, MEMORY, read_note_name
 from memlint.tree import paths
 
+MIN_ROUTINE_DAYS = 5
 _HEATER = "## Greenhouse heater\n\n- Ran for {} minutes\n"
 
 
@@ -43,8 +44,8 @@ def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]
     """Daily notes are due for the archive.
 
     There is one finding, on the oldest. The fix moves them. Links and the paths in live files follow, and the prose of
-    journals stays as written. A note stays if a cron job, a script or a skill may read it, or if it has an open task
-    or a date that may still be ahead.
+    journals stays as written. A note stays if a cron job, a script or a skill may read it, or if it has an open task,
+    a section of rules or a date that may still be ahead.
     """
     old = [
         (day, page)
@@ -56,6 +57,8 @@ def old_notes(store: OpenClawStore, *, max_age_days: int = 7) -> Iterator[Fault]
     moves, doubts = [], []
     for day, page in old:
         cause = why_open(page.document, Span(0, len(page.document.text)), store.project.today, day)
+        if not cause and has_section_of_rules(page.document):
+            cause = "it has a section of rules"
         if cause := cause or store.readers.why_pinned(page):
             doubts.append(Doubt(page.path, cause))
         else:
@@ -129,7 +132,8 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
     """One topic is spread over several daily notes.
 
     They have the same heading, and it does not name a part of any report, as `Executive summary` and `Next steps` do.
-    Nor is it one word that recurs along with other headings, as those of a template do.
+    Nor is it a part of the notes' template: one word that recurs along with other headings, a heading that most days
+    have, one that mostly holds further headings, or one that holds open tasks.
     Notes whose titles or names give different subjects share no topic. Saved conversations, and sections that are only
     a link, do not count. The fix merges the sections, each under its date and note, into `memory/<topic>.md` and
     leaves links.
@@ -145,11 +149,26 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
     for (name, subject), own in recurring.items():
         sections, notes = topics[name, subject], len(own)
         is_a_template = " " not in name and sum(len(own & other) >= min_notes for other in recurring.values()) > 1
-        if is_topic(name) and not is_a_template:
+        if is_topic(name) and not (is_a_template or _is_routine(store, name, sections)):
             first = sections[0]
             related = tuple(Related(found.page.path, found.heading.span, "the same heading") for found in sections[1:4])
             message = f"{quote(first.heading.text)} is a heading in {notes} daily notes"
             yield Fault(first.page.path, first.heading.span, message, name, _merge(store, sections), related=related)
+
+
+def _is_routine(store: OpenClawStore, name: str, sections: list[_Section]) -> bool:
+    """Whether a heading is where each day's own topics or tasks go, in whatever language it is."""
+    days = {
+        day
+        for day, page in store.daily_notes
+        if any(loose_title(heading.text) == name for heading in headings(page.document))
+    }
+    holding = sum(bool(starting_in(headings(found.page.document), found.body)) for found in sections)
+    return (
+        (len(days) >= MIN_ROUTINE_DAYS and 2 * len(days) > len({day for day, _ in store.daily_notes}))
+        or 2 * holding > len(sections)
+        or any(has_open_task(found.page.document, Span(found.heading.start, found.body.end)) for found in sections)
+    )
 
 
 def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
@@ -186,9 +205,9 @@ def finished_entry(store: OpenClawStore) -> Iterator[Fault]:
     """A finished list item is still in `MEMORY.md`, `TODO.md` or a live file of `memory/`.
 
     It is struck through, or it stands under a heading of tasks or under none and is ticked or marked as in `— DONE`. A
-    tick under another heading records a choice. An item with an open task under it is not finished. The fix moves it
-    to `memory/archive/pruned-<file>.md`, unless it is a step of a numbered list, a part of another item, or names a day
-    that is still to come.
+    tick under another heading records a choice. An item with an open task under it is not finished, and neither
+    is a step of a numbered list that still has one. The fix moves it to `memory/archive/pruned-<file>.md`, unless it is
+    a step of a numbered list, a part of another item, or names a day that is still to come.
     """
     for page in store.live:
         document, done = page.document, -1
@@ -198,9 +217,15 @@ def finished_entry(store: OpenClawStore) -> Iterator[Fault]:
                 item.start >= done
                 and is_finished(document, item, page.name)
                 and not store.is_generated_at(page, item.start)
+                and not _is_a_step_of_open_work(document, item)
             ):
                 done = item.end
                 text = visible(document, item.text_span)
                 cause = why_open(document, item.span, store.project.today, store.project.today)
                 fix = withheld(HOUSEKEEPING, page.path, cause) if cause else prune(store, page, item.span, "finished")
                 yield Fault(page.path, item.text_span, f"{quote(text, 60)} is finished", normalised(text), fix)
+
+
+def _is_a_step_of_open_work(document: Document, item: Item) -> bool:
+    listing = enclosing(outer_lists(document), item.start)
+    return listing is not None and listing.is_numbered and has_open_task(document, listing.span)

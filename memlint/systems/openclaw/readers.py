@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from memlint.model.pages import Page, Role
 from memlint.model.references import Reference
-from memlint.model.store import Store
 from memlint.parse.attachments import html_links
 from memlint.parse.document import masked
 from memlint.parse.drawings import drawings
@@ -146,7 +145,7 @@ class Readers:
                 found.setdefault(key, []).append(naming)
         return found
 
-    def _live_pages(self) -> list[tuple[Store, Page]]:
+    def _live_pages(self) -> list[tuple[Workspace, Page]]:
         """Those of every workspace, since an agent and its sub-agents read each other's files."""
         stores = self._store.workspaces
         pages = {page.path: (store, page) for store in stores for page in store.surroundings.bystanders}
@@ -156,8 +155,12 @@ class Readers:
         return [(store, page) for store, page in pages.values() if page.role is Role.LIVE]
 
 
-def _namings_in(store: Store, page: Page) -> Iterator[tuple[str, _Naming]]:
-    """A drawn tree and a comment open no file."""
+def _namings_in(store: Workspace, page: Page) -> Iterator[tuple[str, _Naming]]:
+    """A drawn tree and a comment open no file.
+
+    The prose of a file that nothing leads to may be a guide or a report of how things were. A new spelling could make
+    it false, and the old one would be dead, so the file that it names stays.
+    """
     document = page.document
     if ".md" not in document.text:
         return
@@ -172,9 +175,10 @@ def _namings_in(store: Store, page: Page) -> Iterator[tuple[str, _Naming]]:
     )
     links = {reference.start for reference in store.references.linked_files(page)}
     idle = [*comments(document), *(drawing.block for drawing in drawings(document))]
+    may_be_a_report = bool(followed) and store.is_unread(page)
     for offset, key in _names_in(masked(document.text, idle)):
         reference = enclosing(followed, offset)
-        if reference is None or (reference.start not in links and is_quoted(document, offset)):
+        if reference is None or (reference.start not in links and (may_be_a_report or is_quoted(document, offset))):
             yield key, _Naming(page.path, "", is_certain=False)
         else:
             has_folder = "/" in document.text[reference.start : reference.end]

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from memlint.model.pages import Page, Role
 from memlint.parse.dates import DATE
 from memlint.parse.document import Document, Span
 from memlint.parse.markdown import headings, items, section
@@ -14,7 +13,6 @@ from memlint.report.remarks import Remark, remarks, some_of
 from memlint.systems.openclaw.skills import skipped_skills
 from memlint.systems.openclaw.store import OpenClawStore
 from memlint.systems.openclaw.workspace import ARCHIVE, MEMORY
-from memlint.tree import paths
 
 MIN_LOG_ENTRIES, MIN_LOG_SHARE = 10, 0.25
 MIN_ENTRIES_ALIKE = 5
@@ -22,7 +20,6 @@ OPENING_LENGTH, OPENING_WORDS = 80, 3
 MIN_REPORTS, MIN_IDLE_DAYS = 4, 7
 _CLOCK = regex(r"(?<![\d:])[0-2]?\d:[0-5]\d(?!\d)")
 _DAY = regex(DATE)
-_AT_HOME_IN_THE_ROOT = frozenset({"tools", "heartbeat", "boot", "readme", "license", "changelog", "contributing"})
 
 
 @remarks.register
@@ -83,7 +80,8 @@ def _skills_that_cannot_load(store: OpenClawStore) -> Iterator[Remark]:
 
 
 def _reports_in_the_root(store: OpenClawStore) -> Iterator[Remark]:
-    unused = [page.path for page in store.current if "/" not in page.name and _is_unused(store, page)]
+    unread = (page.path for page in store.current if "/" not in page.name and store.is_unread(page))
+    unused = [path for path in unread if path not in store.graph.named_by_jobs]
     changed = store.project.ages.files(store.root, unused) if store.project.ages and unused else {}
     idle = [path for path, day in sorted(changed.items()) if store.project.days_since(day) > MIN_IDLE_DAYS]
     if len(idle) >= MIN_REPORTS:
@@ -93,16 +91,3 @@ def _reports_in_the_root(store: OpenClawStore) -> Iterator[Remark]:
             f"Move what is finished to `{ARCHIVE}/`, and name the rest in `{MEMORY}`.",
             list(map(store.project.shown, idle)),
         )
-
-
-def _is_unused(store: OpenClawStore, page: Page) -> bool:
-    if paths.stem(page.name).lower() in _AT_HOME_IN_THE_ROOT or store.project.loading.of(page.path):
-        return False
-    is_named = any(page.name in other.document.text for other in store.live if _is_read(store, other))
-    return not (is_named or page.path in store.graph.named_by_jobs)
-
-
-def _is_read(store: OpenClawStore, page: Page) -> bool:
-    """One finished report that names another keeps neither in use."""
-    is_standard = paths.stem(page.name).lower() in _AT_HOME_IN_THE_ROOT or store.project.loading.of(page.path)
-    return page.role is Role.LIVE and bool(is_standard or "/" in page.name)

@@ -55,6 +55,8 @@ def report(store: OpenClawStore, audit: Audit) -> Report:
                 else "since none were found; name their file with `--cron`"
             )
         )
+    if store.root in store.backups:
+        gaps.append("This backup, which counts as an archive; give its path to have it judged")
     if unjudged := [paths.below(path, store.root) for path in store.surroundings.unjudged]:
         records = count(len(unjudged), "record or file of a tool", "records and files of tools")
         gaps.append(f"The references in {records}: {quote_all(unjudged, 3)}")

@@ -177,6 +177,8 @@ def _unnamed(store: OpenClawStore) -> Iterator[Fault]:
 
 @may_be_loaded.register
 def _is_in_reach(store: OpenClawStore, page: Page) -> bool:
-    """Nor is a file outside `memory/` of an OpenClaw workspace, unless a live file or a cron job refers to it."""
-    is_in_reach = page.name.startswith("memory/") or store.graph.is_named(page, by_live_files_only=True)
+    """Nor is a file outside `memory/` of an OpenClaw workspace, unless the memory or a cron job refers to it."""
+    is_named = store.graph.is_named(page, by_live_files_only=True)
+    is_in_use = page.path in store.graph.named_by_jobs or (is_named and not store.is_unread(page))
+    is_in_reach = page.name.startswith("memory/") or is_in_use
     return is_in_reach and may_be_loaded.dispatch(Store)(store, page)

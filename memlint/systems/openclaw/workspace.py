@@ -12,11 +12,13 @@ from memlint.parse.document import Document, Span, view
 from memlint.patterns import regex
 from memlint.systems.openclaw.jobs import STATE
 from memlint.tree import paths
+from memlint.tree.ignored_stores import PACKAGE_MANIFESTS
 
 MEMORY, ARCHIVE = "MEMORY.md", "memory/archive"
-PACKAGE_MANIFESTS = frozenset(
-    {"package.json", "pyproject.toml", "setup.py", "Cargo.toml", "go.mod", "Gemfile", "composer.json", "pom.xml"}
+_AT_HOME_IN_THE_ROOT = frozenset(
+    {"tools", "heartbeat", "boot", "todo", "readme", "license", "changelog", "contributing"}
 )
+_BACKUP = regex(r"(?i)(?<![a-z])(?<!agents/)(?:backups?|bak)(?![a-z])")
 _NEVER_READ = frozenset({"skills", "node_modules"})
 _MANAGED = ("DREAMS.md", "memory/heartbeat-state.json", "memory/.dreams/", "memory/dreaming/", "memory/imports/")
 _DAILY_NOTE = regex(
@@ -69,7 +71,25 @@ class Workspace(Store):
         found = (path for name in PACKAGE_MANIFESTS for path in self.tree.by_basename.get(name, ()))
         return {paths.parent(paths.below(path, self.root)) for path in found if paths.is_within(path, self.root)}
 
+    @cached_property
+    def backups(self) -> list[str]:
+        """The folders with a `SOUL.md` that are named as backups, and lie in or beside a workspace that is not.
+
+        A backup that stands alone is what its owner wants judged, and so is one that they name.
+        """
+        homes, named = self.project.listing.folders_with("SOUL.md"), self.project.root.named
+        around_originals = {paths.parent(home) for home in homes if not _BACKUP.search(home)}
+        return [
+            home
+            for home in homes
+            if _BACKUP.search(home)
+            and any(paths.is_within(home, folder) for folder in around_originals)
+            and not any(paths.is_within(path, home) for path in named)
+        ]
+
     def role(self, name: str) -> Role:
+        if any(paths.is_within(paths.join(self.root, name), backup) for backup in self.backups):
+            return Role.ARCHIVE
         if name.startswith(_MANAGED) or paths.basename(name) == STATE:
             return Role.GENERATED
         role = super().role(name)
@@ -77,6 +97,25 @@ class Workspace(Store):
 
     def generated_spans(self, page: Page) -> list[Span]:
         return _dreams(page.document)
+
+    def is_unread(self, page: Page) -> bool:
+        """Whether a file is no part of the memory, and no file that is has its name. A finished report is such a file.
+
+        One report that names another keeps neither in use.
+        """
+        name = paths.basename(page.name)
+        return not (self._is_memory(page) or any(name in other.document.text for other in self._live_memory))
+
+    def _is_memory(self, page: Page) -> bool:
+        return (
+            page.name.startswith(("memory/", "projects/"))
+            or paths.stem(page.name).lower() in _AT_HOME_IN_THE_ROOT
+            or bool(self.project.loading.of(page.path))
+        )
+
+    @cached_property
+    def _live_memory(self) -> list[Page]:
+        return [page for page in self.live if self._is_memory(page)]
 
     @cached_property
     def workspaces(self) -> list["Workspace"]:

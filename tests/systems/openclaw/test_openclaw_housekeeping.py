@@ -9,6 +9,7 @@ from scratch import TODAY, brief
 CLAW = {"SOUL.md": "Be brief.\n", "MEMORY.md": "# Memory\n"}
 TAP = "Close the main valve and wait until the pipe has drained"
 OLD = "2026-04-01"
+TOKEN = "ghp_" + "Zq7Lm2Xw9Rt4" * 3
 
 
 def tidy(repo, files, *options, date=TODAY):
@@ -65,6 +66,9 @@ def test_a_whole_list_on_the_same_subject_leaves_a_link(repo):
             daily(f"## {part}\n\nItem {{}}.\n")
             for part in ("Executive Summary", "Risks and mitigations", "PRs Created", "今日总结")
         ),
+        daily("## Viktige hendelser\n\n### Sak {}\n\nOrdnet.\n"),
+        daily("## Løse tråder\n\n- [ ] Ring {}\n"),
+        {f"memory/2026-06-{day}.md": f"## Dagens vær\n\n{day} grader.\n" for day in range(10, 15)},
         daily("## Quotes\n\nItem {}.\n", "-boiler", "-choir", "-tax"),
         daily("user: How is it?\nassistant: Here.\n\n## Frost heater\n\nRan {}.\n\nuser: Book it.\n"),
     ],
@@ -91,7 +95,7 @@ def test_pruned_entries_keep_their_subjects_and_their_number(repo):
 @pytest.mark.parametrize(
     "entry",
     [
-        "1. [x] Drain\n2. [ ] Swap",
+        "1. [x] Drain\n2. Swap",
         "- [ ] Move\n  - [x] Pack",
         "- [x] Book the surgery for 2026-06-20",
         "- Rents the barn (until 2026-05). Allergic to wasps.",
@@ -248,4 +252,65 @@ def test_the_report_of_a_run_tells_done_from_declined_and_ticks_only_what_it_che
     assert "**2 errors" in opening and "gone.md" in opening.partition("Needs you")[2]
     assert (
         "Left alone: `memory/2026-05-02.md`" in rest and "## Tier changes\n\nNothing in what could be checked." in rest
+    )
+
+
+def test_a_topic_of_many_days_among_more_days_is_still_one(repo):
+    heater = {f"memory/2026-06-{day}.md": f"## Frost heater\n\nRan {day}.\n" for day in range(10, 15)}
+    repo.commit(CLAW | heater | {f"memory/archive/2026-05-{day}.md": "Dry.\n" for day in range(10, 15)})
+    assert repo.at("openclaw-split-topic") == ["memory/2026-06-10.md:1"]
+
+
+def test_a_ticked_step_of_work_that_goes_on_is_not_finished(repo):
+    assert tidy(repo, {"MEMORY.md": "1. [x] Drain\n2. [ ] Swap\n"}) == {}
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "stays"),
+    [("## House rules agreed\n\n- Ask first\n", True), ("## 安全规则\n\n- 先问\n", True), ("Never saw it.\n", False)],
+)
+def test_a_daily_note_with_a_section_of_rules_stays(repo, text, stays):
+    assert (tidy(repo, {f"memory/{OLD}.md": text}) == {}) == stays
+
+
+def copy_in(folder):
+    files = CLAW | {"USER.md": "Likes tea. " * 400, "TOOLS.md": "[map](nope.md)\n", f"memory/{OLD}.md": "- Weeded\n"}
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+@pytest.mark.parametrize("folder", ["backup", "backups/monday", "workspace.bak"])
+def test_a_backup_of_a_workspace_is_an_archive_until_it_is_named(repo, folder):
+    assert tidy(repo, copy_in(folder)) == {}
+    assert repo.findings() == []
+    assert "backup, which counts as an archive" in repo.run("report").stdout
+    assert repo.at("dead-link", folder) == [f"{folder}/TOOLS.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "others"), [("backup", {}), ("backup", copy_in("docs/sample")), ("agents/backup", CLAW), ("baker", CLAW)]
+)
+def test_what_is_no_backup_of_another_workspace_is_judged(repo, folder, others):
+    repo.commit(copy_in(folder) | others)
+    assert f"{folder}/TOOLS.md:1" in repo.at("dead-link")
+
+
+def test_a_secret_in_a_backup_is_found(repo):
+    repo.commit(CLAW | copy_in("backup") | {"backup/MEMORY.md": f"Use {TOKEN}\n"})
+    assert brief(repo.findings()) == ["backup/MEMORY.md:1 error secret"]
+
+
+@pytest.mark.parametrize("report", ["DIAGNOSIS.md", "reports/diagnosis.md"])
+def test_a_path_in_a_report_that_nothing_leads_to_is_not_respelled(repo, report):
+    files = {report: f"Nothing was tidied: `memory/{OLD}.md` is still there.\n", f"memory/{OLD}.md": "- Weeded\n"}
+    assert tidy(repo, files) == {}
+
+
+def test_a_path_in_a_guide_and_a_link_in_a_report_follow_a_note(repo):
+    note = f"memory/{OLD}.md"
+    files = {"MEMORY.md": "See `guide.md`.\n", "guide.md": f"Read `{note}`.\n", "report.md": f"[Then]({note})\n"}
+    changed = tidy(repo, files | {note: "- Weeded\n"})
+    assert (changed["guide.md"], changed["report.md"]) == (
+        f"Read `memory/archive/{OLD}.md`.\n",
+        f"[Then](memory/archive/{OLD}.md)\n",
     )
