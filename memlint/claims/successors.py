@@ -1,11 +1,13 @@
 """What took the place of a file or of a declaration. A proven successor is followed, and a likely one only named."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from memlint.model.store import Store
 from memlint.parse.code.declarations import Declaration, declarations, words_in
+from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
 from memlint.tree import paths
 from memlint.tree.base import Tree
@@ -27,31 +29,35 @@ def likely_home(store: Store, tree: Tree, gone: str) -> str:
     return f"there is a {quote(namesakes[0])}" if len(namesakes) == 1 else ""
 
 
-def was_split(tree: Tree, gone: str, new: str) -> bool:
-    """Whether a file became a folder of several. Git calls the largest piece its rename."""
+def is_a_successor(tree: Tree, gone: str, new: str) -> bool:
+    """Whether a renamed file does the old one's job. The largest piece of a split does not, nor `a.env.example`."""
     folder = paths.join(paths.parent(gone), paths.stem(gone))
-    return folder != gone and paths.parent(new) == folder and len(tree.entries(folder)) > 1
+    was_split = folder != gone and paths.parent(new) == folder and len(tree.entries(folder)) > 1
+    return not (was_split or (has_extension(gone) and new.startswith(f"{gone}.")))
 
 
 def renamed_in_place(name: str, path: str, old: bytes, new: bytes) -> str:
     """The one new name in a file whose declaration is the old one's, word for word but for that name."""
-    older, lines = words_in(old), _lines(new)
-    bodies = [_body(_lines(old), declared) for declared in declarations(path, old, {name})]
-    telling = [body for body in bodies if len({word for word in body if word[:1].isalnum()}) >= MIN_WORDS_OF_A_BODY]
-    newcomers = (declared for declared in declarations(path, new) if declared.name.encode() not in older)
-    found = {declared.name for declared in newcomers if _body(lines, declared) in telling}
-    return found.pop() if len(found) == 1 else ""
+    body = next((body for body, names in _bodies(path, old).items() if names == [name]), ())
+    heirs = _bodies(path, new).get(body, [])
+    is_telling = len({word for word in body if word[:1].isalnum()}) >= MIN_WORDS_OF_A_BODY
+    return heirs[0] if is_telling and len(heirs) == 1 and not re.search(rb"\b%b\b" % heirs[0].encode(), old) else ""
 
 
-def _lines(content: bytes) -> list[str]:
-    return content.decode("utf-8-sig", "replace").splitlines()
+@lru_cache(maxsize=16)
+def _bodies(path: str, content: bytes) -> dict[tuple[str, ...], list[str]]:
+    """The names that are declared with each body. One that several share is boilerplate, and tells none apart."""
+    lines, found = content.decode("utf-8-sig", "replace").splitlines(), defaultdict(list)
+    for declared in declarations(path, content):
+        found[tuple(_body(lines, declared))].append(declared.name)
+    return dict(found)
 
 
 def _body(lines: list[str], declared: Declaration) -> list[str]:
     """The tokens of a declaration and of all that is indented below it, with a blank for its own name."""
     first = lines[declared.line]
     depth, body = len(first) - len(first.lstrip()), [first]
-    for line in lines[declared.line + 1 :]:
+    for line in (lines[number] for number in range(declared.line + 1, len(lines))):
         text = line.strip()
         indent = len(line) - len(line.lstrip())
         if text and indent <= depth and not (indent == depth and (text[0] in ")]}{" or text == "end")):

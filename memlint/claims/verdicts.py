@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from memlint.claims.comparison import Suspect, introduced
 from memlint.claims.kind import Account, Claim, Kind, Warns
 from memlint.claims.records import Tense, tense_in
+from memlint.claims.sentences import REACH
 from memlint.claims.witness import find_break
 from memlint.claims.wording import says_absent
 from memlint.model.changes import Fix
@@ -17,6 +18,7 @@ from memlint.model.rule import NOTICE, Cause, Fault, Related, Standing
 from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.markdown import enclosing, is_open_task, items, paragraphs
+from memlint.parse.outline import outer_lists
 from memlint.parse.quoting import quote
 from memlint.tree.timeline import Commit, ancestry
 
@@ -162,7 +164,7 @@ def _replacing(claim: Claim, text: str) -> Fix | None:
 
 
 def _is_left_to_its_owner(claim: Claim, account: Account) -> bool:
-    """Whether the passage is an open task or names the successor. The new name would then turn it into nonsense."""
+    """Whether it is in an open task, or its paragraph or list names the successor. A fix would then make nonsense."""
     document = claim.page.document
     paragraph = enclosing(paragraphs(document), claim.span.start)
     number = paragraph.item if paragraph else -1
@@ -170,7 +172,8 @@ def _is_left_to_its_owner(claim: Claim, account: Account) -> bool:
         if is_open_task(document, items(document)[number]):
             return True
         number = items(document)[number].parent
-    text = document[paragraph.span if paragraph else document.line_at(claim.span.start)]
+    around = enclosing(outer_lists(document), claim.span.start) or paragraph or document.line_at(claim.span.start)
+    text = document.text[max(around.start, claim.span.start - REACH) : min(around.end, claim.span.end + REACH)]
     names = {account.successor, account.replacement, account.successor.rpartition("/")[2]}
     names -= {"", document[claim.span].rstrip("/").rpartition("/")[2]}
     return any(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-]|/\w)", text) for name in names)

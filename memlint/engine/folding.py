@@ -44,10 +44,14 @@ def folded(findings: Sequence[Finding], selection: Selection) -> list[Finding]:
 
 
 def _told_once(findings: Sequence[Finding], selection: Selection) -> Iterator[Finding]:
-    """The first of the notices that are alike, with the others as its related places. Naming the rule lists each."""
+    """The first of the notices that are alike, with the others as its related places.
+
+    A comparison lists each, and so does a run that names the rule.
+    """
     alike: dict[Hashable, list[Finding]] = {}
     for finding in findings:
-        is_folded = finding.severity is NOTICE and finding.rule.id not in selection.asked_for
+        wants_each = finding.rule.id in selection.asked_for or finding.store.project.request.compares
+        is_folded = finding.severity is NOTICE and not wants_each
         scope = finding.rule.once_for if is_folded else None
         place = finding.fault.path if scope is Scope.FILE else finding.store
         alike.setdefault((finding.rule.id, place, bool(finding.fix)) if scope else finding, []).append(finding)

@@ -174,7 +174,7 @@ class Rule:
     is_advice: bool = False
     """Whether its notices are about style or size. A comparison leaves them out."""
     once_for: Scope | None = None
-    """Where its notices are so alike that the first stands for all, with their number."""
+    """Where its notices are so alike that in a whole check the first stands for all, with their number."""
     hooks: tuple[Any, ...] = ()
     """Its `singledispatch` functions. The docstring of each system's answer joins the rule's own."""
     drawn_as: Literal["dead", "orphan", None] = None

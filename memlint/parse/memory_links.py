@@ -8,7 +8,7 @@ from memlint.patterns import regex
 
 MEMORY_LINK = "memory"
 
-_REFERENCE = regex(r"(?<![\w:/.-])mem:(\w[\w./-]*+)(?![<{*$:])")
+_REFERENCE = regex(r"(?<![A-Za-z0-9_:/.-])mem:(\w[\w./-]*+)(?![<{$:]|\*(?!\*))")
 
 
 @records(Link, is_rare=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.parse.document import MASK, Document, Span, masked, records
-from memlint.parse.markdown import code_spans, enclosing, links, prose
+from memlint.parse.markdown import Link, code_spans, enclosing, links, prose
 from memlint.patterns import regex
 
 _EXTENSIONS = """
@@ -22,6 +22,9 @@ EXTENSIONS = frozenset(_EXTENSIONS.split())
 _SEPARATORS = r"\s\0`\"'|,;=—–→←↔“”‘’«»、。，；：（）「」【】！？"
 _PATH_LIKE = regex(rf"(?<![^{_SEPARATORS}])[^{_SEPARATORS}./]*+(?:/|\.[^{_SEPARATORS}])[^{_SEPARATORS}]*+")
 _PATH_MARK = regex(r"[./](?:(?<=/)|(?=\S))[^\n]*+")
+_UNSPACED = r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]"
+_IN_UNSPACED_TEXT = regex(rf"(?:{_UNSPACED}++(?=[A-Za-z.][!-~]*/))?(.+?\.[a-z]++)(?:{_UNSPACED}[^./]*+)?")
+"""Chinese and Japanese put no space around a path, and Korean none before a particle."""
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./])")
@@ -38,6 +41,7 @@ _SAMPLE_LINK = regex(
     r"(?i)!?\[(?:link |alt |display )?(?:title|text|label|name|description|link|alt|标题)\]"
     r"\((?:\./)?(?:(?:path|dir|folder)/)?(?:file|page|topic|note|doc|image|slug|name|target|example)\.\w++(?:#\w++)?\)"
 )
+_LABEL = regex(r"\[`?([\w./-]++)`?\]\(")
 _JSON_PATH = regex(r'(?<!\\)"([^"\s\\:/]{0,200}+/[^"\s\\:]{1,200}+)"')
 CLOSING_PUNCTUATION = ".,;:!?)]*\"'。，"
 MAX_PATH_LENGTH = 400
@@ -122,6 +126,7 @@ def _path_like(text: str) -> Iterator[re.Match[str]]:
 def _trim(token: str, *, is_code: bool) -> str:
     """Cut off the punctuation, emphasis and `:12` or `::name` around a path."""
     if not is_code:
+        token = found[1] if (found := _IN_UNSPACED_TEXT.fullmatch(token)) else token
         token = token.strip("*").removeprefix("~~").partition("~~")[0]
         if token.startswith("_") and token.rstrip(CLOSING_PUNCTUATION).endswith("_"):
             token = token.rstrip(CLOSING_PUNCTUATION).strip("_")
@@ -139,3 +144,10 @@ def _is_one_path_with_spaces(code: str) -> bool:
     is_command = has_extension(first) or first.endswith("/") or re.search(r"[\n=,;:|+→]|(?:^| )[-./~]\S", rest)
     others_are_paths = any(map(has_extension, rest.split()[:-1]))
     return bool(space) and "/" in first and has_extension(rest) and not (is_command or others_are_paths or MASK in code)
+
+
+def path_as_label(document: Document, link: Link) -> Span | None:
+    """A link's text, if it only repeats the end of the target."""
+    found = _LABEL.match(document.text, link.start, link.target_start) if link.kind == "link" else None
+    is_the_path = found and has_extension(found[1]) and f"/{link.target.partition('#')[0]}".endswith(f"/{found[1]}")
+    return Span(*found.span(1)) if found and is_the_path else None

@@ -21,7 +21,7 @@ from memlint.parse.frontmatter import property_links
 from memlint.parse.imports import import_candidates
 from memlint.parse.markdown import Link, code_blocks, enclosing, links, starting_in
 from memlint.parse.memory_links import memory_links
-from memlint.parse.plain_paths import mentions
+from memlint.parse.plain_paths import mentions, path_as_label
 from memlint.parse.quoting import quote
 from memlint.parse.residue import leaked_tags
 from memlint.parse.shell import shell_paths
@@ -92,6 +92,7 @@ def _replaceable(document: Document) -> list[Span]:
     spans = [
         *(Span(link.target_start, link.target_end) for link in every_link),
         *(mention.span for mention in (*mentions(document), *shell_paths(document))),
+        *filter(None, (path_as_label(document, link) for link in links(document))),
         *(name.span for name in names(document)),
         *(Span(command.start, command.end) for command in commands(document)),
         *(entry.name for drawing in drawings(document) for entry in drawing.entries),

@@ -34,12 +34,12 @@ class History:
 
     @cached_property
     def is_one_step(self) -> bool:
-        """Whether the tree is compared with its own parents, so that no commit lies between."""
+        """Whether the tree is compared with all its own parents, so that no commit lies between."""
         if not (self.log and self.bases):
             return False
         commit = self._tree.commit
         parents = self.log.ask("rev-parse", f"{commit}^@").split() if commit else self.tips
-        return all(base.commit in parents for base in self.bases)
+        return {base.commit for base in self.bases} == set(parents)
 
     def at(self, commit: Commit) -> PastTree:
         assert self.log
@@ -124,11 +124,18 @@ class History:
 
     def new_home(self, path: str) -> str | None:
         """Where git's rename detection says that a file went, or most of a folder's files, over any number of moves."""
-        home: str | None = path
+        if path in self._tree.files or path in self._tree.folders:
+            return None
+        left = self.removing_commit(path)
         for _ in range(MAX_RENAME_HOPS):
-            if home is None or home in self._tree.files or home in self._tree.folders:
-                return None if home == path else home
-            home = self._renames(self.removing_commit(home)).get(home) or self._next_folder(home)
+            home = self._renames(left).get(path) or self._next_folder(path)
+            if home is None or home in self._tree.folders:
+                return home
+            # A file may leave its new home too, and a stranger move in.
+            later = [commit for commit in self.commits_removing(home) if left and left.leads_to(commit)]
+            if home in self._tree.files and not later:
+                return home
+            path, left = home, min(later, key=_order) if later else self.removing_commit(home)
         return None
 
     def _next_folder(self, folder: str) -> str | None:
@@ -153,16 +160,14 @@ class History:
         lost = len(strays) + sum(_order(commit) >= began for commit in deletions)
         first = min(arrived, key=_order)
         joined = [old for old, new in self._renames(first).items() if paths.is_within(new, home)]
-        others = self._files_before(home, first) + sum(not paths.is_within(old, folder) for old in joined)
-        return home if len(arrived) > max(lost, others) else None
+        others = sum(not paths.is_within(old, folder) for old in joined)
+        return home if len(arrived) > max(lost, others) and not self._existed_before(home, first) else None
 
-    def _files_before(self, folder: str, commit: Commit | None) -> int:
-        """How many files a folder had before a commit. Moving a few files into a full folder renames nothing."""
+    def _existed_before(self, folder: str, commit: Commit | None) -> bool:
+        """Moving files into a folder that has others renames nothing."""
         if commit is None or self.timeline is None:
-            return sum(
-                paths.is_within(path, folder) for tree in (*self.parents, *self.bases)[:1] for path in tree.files
-            )
-        return sum(bool(self.timeline.version_before(file, commit)) for file in self.timeline.files_within(folder))
+            return any(folder in tree.folders for tree in (*self.parents, *self.bases)[:1])
+        return any(self.timeline.version_before(file, commit) for file in self.timeline.files_within(folder))
 
     def _departures(self, folder: str) -> Iterator[tuple[str, Commit | None]]:
         for file in sorted(file for file in self.removed_files if file.startswith(f"{folder}/")):

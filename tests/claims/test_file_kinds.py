@@ -180,3 +180,17 @@ def test_what_is_no_divergence(repo, before, after):
     repo.commit({"CLAUDE.md": BODY, "AGENTS.md": BODY, **before})
     repo.commit(after)
     assert brief(repo.findings(), "diverged-copies") == []
+
+
+GUIDE = "# Guide\n\nWedge first.\n\nSieve each glaze twice.\n\nLet the kiln cool.\n\nSweep the floor.\n"
+
+
+@pytest.mark.parametrize("copy", [GUIDE.replace("glaze ", "glaze\n"), f"<!-- a copy of AGENTS.md -->\n{GUIDE}"])
+def test_wrapping_and_comments_make_no_copies_diverge(repo, copy):
+    assert told(repo, {"AGENTS.md": GUIDE, "CLAUDE.md": GUIDE}, {"CLAUDE.md": copy}) == []
+
+
+def test_a_rule_that_always_loads_may_be_a_copy_of_the_main_file(repo):
+    files = {"AGENTS.md": GUIDE, ".cursor/rules/main.mdc": f"---\nalwaysApply: true\n---\n{GUIDE}"}
+    (message,) = told(repo, files, {"AGENTS.md": f"{GUIDE}\nLock the door.\n"})
+    assert message.startswith(".cursor/rules/main.mdc:") and "`Lock the door.`" in message

@@ -158,6 +158,38 @@ def test_a_stale_name_follows_its_note_and_its_paragraph_and_blocks_neither_move
     assert brief(repo.findings()) == ["CLAUDE.md:1 warning stale-symbol"]
 
 
+def test_moving_a_package_with_an_old_stale_path_is_no_fault(repo):
+    repo.commit({"web/AGENTS.md": LINE, "web/src/oven.py": OVEN, "web/src/clay.py": CLAY})
+    repo.commit({"web/src/oven.py": None})
+    repo.git("mv", "web", "site")
+    assert (repo.hook().stdout, loud(repo)) == ("", ["site/AGENTS.md:1"])
+
+
+def test_a_merge_answers_to_its_first_parent_for_what_its_branch_wrote_and_broke(repo):
+    repo.commit(SOURCES)
+    repo.git("checkout", "-qb", "side")
+    repo.commit({"CLAUDE.md": "Call `fire()` first.\n"})
+    repo.commit({"src/oven.py": None})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "--no-commit", "--no-ff", "side")
+    assert loud(repo, "--staged", "--since", "HEAD") == ["CLAUDE.md:1"]
+    repo.commit()
+    assert loud(repo, "--rev", "HEAD", "--since", "HEAD^") == ["CLAUDE.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("KILN_URL", {"a.py": 'url = os.environ.get("KILN_URL")\n'}, {"a.py": "class Settings:\n    kiln_url: str\n"}),
+        ("KilnCard", {"a.tsx": "export function KilnCard() {}\n"}, {"a.tsx": None, "KilnCard.vue": "<p/>\n"}),
+    ],
+)
+def test_a_name_that_may_live_on_without_its_spelling_is_a_notice(repo, name, old, new):
+    repo.commit({"CLAUDE.md": f"Use `{name}`.\n", **old})
+    repo.commit(new)
+    assert brief(repo.findings()) == ["CLAUDE.md:1 notice stale-symbol"]
+
+
 def test_a_note_that_became_a_symlink_still_witnesses_its_sentences(repo):
     repo.commit({"CLAUDE.md": LINE, **SOURCES})
     repo.commit({"src/oven.py": None})

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
 from memlint.claims.verdicts import faults
+from memlint.model.loading.terms import When
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
@@ -21,6 +22,7 @@ MIN_LIKENESS = 0.5
 """Files that share less than this have gone their own ways on purpose."""
 
 _PREAMBLE = regex(r"(?s)\A\s*+(?:---\n.*?\n---\n\s*+)?(?:# [^\n]*+)?")
+_COMMENT = regex(r"<!--(?:[^<-]|-(?!->)|<(?!!--))*+-->")
 _RULES = "Wedge first.\n\nSieve each glaze.\n\nCool for {}.\n"
 
 Lines = list[tuple[str, int]]
@@ -48,23 +50,30 @@ class Copies(Kind):
 
     @cached_property
     def _by_job(self) -> dict[tuple[str, str], set[str]]:
-        """A package's main files have one job, and so have its rules or commands of one name."""
+        """A package's main files have one job, with any one rule that always loads. So have rules of one name."""
         jobs: dict[tuple[str, str], set[str]] = {}
         for load in self.store.project.loading.direct:
             if load.home is not None and not load.kind.is_memory and ".local." not in load.name:
                 name = paths.basename(load.name).partition(".")[0] if "*" in load.kind.pattern else ""
                 jobs.setdefault((load.home, name), set()).add(load.path)
+        for load in self.store.project.loading.direct:
+            if load.when is When.START and "*" in load.kind.pattern and (main := jobs.get((load.home or "", ""))):
+                jobs[load.path, ""] = {load.path, *main}
         return jobs
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         files = [claim.page.path, claim.subject]
         ours, theirs = (_texts(self._lines(tree, path)) for path in files)
         is_one_file = len({tree.look_up(path).path for path in files}) == 1
-        return UNDECIDED if is_one_file or min(len(ours), len(theirs)) < MIN_LINES else Reading(ours == theirs, files)
+        if is_one_file or min(len(ours), len(theirs)) < MIN_LINES:
+            return UNDECIDED
+        if " ".join(ours) == " ".join(theirs):
+            return Reading(True, files)
+        return Reading(False, files) if SequenceMatcher(None, ours, theirs).quick_ratio() >= MIN_LIKENESS else UNDECIDED
 
     def _lines(self, tree: Snapshot, path: str) -> Lines:
         text = "\n".join((tree.content(path) or b"").decode("utf-8-sig", "replace").splitlines())
-        body = _PREAMBLE.sub(lambda found: "\n" * found[0].count("\n"), text)
+        body = _PREAMBLE.sub(_only_line_breaks, _COMMENT.sub(_only_line_breaks, text))
         lines = (" ".join(self._client_names.sub("§", line).split()) for line in body.split("\n"))
         return [(line, number) for number, line in enumerate(lines) if any(map(str.isalnum, line))]
 
@@ -91,8 +100,6 @@ class Copies(Kind):
             return None
         ours, theirs = (self._lines(self.tree, path) for path in now.files)
         matcher = SequenceMatcher(None, _texts(ours), _texts(theirs))
-        if matcher.ratio() < MIN_LIKENESS:
-            return None
         action, at, _, other_at, _ = next(step for step in matcher.get_opcodes() if step[0] != "equal")
         span = page.document.line_at(page.document.line_starts[ours[min(at, len(ours) - 1)][1]])
         twin = self.store.project.document(other)
@@ -105,6 +112,10 @@ class Copies(Kind):
         return Account(
             f"{difference}; the two were equal until only {quote(changed[0])} changed", span=span, present=other
         )
+
+
+def _only_line_breaks(found: re.Match[str]) -> str:
+    return "\n" * found[0].count("\n")
 
 
 def _texts(lines: Lines) -> list[str]:
@@ -121,8 +132,9 @@ def _texts(lines: Lines) -> list[str]:
 def diverged_copies(store: Store) -> Iterator[Fault]:
     """Two clients' instructions were equal, and a change reached only one.
 
-    The pairs are the main instruction files of one package, and a rule, a command or a skill that is kept under one
-    name for two clients. Frontmatter, the title, blank lines and the clients' names may differ. Files that now share
-    under half of their lines differ on purpose, and are not judged. No config is needed.
+    The pairs are the main instruction files of one package, one of them and a rule that always loads, and a rule, a
+    command or a skill that is kept under one name for two clients. Frontmatter, the title, wrapping, comments and the
+    clients' names may differ. Files that now share under half of their lines differ on purpose, and are not judged. No
+    config is needed.
     """
     return faults(store, Copies)

@@ -7,17 +7,17 @@ from memlint.claims.records import Tense, tense_of_section
 from memlint.claims.successors import likely_home
 from memlint.claims.verdicts import faults
 from memlint.claims.wording import is_given_as_an_example
-from memlint.model.changes import SAFE, Fix
+from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role
 from memlint.model.references import split_target
 from memlint.model.rule import ERROR, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
-from memlint.model.writing import safe_edit
 from memlint.parse.anchors import has_fragment, has_title
 from memlint.parse.markdown import Link
 from memlint.parse.memory_links import MEMORY_LINK
+from memlint.parse.plain_paths import path_as_label
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -133,7 +133,13 @@ class Links(Kind):
         if not new or (link.kind == MEMORY_LINK and new not in self.store.members):
             return None
         text = respell_link(self.store, page, link, new, paths.parent(page.path))
-        return safe_edit(page, name_span(page, link), text, f"point the link at {quote(text)}")
+        changes = [Rewrite(page.path, name_span(page, link), text)]
+        if label := path_as_label(page.document, link):
+            old = page.document[label]
+            is_whole = old == page.document[name_span(page, link)]
+            tail = "/".join(new.split("/")[-old.count("/") - 1 :])
+            changes.append(Rewrite(page.path, label, text if is_whole and "/" in old else tail))
+        return Fix(SAFE, f"point the link at {quote(text)}", tuple(changes))
 
 
 @rule("dead-link", ERROR, fixes=(SAFE,), blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, drawn_as="dead", once_for=Scope.FILE)
@@ -151,7 +157,7 @@ def dead_link(store: Store) -> Iterator[Fault]:
     if it resolves, starts with `./` or `../`, or ends in a file extension. It is a notice if an agent can follow the
     link from the root of its package or of the repository, if the link never worked and is given as an example or
     stands in a skill, and for an import, written from the root, of a file that loads anyway. The fix corrects the case
-    or follows a git rename.
+    or follows a git rename, also in a link's text that only repeats the path.
     """
     return faults(store, Links)
 

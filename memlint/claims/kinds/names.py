@@ -101,7 +101,14 @@ class Names(CodeKind):
         likely = renamed_in_its_uses(claim.name, self._edits(claim.name, broke))
         if likely and self._is_in_use(likely, home):
             return Account(f"{quote(claim.name)} seems to have been renamed to {quote(likely)}", successor=likely)
-        return Account(f"{quote(claim.name)} was removed from {quote(home)}")
+        return Account(
+            f"{quote(claim.name)} was removed from {quote(home)}", is_doubtful=self._may_live_on(claim, home)
+        )
+
+    def _may_live_on(self, claim: Claim, home: str) -> bool:
+        """Frameworks name a component after its file, and an environment variable after a field in lower case."""
+        is_a_component = any(self.tree.ending_in(f"{claim.name}.{suffix}") for suffix in ("vue", "svelte", "astro"))
+        return is_a_component or (claim.name.isupper() and self._is_in_use(claim.name.lower(), home))
 
     def _proven_successor(self, claim: Claim, broke: Break | None) -> str:
         """The name that the declaration has now, after one rename in place or several."""

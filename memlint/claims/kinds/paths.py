@@ -1,11 +1,14 @@
 """Plain paths: in prose, in code spans, in shell blocks and in the rows of an index."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.packages import Packages, exact_name
-from memlint.claims.successors import likely_home, was_split
+from memlint.claims.sentences import REACH
+from memlint.claims.successors import is_a_successor, likely_home
 from memlint.claims.verdicts import IN_A_RECORD, faults
 from memlint.claims.witness import reading_when_written
 from memlint.claims.wording import is_given_as_an_example, is_sketch, may_be_a_sample
@@ -42,13 +45,21 @@ class Paths(Kind):
         self._references = store.references
         self._index_rows: dict[str, set[Mention]] = {}
 
+    @cached_property
+    def _mere_indexes(self) -> set[str]:
+        """The files that are no memory, of which only the tables are judged."""
+        return {page.path for page in self.store.surroundings.indexes} - self.store.project.store_of.keys()
+
     def pages(self) -> Sequence[Page]:
         return [*self.store.live, *self.store.surroundings.data_files, *self.store.surroundings.indexes]
 
     def find(self, page: Page) -> Iterator[Claim]:
         document = page.document
-        is_only_an_index = document.is_markdown and page.path not in self.store.project.store_of
-        found = first_in_cells(document) if is_only_an_index else (*mentions(document), *shell_paths(document))
+        found = (
+            first_in_cells(document)
+            if page.path in self._mere_indexes
+            else (*mentions(document), *shell_paths(document))
+        )
         for mention in found:
             written = mention.path
             is_path = has_extension(written) or mention.is_code or written.endswith("/")
@@ -83,7 +94,7 @@ class Paths(Kind):
             self._index_rows[page.path] = index_rows(self.store, page)
         is_row = mention in self._index_rows[page.path]
         if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
-            account = self._of_a_loss(claim, broke.then.files, is_certain=broke.is_witnessed or is_row)
+            account = self._of_a_loss(claim, broke.then, is_certain=broke.is_witnessed or is_row)
             if account and self._held_by_chance(claim, broke):
                 return account._replace(is_doubtful=True)
             return account and account._replace(needs_no_witness=is_row)
@@ -102,24 +113,37 @@ class Paths(Kind):
             return True
         return self.store.gives_examples(claim.page) and reading_when_written(self, claim).holds is False
 
-    def _of_a_loss(self, claim: Claim, former: Sequence[str], *, is_certain: bool) -> Account | None:
-        page, written = claim.page, claim.says.path
+    def _of_a_loss(self, claim: Claim, then: Reading, *, is_certain: bool) -> Account | None:
+        written, former = claim.says.path, then.files
         is_out_of_git = any(self.tree.locate(path).presence is Presence.UNKNOWN for path in former)
         if is_out_of_git or not (is_certain or "/" in written) or self._is_a_package(written):
             return None
         homes = {self.history.new_home(path) for path in former}
         new = homes.pop() if len(homes) == 1 else None
-        if new and not was_split(self.tree, former[0], new):
+        if new and is_a_successor(self.tree, former[0], new):
             if written == paths.basename(new) and has_extension(written):  # A bare name says nothing of its folder.
                 return None
-            text = respell_path(self.store, page, written, former[0], new)
-            is_one_word = " " not in text or enclosing(code_spans(page.document), claim.span.start)
-            text = text if is_one_word or not page.document.is_markdown else ""
             message = f"{quote(written)} moved to {quote(new)}"
+            text = self._respelled(claim, then, new)
             return Account(message, successor=new, replacement=text, present=new, missing=former[0])
         may_be_made = bool(_MADE_AT_RUN_TIME.search(written)) and former[0] not in self.history.removed_files
         hint = likely_home(self.store, self.tree, former[0])
         return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
+
+    def _respelled(self, claim: Claim, then: Reading, new: str) -> str:
+        """The text that says of the new path what the claim said of the old. Empty if none surely does."""
+        page, written, old = claim.page, claim.says.path, then.files[0]
+        document, text = page.document, respell_path(self.store, page, written, old, new)
+        if " " in text and document.is_markdown and not enclosing(code_spans(document), claim.span.start):
+            return ""
+        if then.distance >= NEAR_TAIL:
+            base = old.removesuffix(tail_of(written)).rstrip("/")
+            before = document.text[max(claim.span.start - REACH, 0) : claim.span.start]
+            is_set_by_the_text = re.search(rf"(?<![\w.-]){re.escape(paths.basename(base))}/?(?![\w./-])", before)
+            is_one_of_several = len(reading_when_written(self, claim).files) > 1
+            if is_one_of_several or (is_set_by_the_text and not paths.is_within(new, base)):
+                return ""
+        return text if self._references.resolve_path(page, text).path == new else ""
 
     def _is_a_package(self, written: str) -> bool:
         """Such as `chart.js`, of which a file of that name was only a namesake."""
