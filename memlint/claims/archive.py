@@ -1,24 +1,20 @@
 """Searches through history that all kinds share: when a text was written into a note, and when code lost a name."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cached_property
 
 from memlint.claims.losses import Losses, dropped_entries, dropped_names
 from memlint.claims.sentences import Sentence, sentence_at
+from memlint.claims.writings import Writings
 from memlint.model.pages import Page, Role
 from memlint.model.store import Project
 from memlint.model.word_search import name_key
-from memlint.parse.code.declarations import words_in
 from memlint.parse.document import Span, is_markdown
 from memlint.parse.manifests.record import loose_name
 from memlint.parse.markdown import code_blocks, enclosing
 from memlint.tree import paths
-from memlint.tree.git import SYMLINK_MODE
 from memlint.tree.log import Log
 from memlint.tree.timeline import ALWAYS, Commit, Timeline, first_fork
-
-MAX_NOTES_OF_A_RARE_WORD = 25
-"""A commoner word is dated once, whatever its sentence. Otherwise time would grow with the square of the notes."""
 
 
 class Passage:
@@ -26,9 +22,12 @@ class Passage:
 
     def __init__(self, archive: "Archive", page: Page, span: Span) -> None:
         self._archive, self._page, self._span = archive, page, span
-        document = page.document
-        self.written = document[span]
-        self.is_code = not document.is_markdown or enclosing(code_blocks(document), span.start) is not None
+        self.written = page.document[span]
+
+    @cached_property
+    def is_code(self) -> bool:
+        document = self._page.document
+        return not document.is_markdown or enclosing(code_blocks(document), self._span.start) is not None
 
     @cached_property
     def sentence(self) -> Sentence:
@@ -36,17 +35,17 @@ class Passage:
 
     @cached_property
     def writings(self) -> list[tuple[Commit, str]]:
-        return list(self._archive.writings(self.written, self.sentence))
+        return list(self._archive.writings.of(self.written, self.sentence))
 
     @cached_property
     def horizon(self) -> int:
         """A commit whose `arrival` is at most this is older than the passage, and what it broke has no witness."""
         archive, own = self._archive, self._page.path
-        if not (archive.timeline and archive.is_tracked(own)) or archive.led_elsewhere(own):
+        if not (archive.timeline and archive.is_tracked(own)):
             return ALWAYS
-        if len(archive.notes_with(self.written)) > MAX_NOTES_OF_A_RARE_WORD:
-            return archive.horizon_of_words(self.written)
-        return archive.horizon_of(self.writings)
+        if archive.writings.is_common(self.written):
+            return archive.writings.horizon_of_common(own, self.written)
+        return archive.writings.horizon_of(own, self.writings)
 
 
 def archive_of(project: Project) -> "Archive":
@@ -60,7 +59,6 @@ class Archive:
         self._project = project
         self._history = project.codebase.history
         self._covered_after: dict[object, int] = {}
-        self.horizon_of_words = cache(self._horizon_of_words)
         self._passages: dict[tuple[str, Span], Passage] = {}
 
     @property
@@ -97,49 +95,13 @@ class Archive:
         later = (path for path in beside if any(one.arrival >= start for one in history.commits_changing([path])))
         return list(dict.fromkeys((*notes, *later)))
 
-    def led_elsewhere(self, note: str) -> bool:
-        """Whether a file ever had the text of one that is no note, as a symlink can give it."""
-        assert self.timeline
-        links = (change.commit for change in self.timeline.changes(note) if change.mode == SYMLINK_MODE)
-        sources = {note, *(self._history.at(commit).look_up(note).path for commit in links)}
-        return not (self.timeline.is_plain(paths.parent(note)) and sources <= self._ever_written.keys())
-
-    def horizon_of(self, writings: Sequence[tuple[Commit, str]]) -> int:
-        assert self.timeline
-        if any(map(self.led_elsewhere, {path for _, path in writings})):
-            return ALWAYS
-        return self.timeline.horizon([commit for commit, _ in writings])
-
-    def _horizon_of_words(self, written: str) -> int:
-        return self.horizon_of(list(self.writings(written, ())))
-
-    def notes_with(self, written: str) -> Collection[str]:
-        """The notes that ever had a claim's words, and maybe some more."""
-        by_word = (self._notes_by_word.get(word, ()) for word in words_in(_unwrapped(written).encode()))
-        return min(by_word, key=len, default=self._ever_written)
-
-    def writings(self, written: str, sentence: Sequence[str]) -> Iterator[tuple[Commit, str]]:
-        """Each commit that added a line with a claim to a note that ever had its sentence's words, with that note."""
-        wanted = _unwrapped(written)
-        words = [wanted.casefold(), *sorted(sentence, key=len, reverse=True)]
-        for path in self.notes_with(written):
-            if all(word in self._ever_written[path] for word in words):
-                yield from ((commit, path) for commit, added in self._history.added_lines(path) if wanted in added)
-
-    def _all_added(self, path: str) -> str:
-        return "\n".join(lines for _, lines in self._history.added_lines(path))
-
     @cached_property
-    def _ever_written(self) -> dict[str, str]:
-        return {path: self._all_added(path).casefold() for path in self._notes}
-
-    @cached_property
-    def _notes_by_word(self) -> dict[bytes, list[str]]:
-        found: dict[bytes, list[str]] = {}
-        for path in self._ever_written:
-            for word in words_in(self._all_added(path).encode()):
-                found.setdefault(word, []).append(path)
-        return found
+    def writings(self) -> Writings:
+        """Those of the last project with this history and these notes, which an editor has at each keystroke."""
+        views = self._project.codebase.views
+        if Writings not in views or views[Writings].notes != self._notes:
+            views[Writings] = Writings(self._history, self._notes)
+        return views[Writings]  # type: ignore[no-any-return]
 
     def dropping_name(self, name: str, passage: Passage) -> list[tuple[Commit, str]]:
         """Each commit since a passage that removed a declaration of a name or changed its value, with the file."""
@@ -179,8 +141,3 @@ class Archive:
     def _first_note(self) -> int:
         writings = self._history.commits_changing(self._notes)
         return first_fork(writings) if writings and all(map(self.is_tracked, self._live_notes)) else ALWAYS
-
-
-def _unwrapped(written: str) -> str:
-    """A part of a claim that stands on one line, however the claim is wrapped."""
-    return max(written.split(), key=len, default="")

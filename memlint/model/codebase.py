@@ -1,6 +1,7 @@
 """The tree that notes describe."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from memlint.model.sources import Sources
 from memlint.tree.base import Tree
@@ -14,3 +15,5 @@ class Codebase:
         self.tree = tree
         self.history = History(tree, log, bases, tips)
         self.sources = Sources(tree, log, self.history) if log else None
+        self.views: dict[object, Any] = {}
+        """What is worked out once, and holds through edits of the notes."""

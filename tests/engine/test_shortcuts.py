@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlint import build
-from memlint.claims import losses
+from memlint.claims import losses, writings
 from memlint.claims.archive import Passage
 from memlint.engine import catalogue, checker, early_exit
 from memlint.engine.catalogue import all_rules
@@ -145,6 +145,7 @@ def without_shortcuts(monkeypatch):
 def test_the_search_for_a_witness_misses_nothing_behind_its_horizon(repo, seed, monkeypatch):
     """Notes and code change on two branches, at dates in any order."""
     rng = random.Random(seed)
+    monkeypatch.setattr(writings, "MAX_NOTES_OF_A_RARE_WORD", seed % 3)
     repo.commit({"CLAUDE.md": "Be calm.\n", "guide.md": "Be kind.\n"}, date="2026-05-01")
     repo.git("branch", "side")
     for step in range(24):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
 from memlint.claims.verdicts import faults
@@ -74,7 +74,7 @@ class Copies(Kind):
     def _lines(self, tree: Snapshot, path: str) -> Lines:
         text = "\n".join((tree.content(path) or b"").decode("utf-8-sig", "replace").splitlines())
         body = _PREAMBLE.sub(_only_line_breaks, _COMMENT.sub(_only_line_breaks, text))
-        lines = (" ".join(self._client_names.sub("§", line).split()) for line in body.split("\n"))
+        lines = (_without_clients(self._client_names, line) for line in body.split("\n"))
         return [(line, number) for number, line in enumerate(lines) if any(map(str.isalnum, line))]
 
     @cached_property
@@ -116,6 +116,12 @@ class Copies(Kind):
 
 def _only_line_breaks(found: re.Match[str]) -> str:
     return "\n" * found[0].count("\n")
+
+
+@lru_cache(maxsize=8192)
+def _without_clients(names: re.Pattern[str], line: str) -> str:
+    """Cached, because the old versions of a file share most of their lines."""
+    return " ".join(names.sub("§", line).split())
 
 
 def _texts(lines: Lines) -> list[str]:

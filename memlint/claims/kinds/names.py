@@ -40,7 +40,7 @@ class CodeKind(Kind):
             return {}
         if sources.names_at_stake is not None:
             own = own & sources.names_at_stake
-        elif own:
+        elif own and not sources.is_frozen:
             sources.holders(project.names)  # One pass over the code serves every store.
         return {name: [p for p in held if p not in project.store_of] for name, held in sources.holders(own).items()}
 
