@@ -6,7 +6,6 @@ from memlint.model.word_search import name_key
 from memlint.parse.code.declarations import can_declare, names_dropped_by
 from memlint.parse.manifests import Format, format_of, read_manifest
 from memlint.parse.manifests.record import Manifest
-from memlint.tree import paths
 from memlint.tree.diffs import diffs_of
 from memlint.tree.git import PATCH_OPTIONS
 from memlint.tree.log import Log
@@ -45,7 +44,7 @@ def dropped_entries(log: Log, timeline: Timeline, steps: list[str]) -> Losses:
 
 
 def _manifests_ever(timeline: Timeline) -> Iterator[tuple[str, Format]]:
-    formats = ((path, format_of(paths.basename(path))) for path in timeline.paths)
+    formats = ((path, format_of(path)) for path in timeline.paths)
     return ((path, format) for path, format in formats if format)
 
 

@@ -1,10 +1,11 @@
 """How each task runner is told what to run, and in which package."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
+from memlint.parse import subcommands
 from memlint.parse.commands import Command, Word
 from memlint.parse.document import Document
 from memlint.tree import paths
@@ -25,19 +26,24 @@ class Syntax(NamedTuple):
     """A pattern for the scripts that it also runs without a verb."""
     runs_programs: bool = False
     """Whether the name after the verb may as well be an installed program."""
+    in_doubt: str = ""
+    """The names that are its own subcommands only in some releases, or only if no script has them."""
 
     def effect_of(self, option: str) -> str:
         return next((effect for effect, names in self.options.items() if option in names.split()), "")
 
 
-_NOT_BUILT_IN = r"(?!(?:i|install|add|remove|update|upgrade|audit|publish|pack|version|link|init|setup|{})$).+"
+def _all_but(built_in: str) -> str:
+    return f"(?!(?:{'|'.join(built_in.split())})$).+"
+
+
 _UNLESS_DEFINED = "--if-present -g --global"
 SYNTAXES = {
     "npm": Syntax(
         "npm",
         "run run-script",
         {FOLDER: "--prefix -C", PACKAGE: "-w --workspace", ALL: "--workspaces -ws", UNKNOWABLE: _UNLESS_DEFINED},
-        "test|start|stop|restart",
+        "test|start|stop",
     ),
     "pnpm": Syntax(
         "npm",
@@ -49,10 +55,17 @@ SYNTAXES = {
             ROOT: "-w --workspace-root",
             UNKNOWABLE: _UNLESS_DEFINED,
         },
-        _NOT_BUILT_IN.format("deploy|prune|exec|dlx"),
+        _all_but(subcommands.PNPM),
     ),
-    "yarn": Syntax("npm", "run", {FOLDER: "--cwd", PACKAGE: "workspace"}, _NOT_BUILT_IN.format("exec|dlx"), True),
-    "bun": Syntax("npm", "run", {FOLDER: "--cwd", PACKAGE: "-F --filter"}, _NOT_BUILT_IN.format("test|build|x"), True),
+    "yarn": Syntax("npm", "run", {FOLDER: "--cwd", PACKAGE: "workspace"}, _all_but(subcommands.YARN), True, "check"),
+    "bun": Syntax(
+        "npm",
+        "run",
+        {FOLDER: "--cwd", PACKAGE: "-F --filter"},
+        _all_but(subcommands.BUN),
+        True,
+        "check lint fmt compile",
+    ),
     "make": Syntax("make", "", {FOLDER: "-C --directory", UNKNOWABLE: "-f --file --makefile"}),
     "just": Syntax("just", "", {UNKNOWABLE: "-f --justfile -d --working-directory -g -s --show --set"}),
     "task": Syntax("task", "", {FOLDER: "-d --dir", UNKNOWABLE: "-t --taskfile -g"}, runs_programs=True),
@@ -69,10 +82,8 @@ SYNTAXES = {
     ),
     "poetry": Syntax("uv", "run", {FOLDER: "-C --directory -P --project"}, runs_programs=True),
     "deno": Syntax("deno", "task", {VALUE: "--cwd", PACKAGE: "-f --filter", ALL: "-r", UNKNOWABLE: "-c --config"}),
-    "composer": Syntax(
-        "composer", "run run-script", {FOLDER: "-d --working-dir"}, _NOT_BUILT_IN.format("require|validate")
-    ),
-    "mise": Syntax("mise", "run r", {FOLDER: "-C --cd"}, _NOT_BUILT_IN.format("use|exec"), True),
+    "composer": Syntax("composer", "run run-script", {FOLDER: "-d --working-dir"}, _all_but(subcommands.COMPOSER)),
+    "mise": Syntax("mise", "run r", {FOLDER: "-C --cd"}, _all_but(subcommands.MISE), True),
 }
 _SCRIPT = r"\w[\w:./-]{0,80}"
 
@@ -88,30 +99,63 @@ class Invocation(NamedTuple):
     """Whether the runner would start an installed program of that name."""
     is_surely_a_script: bool = False
     """False where only a witness can tell that the name was meant as one."""
+    missing_verb: str = ""
+    """The one that a shorthand leaves out."""
+    may_be_built_in: bool = False
+    files: Sequence[str] = ()
+    """Those beside the manifest that the runner starts if there is no such script."""
 
 
-def invocation_of(document: Document, command: Command) -> Invocation | None:
-    """The script that a command runs, if it is a task runner's."""
+def invocations_in(document: Document, command: Command) -> Iterator[Invocation]:
+    """The script that a command runs, if it is a task runner's. make takes several."""
     if command.program == "cargo":
-        return _cargo_package(command.words(document))
+        yield from _cargo_packages(command.words(document))
     syntax = SYNTAXES.get(command.program)
     if syntax is None:
-        return None
+        return
     plain, chosen = _split_options(syntax, command.words(document)[1:])
     has_verb = bool(plain) and plain[0].text in syntax.verbs.split()
     names = plain[has_verb:]
     is_shorthand = bool(syntax.verbs) and not has_verb
     if not names or UNKNOWABLE in chosen or not re.fullmatch(_SCRIPT, names[0].text):
-        return None
-    if (is_shorthand and not re.fullmatch(syntax.shorthand, names[0].text)) or (
+        return
+    name = names[0]
+    if (is_shorthand and not re.fullmatch(syntax.shorthand, name.text)) or (
         command.may_be_prose and not syntax.verbs and len(plain) > 2
     ):
-        return None
-    package = EVERY_PACKAGE if ALL in chosen and PACKAGE not in chosen else chosen.get(PACKAGE, "")
-    folder = paths.join(command.folder, chosen.get(FOLDER, "."))
+        return
     may_be_a_program = is_shorthand or syntax.runs_programs
-    is_sure = not may_be_a_program or (has_verb and syntax.runner == "npm")  # Its programs are known by name.
-    return Invocation(syntax.runner, names[0], folder, package, ROOT in chosen, may_be_a_program, is_sure)
+    first = Invocation(
+        syntax.runner,
+        name,
+        paths.join(command.folder, chosen.get(FOLDER, ".")),
+        EVERY_PACKAGE if ALL in chosen and PACKAGE not in chosen else chosen.get(PACKAGE, ""),
+        ROOT in chosen,
+        may_be_a_program,
+        not may_be_a_program or (has_verb and syntax.runner == "npm"),  # Its programs are known by name.
+        syntax.verbs.split()[0] if is_shorthand else "",
+        is_shorthand and name.text in syntax.in_doubt.split(),
+        _files_instead(command.program, name.text),
+    )
+    yield first
+    if command.program == "make":
+        for target in takewhile(lambda word: re.fullmatch(_SCRIPT, word.text), names[1:]):
+            yield first._replace(name=target, is_surely_a_script=False)
+
+
+def rewritten(document: Document, start: int, run: Invocation, name: str) -> str:
+    """A command up to its script, with another script. Empty if that name would need quotes.
+
+    A shorthand gets its verb, since the runner may need it for the new name, or have a subcommand of that name.
+    """
+    before = document.text[start : run.name.start]
+    return before + f"{run.missing_verb} {name}".lstrip() if re.fullmatch(_SCRIPT, name) else ""
+
+
+def _files_instead(program: str, name: str) -> list[str]:
+    if program == "bun":
+        return [f"{name}.{ending}" for ending in ("ts", "tsx", "js", "jsx", "mjs")]
+    return ["server.js"] if program in ("npm", "pnpm") and name == "start" else []
 
 
 def _split_options(syntax: Syntax, words: Sequence[Word]) -> tuple[list[Word], dict[str, str]]:
@@ -133,10 +177,7 @@ def _split_options(syntax: Syntax, words: Sequence[Word]) -> tuple[list[Word], d
     return plain + list(remaining), chosen
 
 
-def _cargo_package(words: Sequence[Word]) -> Invocation | None:
-    for option, name in pairwise(words):
-        if option.text == "--":
-            break
+def _cargo_packages(words: Sequence[Word]) -> Iterator[Invocation]:
+    for option, name in pairwise(takewhile(lambda word: word.text != "--", words)):
         if option.text in ("-p", "--package") and words[1].text != "update" and re.fullmatch(r"[\w-]+", name.text):
-            return Invocation("cargo", name, package=EVERY_PACKAGE)
-    return None
+            yield Invocation("cargo", name, package=EVERY_PACKAGE)

@@ -1,11 +1,13 @@
 """Commands that run a script, a target or a task of a manifest."""
 
-from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import filter as matching
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.kinds.tooling import Flags, PackageManagers
 from memlint.claims.packages import Packages
+from memlint.claims.sentences import REACH
 from memlint.claims.verdicts import faults
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
@@ -13,10 +15,13 @@ from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.commands import commands
 from memlint.parse.document import Span
-from memlint.parse.invocations import EVERY_PACKAGE, Invocation, invocation_of
+from memlint.parse.invocations import EVERY_PACKAGE, Invocation, invocations_in, rewritten
 from memlint.parse.manifests import FORMATS
+from memlint.parse.manifests.record import Manifest
+from memlint.parse.markdown import heading_above
 from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit
@@ -26,7 +31,10 @@ _STAND_INS = """
     x y z foo bar name target targets script command cmd recipe task something
 """
 _NO_NAMES = frozenset(_STAND_INS.split())
+_FOLDER = regex(r"\b(?:cd|pushd) ++([\w./-]++)|(?<![\w./-])([\w./-]++)(?<=/)")
 _FRAGMENTS = (".mk", ".just")
+_SHARE_THEIR_COMMANDS = ("uv", "mise")
+"""These find a command outside the nearest manifest too: in the workspace's environment, or in a hidden folder."""
 _MISE_TASK_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks")
 
 
@@ -37,9 +45,9 @@ class Commands(Kind):
 
     def find(self, page: Page) -> Iterator[Claim]:
         for command in commands(page.document):
-            run = invocation_of(page.document, command)
-            if run and not has_extension(run.name.text):
-                yield Claim(page, Span(command.start, run.name.end), f"{run.runner} {run.name.text}", run)
+            for run in invocations_in(page.document, command):
+                if not has_extension(run.name.text):
+                    yield Claim(page, Span(command.start, run.name.end), f"{run.runner} {run.name.text}", run)
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The package that the command selects comes first, then those around the note, and then any other."""
@@ -47,45 +55,53 @@ class Commands(Kind):
         if run.runner == "mise" and _may_be_a_file_task(tree, run.name.text):
             return UNDECIDED
         packages = Packages.of(self.store)
-        every = packages.files(tree, run.runner)
-        selected = self._selected(claim, tree, every)
-        around = [path for path in every if paths.is_within(self._home(claim), paths.parent(path))]
+        every, selected = packages.files(tree, run.runner), self._selected(claim, tree)
+        around = self._at_and_above(self._home(claim), tree, run.runner)
         for distance, group in enumerate((selected, around, every)):
-            manifests = dict(pair for path in group for pair in packages.with_includes(tree, path))
-            if defining := [path for path, one in manifests.items() if one and one.defines(run.name.text)]:
-                return Reading(True, defining, distance)
-            if None in manifests.values():
+            contents = packages.with_includes(tree, tuple(group))
+            if defining := contents.defining(run.name.text):
+                is_shared = run.runner in _SHARE_THEIR_COMMANDS and not run.package
+                return Reading(True, defining, 0 if is_shared else distance)
+            if contents.unreadable or (run.may_be_a_program and run.name.text in contents.programs):
                 return UNDECIDED
-            if run.may_be_a_program and any(_installs(one.dependencies, run) for one in manifests.values() if one):
+            stand_ins = (paths.join(paths.parent(path), file) for file in run.files for path in selected)
+            if any(tree.look_up(path).is_found for path in stand_ins):
                 return UNDECIDED
         return Reading(False, selected, fact=every)
 
     def _home(self, claim: Claim) -> str:
         return "" if claim.says.is_at_root else self.store.references.package_of(claim.page)
 
-    def _selected(self, claim: Claim, tree: Snapshot, every: list[str]) -> list[str]:
+    def _at_and_above(self, folder: str, tree: Snapshot, runner: str) -> list[str]:
+        """The manifests in a folder and in those above, where a runner looks too. The nearest come first."""
+        by_folder = Packages.of(self.store).by_folder(tree, runner)
+        return [path for one in (folder, *paths.ancestors(folder)) for path in by_folder.get(one, ())]
+
+    def _selected(self, claim: Claim, tree: Snapshot) -> Sequence[str]:
         run: Invocation = claim.says
         if run.package:
-            return [path for path in every if run.package == EVERY_PACKAGE or self._is_called(tree, path, run.package)]
+            return self._picked_by(run.package, tree, run.runner)
         if run.folder:
             starts = self.store.references.candidate_paths(claim.page, run.folder)
             start = next((place.path for place in map(tree.look_up, starts) if place.is_found), None)
         else:
             start = self._home(claim)
-        # A runner looks for its manifest in the folders above, too.
-        around = [path for path in every if start is not None and paths.is_within(start, paths.parent(path))]
-        nearest = max(map(paths.parent, around), key=len, default=None)
-        return [path for path in around if paths.parent(path) == nearest and not path.endswith(_FRAGMENTS)]
+        around = [] if start is None else self._at_and_above(start, tree, run.runner)
+        nearest = (path for path in around if paths.parent(path) == paths.parent(around[0]))
+        return [path for path in nearest if not path.endswith(_FRAGMENTS)]
 
-    def _is_called(self, tree: Snapshot, path: str, selector: str) -> bool:
-        """Whether a selector such as `shop`, `@studio/*`, `shop...` or `./apps/shop` picks a manifest's package."""
-        manifest, pattern = (
-            Packages.of(self.store).read(tree, path),
-            paths.join("", selector.strip("{}^").replace("...", "")),
+    def _picked_by(self, selector: str, tree: Snapshot, runner: str) -> Sequence[str]:
+        """The manifests that a selector such as `shop`, `@studio/*`, `shop...` or `./apps/shop` picks."""
+        packages, pattern = Packages.of(self.store), paths.join("", selector.strip("{}^").replace("...", ""))
+        if pattern == EVERY_PACKAGE:
+            return packages.files(tree, runner)
+        indexes = [packages.with_includes(tree, packages.files(tree, runner)).called]
+        if "/" in selector or selector.startswith("."):
+            indexes.append(packages.by_folder(tree, runner))
+        picked = (
+            index[key] for index in indexes for key in ([pattern] if pattern in index else matching(index, pattern))
         )
-        names = (manifest.name, manifest.name.rpartition("/")[2]) if manifest else ()
-        is_folder = ("/" in selector or selector.startswith(".")) and fnmatchcase(paths.parent(path), pattern)
-        return is_folder or any(fnmatchcase(name, pattern) for name in names)
+        return sorted({path for files in picked for path in files})
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
         run: Invocation = claim.says
@@ -109,20 +125,39 @@ class Commands(Kind):
             return Account(
                 f"{written} selects {quote(old.name)}, which was renamed to {quote(new.name)}", successor=new.name
             )
-        body = old.commands.get(run.name.text) if old else None
-        heirs = (
-            [name for name, text in new.commands.items() if text == body and name not in old.commands]
-            if old and new and body
-            else []
-        )
-        if len(heirs) == 1:
-            text = claim.page.document.text[claim.span.start : run.name.start] + heirs[0]
-            message = f"{written} was renamed to {quote(heirs[0])}"
-            return Account(message, successor=heirs[0], replacement=text, present=home)
+        name = run.name.text
+        is_doubtful = run.may_be_built_in or bool(now.holds and self._may_mean_another_package(claim, now.files))
         hint = f"{quote(now.files[0])} has one of that name" if now.holds else ""
-        return Account(f"{written} was removed from {quote(home)}", hint=hint, present=home)
+        if old and new and (body := old.commands.get(name)):
+            if (
+                run.may_be_a_program
+                and body.split()[:1] == [name]
+                and old.dependencies.keys() <= new.dependencies.keys()
+            ):
+                return None  # The script only started the program of its name, which is still installed.
+            heirs = [heir for heir, text in new.commands.items() if text == body and heir not in old.commands]
+            if len(heirs) == 1 and (pieces := _pieces(name, old, new) - {*heirs}):
+                hint = f"it seems split into {', '.join(map(quote, sorted({*heirs, *pieces})))}"
+            elif len(heirs) == 1:
+                ran_in = tuple(broke.then.files)
+                having_it = Packages.of(self.store).with_includes(self.tree, ran_in).defining(heirs[0])
+                is_proved = not now.holds and len(having_it) == len(ran_in)
+                text = rewritten(claim.page.document, claim.span.start, run, heirs[0]) if is_proved else ""
+                message = f"{written} was renamed to {quote(heirs[0])}"
+                return Account(
+                    message, successor=heirs[0], replacement=text, hint=hint, present=home, is_doubtful=is_doubtful
+                )
+        return Account(f"{written} was removed from {quote(home)}", hint=hint, present=home, is_doubtful=is_doubtful)
 
-    def _is_surely_a_script(self, claim: Claim, manifests: list[str]) -> bool:
+    def _may_mean_another_package(self, claim: Claim, manifests: Sequence[str]) -> bool:
+        """Whether a command selects none, and its section has named the folder of one that has the script."""
+        document, start = claim.page.document, claim.span.start
+        heading = heading_above(document, start)
+        named = _FOLDER.findall(document.text, max(heading.start if heading else 0, start - REACH), start)
+        folders = {paths.join(base, "".join(one)) for one in named for base in ("", self._home(claim))}
+        return not (claim.says.package or claim.says.folder or folders.isdisjoint(map(paths.parent, manifests)))
+
+    def _is_surely_a_script(self, claim: Claim, manifests: Sequence[str]) -> bool:
         """Whether a command without a witness is worth a notice."""
         run: Invocation = claim.says
         name = run.name.text
@@ -145,10 +180,9 @@ def _may_be_a_file_task(tree: Snapshot, name: str) -> bool:
     )
 
 
-def _installs(dependencies: Iterable[str], run: Invocation) -> bool:
-    """Whether a dependency probably installs a program of the script's name, which the runner starts as well."""
-    name = run.name.text
-    return name == "tsc" or any(name in package.lstrip("@").split("/") for package in dependencies)
+def _pieces(name: str, old: Manifest, new: Manifest) -> set[str]:
+    """The new scripts that are called after an old one, as `build:js` is after `build`."""
+    return {piece for piece in new.commands.keys() - old.commands.keys() if re.match(rf"{re.escape(name)}[\W_]", piece)}
 
 
 @rule("stale-command", WARNING, fixes=(SAFE,), reads=HISTORY)
@@ -164,9 +198,14 @@ def stale_command(store: Store) -> Iterator[Fault]:
     npm, pnpm, yarn and bun with their shorthands, make, just, task, uv, poetry, deno, composer, mise and cargo's `-p`
     are judged in code spans and shell blocks. The package is the one that `cd`, `--filter`, `-w` or `-C` selects, or
     else the note's own. Without a witness it is a notice, and only if no manifest in the tree has the name, the runner
-    takes nothing but scripts in that place, and the note is no skill. The fix follows a script whose body stands under
-    a new name. With a witness, a flag that a script of this repository no longer takes counts too, and once for each
-    note a package manager whose lock file has made way for another's. Both are notices in a topic.
+    takes nothing but scripts in that place, and the note is no skill. The runner's own subcommands are no scripts.
+
+    The fix follows a script whose body stands under a new name, and writes the runner's verb, as in `npm run`. There is
+    none if the script was split, if the new name needs quotes, or if another package still has the old one. Where the
+    text before the command names that package's folder, the finding is a notice.
+
+    With a witness, a flag that a script of this repository no longer takes counts too, and once for each note a package
+    manager whose lock file has made way for another's, unless the passage names both. These are notices in a topic.
     """
     yield from faults(store, Commands)
     yield from faults(store, Flags)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
 from memlint.claims.packages import Packages, exact_name, is_a_sample
@@ -10,37 +10,30 @@ from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
+from memlint.parse.code.declarations import can_declare, is_code
 from memlint.parse.document import Document, Span, records
-from memlint.parse.markdown import code_spans, words
-from memlint.parse.plain_paths import has_extension
+from memlint.parse.markdown import code_spans, enclosing, words
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
+from memlint.tree import paths
 from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit
-
-LOCK_FILES = (
-    "package-lock.json",
-    "yarn.lock",
-    "pnpm-lock.yaml",
-    "bun.lock",
-    "uv.lock",
-    "poetry.lock",
-    "Cargo.lock",
-    "Gemfile.lock",
-)
 
 _IN_CODE = regex(r"`++(@?[A-Za-z][\w.:/-]{2,100}+)(?:\[[\w,-]++\])?(?:[@=>~^][^`]{1,20}+)?`++")
 _IN_PROSE = regex(
     r"(?<![\w@./-])(?:@[a-z][\w-]*+/[a-z][\w-]*+|[a-z][a-z0-9]*+(?:-[a-z0-9]++)++"
-    r"|[A-Z][A-Za-z0-9]{3,}+(?! [A-Z]))(?![\w/-]|\.\w)"
+    r"|[A-Z][A-Za-z0-9]{3,}+(?! [A-Z]))(?![\w/-]|\.\w)",
+    re.ASCII,
 )
+_REMARK = regex(r'\s*+(?://|/?\*|#|<!--)[^"]*+$')
+"""A comment with quotes may hold a declaration, as the header of a Python script does."""
 
 
 @records(Span)
 def package_names(document: Document) -> Iterator[Span]:
     """What may be a package: all of a code span, a word with a hyphen or a scope, or a word with a capital."""
     found = (_IN_CODE.fullmatch(document.text, *span) for span in code_spans(document))
-    in_code = (Span(*match.span(1)) for match in found if match and not has_extension(match[1]))
+    in_code = (Span(*match.span(1)) for match in found if match)
     yield from sorted((*in_code, *(Span(*match.span()) for match in _IN_PROSE.finditer(words(document)))))
 
 
@@ -52,6 +45,7 @@ class Dependencies(Kind):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self._listed: dict[str, bool] = {}
+        self._users = cache(self._find_users)
 
     def find(self, page: Page) -> Iterator[Claim]:
         """Most of these words are no package, so only those count that a manifest has or may have lost."""
@@ -77,29 +71,51 @@ class Dependencies(Kind):
         contents = Packages.of(self.store).contents(tree)
         if manifests := contents.dependencies.get(claim.subject):
             return Reading(True, manifests)
-        scope = claim.subject.partition("/")[0]
-        is_own = any(name.partition("/")[0] == scope for name in contents.own_names) or tree.ending_in(
-            claim.subject.rpartition("/")[2]
-        )
+        is_own = claim.subject.partition("/")[0] in contents.own_scopes or tree.ending_in(paths.basename(claim.subject))
         return UNDECIDED if is_own else Reading(False)
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
         return self.archive.dropping_package(claim.subject)
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
-        """A plain word that the code still has may mean anything, or a module that now comes with something else."""
-        assert broke
-        sources, is_plain = self.store.codebase.sources, claim.subject.isalnum()
-        is_in_use = is_plain and sources and any(sources.holders([claim.subject, claim.name]).values())
-        if is_in_use or self._is_locked(claim.subject) or Packages.of(self.store).any_unreadable(broke.then.files):
-            return None
-        return Account(f"{quote(claim.name)} is in no manifest now; it was removed from {quote(broke.then.files[0])}")
+        """A word with a capital in prose may be a product, or the first of its sentence.
 
-    def _is_locked(self, name: str) -> bool:
-        """Whether a lock file has the package, which some other package then brings along."""
-        entry = re.compile(rb"(?im)(?:^\s*+[\"']?|name = \"|node_modules/)%b(?![\w./-])" % re.escape(name.encode()))
-        files = (path for lock in LOCK_FILES for path in self.tree.ending_in(lock) if not is_a_sample(path))
-        return any(entry.search(self.tree.content(path) or b"") for path in files)
+        Source code that has the name may install the package, as `setup.py` does, or forbid it, as a linter's rules do.
+        """
+        assert broke
+        users, is_plain = self._users(claim.name), claim.name.isalnum()
+        is_in_use = bool(users) if is_plain else not all(map(can_declare, users))
+        if is_in_use or Packages.of(self.store).any_unreadable(broke.then.files):
+            return None
+        is_a_word = is_plain and not enclosing(code_spans(claim.page.document), claim.span.start)
+        message = f"{quote(claim.name)} is in no manifest now; it was removed from {quote(broke.then.files[0])}"
+        hint = f"{quote(users[0])} still names it" if users else ""
+        return Account(message, hint=hint, is_doubtful=is_a_word or bool(users))
+
+    def _find_users(self, name: str) -> list[str]:
+        """The code, configuration and lock files that have a package's name, or are called after it."""
+        spellings = {name, exact_name(name), exact_name(name).replace("-", "_")}
+        holders = {path for spelling in spellings for path in self._files_with_words(spelling) if self._is_code(path)}
+        if holders and name.isalnum():
+            return sorted(holders)
+        any_spelling = "|".join(map(re.escape, spellings))
+        in_a_name = re.compile(rf"(?<![a-z0-9])(?:{any_spelling})(?![a-z0-9])")
+        named = [path for path in self.tree.files if in_a_name.search(paths.basename(path)) and self._is_code(path)]
+        locks = (path for path in self.tree.files if path.endswith(".lock") and not is_a_sample(path))
+        whole = re.compile(rf"(?i)(?<![\w-])(?:{any_spelling})(?![\w-])", re.ASCII)
+        return sorted((*named, *(path for path in (*holders, *locks) if self._has_outside_comments(path, whole))))
+
+    def _has_outside_comments(self, path: str, name: re.Pattern[str]) -> bool:
+        lines = (self.tree.content(path) or b"").decode(errors="replace").splitlines()
+        return any(name.search(line) and not _REMARK.match(line) for line in lines)
+
+    def _is_code(self, path: str) -> bool:
+        return is_code(path) and path not in self.store.project.store_of
+
+    def _files_with_words(self, name: str) -> set[str]:
+        sources = self.store.codebase.sources
+        holders = sources.holders(re.findall(r"\w++", name)).values() if sources else ()
+        return set.intersection(*map(set, holders)) if holders else set()
 
 
 @rule("stale-dependency", WARNING, reads=HISTORY)
@@ -112,8 +128,11 @@ class Dependencies(Kind):
 def stale_dependency(store: Store) -> Iterator[Fault]:
     """A note names a package that a manifest had, and that none has now.
 
-    The name is exact, and stands in a code span, or in prose with a hyphen, a scope or a capital. A name of one word is
-    not judged while the code has that word. Nor is one that a lock file has, or a folder or package of this repository.
-    It is a warning in a start-up file, a scoped rule or a skill, and a notice in a topic.
+    The name is exact, and stands in a code span, or in prose with a hyphen, a scope or a capital. It is not judged
+    while configuration or a lock file has it or is called after it, nor if it is a folder or package of this
+    repository. A name of one word is not judged while any code has that word.
+
+    It is a warning in a start-up file, a scoped rule or a skill. It is a notice in a topic, while source code has the
+    name outside comments, and for a plain word in prose, such as "Redis", which may not mean the package.
     """
     return faults(store, Dependencies)

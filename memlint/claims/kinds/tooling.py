@@ -8,7 +8,8 @@ from memlint.claims.packages import is_a_sample
 from memlint.model.pages import Page
 from memlint.parse.commands import commands
 from memlint.parse.document import Span
-from memlint.parse.invocations import invocation_of
+from memlint.parse.invocations import invocations_in
+from memlint.parse.markdown import enclosing, paragraphs
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -35,7 +36,7 @@ class PackageManagers(Kind):
             if any(command.program in rivals for rivals in RIVALS):
                 _, verb, *rest = command.words(page.document)
                 installs = verb.text in ("install", "i", "ci", "sync") and all(w.text.startswith("--") for w in rest)
-                run = invocation_of(page.document, command)
+                run = next(invocations_in(page.document, command), None)
                 if (
                     installs
                     or verb.text == "run"
@@ -59,6 +60,11 @@ class PackageManagers(Kind):
         new = next((path for path in now.files if paths.is_within(old, paths.parent(path))), None)
         if new is None or self.tree.is_ignored(old):
             return None
+        document = claim.page.document
+        paragraph = enclosing(paragraphs(document), claim.span.start)
+        passage = document[paragraph.span if paragraph else document.line_at(claim.span.start)]
+        if now.fact[new] in re.findall(r"[a-z]++", passage.lower()):  # It compares the two, or offers both.
+            return None
         message = f"the project uses {quote(now.fact[new])} now, not {quote(claim.says)}; {quote(old)} was removed"
         return Account(message, present=new)
 
@@ -76,19 +82,23 @@ class Flags(Kind):
     warns = Warns.IN_LOADED_FILES
 
     def find(self, page: Page) -> Iterator[Claim]:
-        """The long flags after a script that the command starts. Those before it are the interpreter's."""
+        """The long flags after a script or module that the command starts. Those before it are the interpreter's."""
         for command in commands(page.document):
             words = command.words(page.document) if "--" in page.document.text[command.start : command.end] else []
-            at = next((number for number, word in enumerate(words) if _SCRIPT.fullmatch(word.text)), None)
+            files = [
+                f"{word.text.replace('.', '/')}.py" if number and words[number - 1].text == "-m" else word.text
+                for number, word in enumerate(words)
+            ]
+            at = next((number for number, file in enumerate(files) if _SCRIPT.fullmatch(file)), None)
             if at is not None and (at == 0 or _STARTS_A_SCRIPT.fullmatch(paths.basename(command.program))):
-                script = paths.join(command.folder, words[at].text)
+                script = paths.join(command.folder, files[at])
                 for word in words[at + 1 :]:
                     if (flag := _FLAG.match(word.text)) and flag[0] != "--help":
                         span = Span(word.start, word.start + len(flag[0]))
                         yield Claim(page, span, f"{script} {flag[0]}", (script, flag[0]))
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
-        """Some libraries make a flag of a parameter's name, so its words in another form leave it undecided."""
+        """A flag that a library may derive from what the script has is undecided."""
         script, flag = claim.says
         _, places = self.store.references.nearest(claim.page, script, tree)
         content = tree.content(places[0].path) if len(places) == 1 and places[0].is_found else None
@@ -96,8 +106,7 @@ class Flags(Kind):
             return UNDECIDED
         if _takes(content, flag):
             return Reading(True, [places[0].path])
-        as_a_name = re.search(rb"(?i)[\"'\s(]%b[\"':=]" % flag[2:].replace("-", "[-_]?").encode(), content)
-        return UNDECIDED if as_a_name else Reading(False, [places[0].path])
+        return UNDECIDED if _may_derive(content, flag) else Reading(False, [places[0].path])
 
     def evidence(self, claim: Claim) -> Sequence[str]:
         return self.read(claim, self.tree).files
@@ -114,6 +123,14 @@ class Flags(Kind):
         ):
             return None
         return Account(f"the flag {quote(flag)} was removed from {quote(script)}", present=script)
+
+
+def _may_derive(content: bytes, flag: str) -> bool:
+    """Libraries make a flag of a parameter's name, and `--no-x` of `--x`. argparse also takes the start of a flag."""
+    name = flag[2:].replace("-", "[-_]?").encode()
+    is_negation = flag.startswith("--no-") and _takes(content, flag.replace("no-", "", 1))
+    is_shortened = b"add_argument" in content and flag.encode() in content
+    return is_negation or is_shortened or bool(re.search(rb"(?i)[\"'\s(]%b[\"':=]" % name, content))
 
 
 def _takes(content: bytes, flag: str) -> bool:

@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
-from memlint.claims.packages import Packages
+from memlint.claims.packages import Packages, Pin
 from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document, Span, records
+from memlint.parse.manifests.ranges import Digits, digits_of, ranges_in
 from memlint.parse.manifests.record import OWN_VERSION, loose_name
 from memlint.parse.markdown import prose
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
-from memlint.tree import paths
 from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit
 
@@ -24,12 +24,16 @@ MAX_RELEASES = 2
 
 _NUMBER = regex(
     r"(?<![\d.])(?P<digits>\d{1,4}+(?:\.\d{1,4}+){0,2}+)(?:\.x)?+"
-    r"(?P<plus>\+| or (?:later|newer|higher))?+(?![\w%/-]|\.\d)"
+    r"(?P<plus>\+| or (?:later|newer|higher)| ?以[上降])?+(?![\w%-]|/(?![A-Z])|\.\d)",
+    re.ASCII,
 )
-_NAME = r"[@.]?[A-Za-z][\w./-]*"
+_NAME = r"(?!v\Z)[@.]?[A-Za-z][\w./-]*"
+_LINK_TARGET = r"\]\([^()\s]*+\)"
 _LEADS_TO_IT = regex(
-    rf"(?<![\w@./-])(?:(?P<first>[A-Z]\w*+) )?(?P<name>{_NAME})(?P<gap>[*_`]*+(?:@|[:(]? ?(?:\| )?[*_`(]*+ ?))"
-    r"(?P<sign>(?:[>=~^≥]=? ?)?+v?)\Z"
+    rf"(?<![\w@./-])(?:(?P<first>[A-Z]\w*+) )?(?P<name>{_NAME})"
+    rf"(?P<gap>[*_`]*+(?:{_LINK_TARGET}[*_]*+)?(?:@|[:(]? ?(?:\| )?[*_`(]*+ ?))"
+    r"(?P<sign>(?:[>=~^≥]=? ?)?+v?)\Z",
+    re.ASCII,
 )
 _SPEAKS_OF_THEN = regex(
     r"(?i)\b(?:since|starting(?: with| in)?|from|until|before|after|as of|prior to|than|against|\w+ed in|new in)"
@@ -38,9 +42,8 @@ _SPEAKS_OF_THEN = regex(
 _WRITTEN_IN = regex(r"(?i)\b(?:cod|implement|develop|pinn)ed in\W*+\Z")
 _ENDS_IN_A_REMARK = regex(r"(?:`|\w\W++\w++\W++\w++)[^\w(]*+(?:\(\) *+)?\(\Z")
 """An opening parenthesis after code or three words. After fewer it belongs to a label, as in "Backend (Go 1.24)"."""
-_BOUND = regex(r"(?<![\w.])(<=?|!=|>=?)? ?v?(\d++(?:\.\d++)*+)")
-
-Digits = tuple[int, ...]
+_SERVERS = frozenset({"redis", "mongodb", "mysql", "mariadb", "postgres", "elasticsearch", "neo4j", "docker"})
+"""Their clients are packages of the same name, with versions of their own."""
 
 
 class Stated(NamedTuple):
@@ -64,7 +67,7 @@ def stated_versions(document: Document) -> Iterator[Stated]:
     every = list(_numbers_after_names(document))
     releases: dict[str, set[Digits]] = {}
     for stated in every:
-        releases.setdefault(stated.name, set()).add(_digits(stated.version)[:2])
+        releases.setdefault(stated.name, set()).add(digits_of(stated.version)[:2])
     return (stated for stated in every if len(releases[stated.name]) <= MAX_RELEASES)
 
 
@@ -79,7 +82,7 @@ def _numbers_after_names(document: Document) -> Iterator[Stated]:
         name, digits = lead["name"], number["digits"]
         if name.lower() == "version":
             is_own = (lead["first"] or "current").lower() in ("current", "project", "app", "package")
-            if not (digits.count(".") and (not is_own or re.search("[:|]", lead["gap"]))):
+            if is_own and not ("." in digits and re.search("[:|]", lead["gap"])):
                 continue
             names = [OWN_VERSION if is_own else loose_name(lead["first"])]
         elif name.islower() and lead["gap"] == " " and not (lead["sign"] or "." in digits):
@@ -99,76 +102,94 @@ class Versions(Kind):
     warns = Warns.IN_LOADED_FILES
     farthest = 1
 
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._readings: dict[tuple[object, ...], Reading] = {}
+
     def find(self, page: Page) -> Iterator[Claim]:
+        """`Version:` in a skill is the skill's own."""
         for stated in stated_versions(page.document):
-            yield Claim(page, Span(stated.start, stated.end), f"{stated.name} {stated.version}", stated)
+            if not (stated.name == OWN_VERSION and self.store.gives_examples(page)):
+                yield Claim(page, Span(stated.start, stated.end), f"{stated.name} {stated.version}", stated)
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The manifests in and above the note's package come first. The project's own version is only in those."""
         stated: Stated = claim.says
         known, home = Packages.of(self.store).contents(tree).versions, self.store.references.package_of(claim.page)
         name = next((name for name in stated.names.split() if name in known), "")
-        every = known.get(name, [])
-        folders = {path: paths.parent(path) for path, _ in every}
-        near = [
-            pin for pin in every if paths.is_within(folders[pin[0]], home) or paths.is_within(home, folders[pin[0]])
-        ]
-        for distance, pins in enumerate((near, near if name == OWN_VERSION else every)):
-            if giving := _giving(stated, pins):
-                return Reading(True, giving, distance, near or every)
-        pins = [pin for pin in near or every if _lowest(pin[1])]
-        if not pins or any(_admits(stated, spec, pins) for _, spec in pins):
-            return UNDECIDED
-        return Reading(False, [path for path, _ in pins], fact=pins)
+        near = self._held_against(tree, name, home, stated)
+        if near.holds:
+            return near
+        anywhere = self._held_against(tree, name, None, stated)
+        if anywhere.holds and name != OWN_VERSION:
+            return anywhere._replace(distance=1, fact=near.fact or anywhere.fact)
+        return near if near.fact or anywhere.holds else anywhere
+
+    def _held_against(self, tree: Snapshot, name: str, home: str | None, stated: Stated) -> Reading:
+        """What the manifests near a folder say, or all of them."""
+        key = tree, name, home, stated.version, stated.is_minimum
+        if key not in self._readings:
+            contents = Packages.of(self.store).contents(tree)
+            pins = contents.versions.get(name, []) if home is None else contents.versions_near(name, home)
+            self._readings[key] = _compare(stated, pins)._replace(fact=pins)
+        return self._readings[key]
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
         return (commit for name in claim.says.names.split() for commit in self.archive.changing_version(name))
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke
-        pins = [pin for pin in now.fact if _lowest(pin[1])]
-        if not pins or Packages.of(self.store).any_unreadable(broke.then.files):
+        stated: Stated = claim.says
+        packages, then = Packages.of(self.store), set(broke.then.files)
+        pins = (pin for pin in now.fact if ranges_in(pin[1]))
+        pin = min(pins, key=lambda pin: pin[0] not in then, default=None)
+        if pin is None or packages.any_unreadable(then):
             return None
-        path, spec = next((pin for pin in pins if pin[0] in broke.then.files), pins[0])
-        stated = _digits(claim.says.version)
-        is_a_patch = any(version[:2] == stated[:2] for version in _lowest(spec)) and len(stated) > 2
-        if is_a_patch and not spec.lstrip("=v")[:1].isdigit():  # A range does not say which patch is installed.
+        (path, spec), wanted, contents = pin, digits_of(stated.version), packages.contents(self.tree)
+        is_a_patch = len(wanted) > 2 and any(one.lowest[:2] == wanted[:2] for one in ranges_in(spec))
+        if is_a_patch and not _is_exact(spec):  # A range does not say which patch is installed.
             return None
-        has_two_words = claim.says.names.split()[0] in Packages.of(self.store).contents(self.tree).versions
-        written = claim.page.document.text[
-            claim.says.word_before if has_two_words else claim.span.start : claim.span.end
-        ]
-        message = f"the note says {quote(re.sub(r'[*(]', '', written))}, and {quote(path)} changed to {quote(spec)}"
-        return Account(message, present=path, is_doubtful=is_a_patch)
+        has_two_words = stated.names.split()[0] in contents.versions
+        written = claim.page.document.text[stated.word_before if has_two_words else claim.span.start : claim.span.end]
+        is_a_package = stated.name not in contents.tools
+        is_a_server = stated.name in _SERVERS and written[0].isupper()
+        is_still_met = stated.is_minimum and spec.startswith(("^", "~")) and ranges_in(spec)[0].lowest[0] == wanted[0]
+        shown = re.sub(rf"{_LINK_TARGET}|[*(]", "", written)
+        message = f"the note says {quote(shown)}, and {quote(path)} changed to {quote(spec)}"
+        return Account(
+            message, present=path, is_doubtful=is_a_patch or (is_a_package and (is_a_server or is_still_met))
+        )
 
 
-def _digits(version: str) -> Digits:
-    return tuple(map(int, version.split(".")))
+def _compare(stated: Stated, every: list[Pin]) -> Reading:
+    wanted, pins = digits_of(stated.version), [pin for pin in every if ranges_in(pin[1])]
+    deciding = _floors(pins) if stated.is_minimum else pins
+    if giving := [path for path, spec in deciding if any(one.starts_at(wanted) for one in ranges_in(spec))]:
+        return Reading(True, giving)
+    if not pins or (_meets_minimum(wanted, deciding) if stated.is_minimum else _is_admitted(wanted, pins)):
+        return UNDECIDED
+    return Reading(False, [path for path, _ in pins])
 
 
-def _lowest(spec: str) -> list[Digits]:
-    """The versions that a manifest's spec names, without its upper bounds."""
-    found = () if ":" in spec else _BOUND.findall(spec)  # `workspace:*` and URLs name none.
-    return [_digits(version) for sign, version in found if sign[:1] not in ("<", "!")]
+def _is_exact(spec: str) -> bool:
+    return not any(one.sign for one in ranges_in(spec))
 
 
-def _agree(one: Digits, other: Digits) -> bool:
-    return one[: len(other)] == other[: len(one)]
+def _floors(pins: list[Pin]) -> list[Pin]:
+    """What a stated minimum is held against: the declared minimums, or else the other ranges, or else the pins."""
+    declared = [pin for pin in pins if any(one.sign.startswith(">") for one in ranges_in(pin[1]))]
+    return declared or [pin for pin in pins if not _is_exact(pin[1])] or pins
 
 
-def _giving(stated: Stated, pins: list[tuple[str, str]]) -> list[str]:
-    """The manifests that name the stated version. Where one has a minimum, a stated minimum is held against that."""
-    floors = [pin for pin in pins if pin[1].startswith(">")] if stated.is_minimum else []
-    wanted = _digits(stated.version)
-    return [path for path, spec in floors or pins if any(_agree(wanted, version) for version in _lowest(spec))]
+def _meets_minimum(wanted: Digits, floors: list[Pin]) -> bool:
+    """An exact version above a minimum leaves it true. A range that starts elsewhere is another minimum."""
+    return any(_is_exact(spec) and min(one.lowest for one in ranges_in(spec)) >= wanted for _, spec in floors)
 
 
-def _admits(stated: Stated, spec: str, pins: list[tuple[str, str]]) -> bool:
-    """Whether a spec that names another version leaves the note true: a pin above its minimum, or a lower minimum."""
-    wanted, lowest = _digits(stated.version), min(_lowest(spec))
-    if stated.is_minimum:
-        return lowest >= wanted and not any(other.startswith(">") for _, other in pins)
-    return lowest <= wanted and all(other.startswith(">") and "<" not in other for _, other in pins)
+def _is_admitted(wanted: Digits, pins: list[Pin]) -> bool:
+    """Where a file such as `.nvmrc` says which version is used, it does not help that a range allows others."""
+    specs = [spec for _, spec in pins if _is_exact(spec)] or [spec for _, spec in pins]
+    return any(one.admits(wanted) for spec in specs for one in ranges_in(spec))
 
 
 @rule("stale-version", WARNING, reads=HISTORY)
@@ -181,10 +202,13 @@ def _admits(stated: Stated, spec: str, pins: list[tuple[str, str]]) -> bool:
 def stale_version(store: Store) -> Iterator[Fault]:
     """A note gives a runtime, a tool or a package a version that the manifests no longer give.
 
-    Only the digits that the note states are compared, and `3.11+` is a minimum. The project's own version counts after
-    its name or the label `Version:`. A version that dates a feature is not judged: one after "since", one that is a
-    remark in parentheses, and those of a note that gives three or more to one name. It is a warning in a start-up
-    file, a scoped rule or a skill. In a topic, or if only the third number differs, it is a notice. There is no fix,
-    since the sentence often depends on the version.
+    Only the digits that the note states are compared, and `3.11+` is a minimum. A version that a range admits is not
+    stale, unless another file pins an exact one. The project's own version counts after its name, or outside a skill
+    after the label `Version:`. A version that dates a feature is not judged: one after "since", one that is a remark in
+    parentheses, and those of a note that gives three or more to one name.
+
+    It is a warning in a start-up file, a scoped rule or a skill. It is a notice in a topic, if only the third number
+    differs, if a package's `^` or `~` range has passed a minimum within its major version, and for a server such as
+    Redis whose client has its name. There is no fix, since the sentence often depends on the version.
     """
     return faults(store, Versions)

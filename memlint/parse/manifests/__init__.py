@@ -1,5 +1,6 @@
 """The table of manifests: which file has which format, and which runner takes its commands from it."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable
 from fnmatch import translate
 from functools import lru_cache
@@ -9,11 +10,12 @@ from memlint.errors import UnreadableError
 from memlint.parse.manifests import packages, runners, toolchains
 from memlint.parse.manifests.record import Manifest
 from memlint.patterns import regex
+from memlint.tree import paths
 
 
 class Format(NamedTuple):
     names: str
-    """File names or globs, with spaces between. Messages use the first."""
+    """File names or globs, with spaces between. One may start with its folder's name. Messages use the first."""
     read: Callable[[str], Manifest]
     """Raises `ValueError` for a text that does not parse."""
     runner: str = ""
@@ -23,7 +25,7 @@ FORMATS = (
     Format("package.json", packages.package_json, "npm"),
     Format("pnpm-workspace.yaml", packages.pnpm_workspace),
     Format("pyproject.toml", packages.pyproject, "uv"),
-    Format("requirements*.txt *-requirements.txt requirements*.in", packages.requirements_txt),
+    Format("requirements*.txt *-requirements.txt requirements*.in requirements/*.txt", packages.requirements_txt),
     Format("Pipfile", packages.pipfile),
     Format("Cargo.toml", packages.cargo_toml, "cargo"),
     Format("go.mod", packages.go_mod),
@@ -35,7 +37,7 @@ FORMATS = (
     Format("justfile Justfile .justfile *.just", runners.justfile, "just"),
     Format("Taskfile.yml [Tt]askfile*.yml [Tt]askfile*.yaml", runners.taskfile, "task"),
     Format("deno.json deno.jsonc", runners.deno_json, "deno"),
-    Format("mise.toml .mise.toml", toolchains.mise_toml, "mise"),
+    Format("mise.toml .mise.toml mise/config.toml .mise/config.toml", toolchains.mise_toml, "mise"),
     Format(".tool-versions", toolchains.tool_versions),
     Format(".nvmrc .node-version", toolchains.version_of("node")),
     *(
@@ -51,9 +53,16 @@ _ANY_NAME = regex(
 )
 
 
+_FOLDERS = {paths.parent(name) for one in FORMATS for name in one.names.split()}
+
+
+def format_of(path: str) -> Format | None:
+    folder, name = paths.basename(paths.parent(path)), paths.basename(path)
+    return _format_called(name) or (_format_called(f"{folder}/{name}") if folder in _FOLDERS else None)
+
+
 @lru_cache(maxsize=8192)
-def format_of(name: str) -> Format | None:
-    """That of a file with this name."""
+def _format_called(name: str) -> Format | None:
     found = _ANY_NAME.match(name)
     return FORMATS[int(found.lastgroup.removeprefix("row"))] if found and found.lastgroup else None
 
@@ -61,7 +70,8 @@ def format_of(name: str) -> Format | None:
 @lru_cache(maxsize=2048)
 def read_manifest(format: Format, content: bytes) -> Manifest | None:
     """None for one that does not parse."""
+    encoding = "utf-16" if content.startswith((BOM_UTF16_LE, BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        return format.read(content.decode("utf-8-sig").replace("\r\n", "\n"))
+        return format.read(content.decode(encoding).replace("\r\n", "\n"))
     except (ValueError, RecursionError, UnreadableError):
         return None

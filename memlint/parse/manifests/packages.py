@@ -9,12 +9,14 @@ from typing import Any
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.data.yaml_data import parse_yaml
 from memlint.parse.manifests.record import Manifest, at, pin, text_of, versions_in
-from memlint.parse.manifests.runners import data_of
+from memlint.parse.manifests.runners import aliases_of, data_of
 from memlint.patterns import regex
 
 _NPM_TABLES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _CARGO_TABLES = ("build-dependencies", "dev-dependencies", "dependencies")
-_REQUIREMENT = regex(r"\s*+([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+\(?((?:[<>=!~][^;#\\)]*+)?)(?=[;#\\)@]|$)")
+_REQUIREMENT = regex(
+    r"(?:[^#]*+#egg=)?\s*+([A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+\(?((?:[<>=!~][^;#\\)]*+)?)(?=[;#\\)@]|$)"
+)
 _GO_REQUIREMENT = regex(r"(?m)^(?:require)?[ \t]++([\w.-]++/[^\s]++) v(\S++)(.*)")
 _GO_VERSION = regex(r"(?m)^go (\S++)")
 _GO_MODULE = regex(r"(?m)^module (\S++)")
@@ -28,19 +30,31 @@ def package_json(text: str) -> Manifest:
     tools = versions_in(at(data, "engines") | at(data, "volta")) | (
         {manager: version.partition("+")[0]} if manager else {}
     )
+    tables = (*(at(data, key) for key in _NPM_TABLES), *_catalogues(data), *_catalogues(at(data, "workspaces")))
     return Manifest(
         text_of(data.get("name")),
         text_of(data.get("version")),
         {name: text_of(body) for name, body in at(data, "scripts").items()},
-        dependencies={name: spec for key in _NPM_TABLES for name, spec in versions_in(at(data, key)).items()},
+        dependencies=_in_any(tables),
         tools=tools,
     )
 
 
 def pnpm_workspace(text: str) -> Manifest:
-    data = data_of(parse_yaml(text))
-    catalogues = (*at(data, "catalogs").values(), data.get("catalog"))
-    return Manifest(dependencies={name: spec for one in catalogues for name, spec in versions_in(at(one)).items()})
+    return Manifest(dependencies=_in_any(_catalogues(data_of(parse_yaml(text)))))
+
+
+def _catalogues(data: object) -> list[dict[str, Any]]:
+    return [at(data, "catalog"), *map(at, at(data, "catalogs").values())]
+
+
+def _in_any(tables: Iterable[dict[str, Any]]) -> dict[str, str]:
+    """A package in several tables has all their versions, as one that is both a peer and installed for the tests."""
+    specs: dict[str, list[str]] = {}
+    for table in tables:
+        for name, spec in versions_in(table).items():
+            specs.setdefault(name, []).append(spec)
+    return {name: " || ".join(dict.fromkeys(every)) for name, every in specs.items()}
 
 
 def pyproject(text: str) -> Manifest:
@@ -123,10 +137,11 @@ def composer_json(text: str) -> Manifest:
     data = as_mapping(json.loads(text))
     dependencies = versions_in(at(data, "require-dev") | at(data, "require"))
     php = dependencies.pop("php", "")
+    aliases = (alias for name in at(data, "scripts") for alias in aliases_of(at(data, "scripts-aliases"), name))
     return Manifest(
         text_of(data.get("name")),
         text_of(data.get("version")),
-        {name: json.dumps(body) for name, body in at(data, "scripts").items()},
+        dict.fromkeys(aliases, "") | {name: json.dumps(body) for name, body in at(data, "scripts").items()},
         dependencies=dependencies,
         tools=pin("php", php),
     )

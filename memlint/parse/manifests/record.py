@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -38,9 +37,6 @@ class Manifest:
     tools: Mapping[str, str] = field(default_factory=dict)
     """Each runtime or tool that it pins, with the version."""
 
-    def defines(self, command: str) -> bool:
-        return command in self.commands or any(fnmatchcase(command, pattern) for pattern in self.patterns)
-
     @cached_property
     def versions(self) -> list[tuple[str, str]]:
         """Each runtime, tool and package, its own included, under every `loose_name` by which a note may call it."""
@@ -60,7 +56,12 @@ def _names_of(package: str, is_own: bool) -> set[str]:
         short = vendor[-1]
     elif package.startswith("@") and not is_own:
         short = ""
-    return {loose_name(package), loose_name(short)} - {""}
+    return {loose_name(package), loose_name(short), loose_name(without_host(package))} - {""}
+
+
+def without_host(package: str) -> str:
+    """`gorilla/mux` for `github.com/gorilla/mux`."""
+    return "/".join(package.split("/")[-2:])
 
 
 def loose_name(name: str) -> str:

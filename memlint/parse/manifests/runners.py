@@ -12,6 +12,8 @@ ANYTHING = "*"
 _MAKE_RULE = regex(r"(?m)^(?![\t#]|\.PHONY)([^\n:=#]++)::?+(?!=)")
 _MAKE_INCLUDE = regex(r"(?m)^ *+[-s]?include[ \t]++([^\n#]++)")
 _MAKE_VARIABLE = regex(r"\$[({][^$(){}]*+[)}]|%")
+_MAKE_ASSIGNMENT = regex(r"(?m)^ *+(?:(?:export|override) ++)?(\w++)[ \t]*+[:?+]*+=([^\n#]*+)")
+_MAKE_CALL = regex(r"\$[({](?!\w++[)}]).*")
 _JUST_RECIPE = regex(r"(?m)^(?:alias ++([\w-]++)|mod\?? ++([\w-]++)|@?([\w-]++)[^\n:]*+:(?!=))")
 _JUST_IMPORT = regex(r"""(?m)^import\?? ++['"]([^'"\n]++)""")
 
@@ -23,8 +25,13 @@ def data_of(parsed: Parsed) -> dict[str, object]:
 
 
 def makefile(text: str) -> Manifest:
+    """A target that is a variable has the values that this file gives it. What a function computes may be anything."""
     text = text.replace("\\\n", " ")
-    targets = [target for names in _MAKE_RULE.findall(text) for target in names.split()]
+    values: dict[str, list[str]] = {}
+    for variable, value in _MAKE_ASSIGNMENT.findall(text):
+        values.setdefault(f"$({variable})", []).extend(["%"] if _MAKE_CALL.search(value) else value.split())
+    written = (target for names in _MAKE_RULE.findall(text) for target in names.split())
+    targets = [target for one in dict.fromkeys(written) for target in values.get(one) or [one]]
     patterns = [_MAKE_VARIABLE.sub("*", target) for target in targets if "%" in target or "$" in target]
     if ".DEFAULT" in targets:
         patterns.append(ANYTHING)
