@@ -50,7 +50,7 @@ def _source(hit: Hit) -> str:
 def _summary(note: Note) -> str:
     cited = [f"{quote(hit.target)} ({ceil(round(100 * hit.changed, 6))}% changed)" for hit in note.cited]
     lines = [str(hit.line) for hit in note.hits]
-    return f"cites {_some(cited, TARGETS_SHOWN)}; line{'s' * (len(lines) > 1)} {_some(lines, LINES_SHOWN)}"
+    return f"cites {_some(cited, TARGETS_SHOWN)}; line{'s' if len(lines) > 1 else ''} {_some(lines, LINES_SHOWN)}"
 
 
 def _some(parts: Sequence[str], most: int) -> str:

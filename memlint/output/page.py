@@ -73,7 +73,11 @@ class _Page:
         h, overview, claims = self._h, self._overview, self._overview.claims
         numbers = {severity: sum(one.severity is severity for one in overview.findings) for severity in Severity}
         tiles = [
-            h(f"p.tile.{severity}" if number else "p.tile", h("b", f"{number:,}"), f" {severity}{'s' * (number != 1)}")
+            h(
+                f"p.tile.{severity}" if number else "p.tile",
+                h("b", f"{number:,}"),
+                f" {severity}{'' if number == 1 else 's'}",
+            )
             for severity, number in numbers.items()
         ]
         if claims.checked:

@@ -66,7 +66,11 @@ def most_worth_doing(findings: Sequence[Finding], remarks: Iterable[Remark], req
 def _weight(finding: Finding) -> float:
     is_advice = finding.rule.is_advice and finding.severity is NOTICE
     is_sum = bool(finding.rule.folds)
-    return _WEIGHTS[finding.severity] * reach(finding) * (0.5 if is_advice else 4 if is_sum else 1 + is_stale(finding))
+    return (
+        _WEIGHTS[finding.severity]
+        * reach(finding)
+        * (0.5 if is_advice else 4 if is_sum else 2 if is_stale(finding) else 1)
+    )
 
 
 def _jobs(findings: Sequence[Finding]) -> dict[Hashable, list[Finding]]:
@@ -98,7 +102,8 @@ def _by_hand(findings: Sequence[Finding], request: Request) -> Action:
         how += f" {_command(request, 'check', '--select', first.rule.id)} lists them."
     elif lines := sorted({finding.region.line for finding in findings} - {first.region.line}):
         more = f" and {len(lines) - 5} more" if len(lines) > 6 else ""
-        how += f" See also line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:5] if more else lines))}{more}."
+        listed = ", ".join(map(str, lines[:5] if more else lines))
+        how += f" See also {'lines' if len(lines) > 1 else 'line'} {listed}{more}."
     elif len(findings) > 1:
         how += f" The {'line' if first.fault.span else 'file'} has {count(len(findings) - 1, 'more finding')}."
     return Action(f"{what} ({tally(findings)})", first.message, how)

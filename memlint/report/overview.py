@@ -120,7 +120,7 @@ class Overview:
         holding, stale, doubtful = claims = self.claims
         if not claims.checked:
             return "No claim about the repository could be checked."
-        parts = [f"{holding:,} hold{'s' * (holding == 1)}"]
+        parts = [f"{holding:,} {'holds' if holding == 1 else 'hold'}"]
         parts += [f"{stale:,} {'is' if stale == 1 else 'are'} stale"] if stale else []
         parts += [f"{doubtful:,} {'is' if doubtful == 1 else 'are'} in doubt"] if doubtful else []
         return f"Of {count(claims.checked, 'checked claim')} about the repository, {', '.join(parts)}."

@@ -160,7 +160,7 @@ class Server(LanguageServer):
 def _is_read_by_rules(path: str) -> bool:
     """Whether the unsaved text of a file counts. That of source code waits for a save."""
     name = path.rpartition("/")[2]
-    return may_be_memory(path) or name in (OWN_FILE, ".gitignore") or format_of(name) is not None
+    return may_be_memory(path) or name in (OWN_FILE, ".gitignore") or format_of(path) is not None
 
 
 def create_server() -> Server:

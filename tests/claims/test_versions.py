@@ -18,6 +18,7 @@ VERSIONS = [
     ("MSRV 1.75", "Cargo.toml", '[workspace.package]\nrust-version = "VERSION"\n', "1.75", "1.80"),
     ("axum 0.7", "Cargo.toml", '[dependencies.axum]\nversion = "VERSION"\n', "0.7", "0.8"),
     ("Written in Go 1.24.", "go.mod", "module a.b/c\n\ngo VERSION.0\n", "1.24", "1.25"),
+    ("All the Go module dependencies (Go 1.24)", "go.mod", "go VERSION.0\n", "1.24", "1.25"),
     ("The backend (Go 1.24)", "go.mod", "go VERSION.0\n", "1.24", "1.25"),
     ("Rails 7", "Gemfile", 'gem "rails", "~> VERSION.1"\n', "7", "8"),
     ("Laravel 11", "composer.json", '{"require": {"laravel/framework": "^VERSION.0"}}', "11", "12"),

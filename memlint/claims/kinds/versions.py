@@ -90,7 +90,10 @@ def _numbers_after_names(document: Document) -> Iterator[Stated]:
         else:
             names = [*([loose_name(lead["first"] + name)] if lead["first"] else []), loose_name(name)]
         befores = (text[start : lead.start()], text[start : lead.start("name")])
-        if text.startswith(")", number.end()) and _ENDS_IN_A_REMARK.search(document.text, start, lead.start()):
+        is_a_remark = text.startswith(")", number.end()) and _ENDS_IN_A_REMARK.search(
+            document.text, start, lead.start()
+        )
+        if is_a_remark and name not in befores[0].split():  # "Go module dependencies (Go 1.24)" is about Go itself.
             continue
         if not any(_SPEAKS_OF_THEN.search(before) and not _WRITTEN_IN.search(before) for before in befores):
             is_minimum = bool(number["plus"]) or lead["sign"].startswith((">", "≥"))

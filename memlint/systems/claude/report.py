@@ -44,7 +44,7 @@ def report(store: ClaudeStore, audit: Audit) -> Report:
         section("Other findings", audit.lines(rest), level=3),
     )
     advice = [_GROUPS[check][2] for check, findings in found.items() if findings]
-    advice += ["For the other findings, `memlint check --format full` suggests a remedy."] * bool(rest)
+    advice += ["For the other findings, `memlint check --format full` suggests a remedy."] if rest else []
     steps = (
         (has_other_errors, "Start with the errors under Other findings, which mean that the memory is broken."),
         (has_other_warnings, "Start with the warnings under Other findings, since the rest is only advice."),
