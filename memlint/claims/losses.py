@@ -56,5 +56,5 @@ def _lost(old: Manifest | None, new: Manifest | None) -> Iterator[str]:
         yield "command *"
     packages = dict.fromkeys(old.dependencies.keys() - new.dependencies.keys(), "")
     gone = Manifest(name=old.name if old.name != new.name else "", dependencies=packages)
-    yield from (f"package {name}" for name, _ in gone.versions)
-    yield from (f"version {name}" for name, _ in set(old.versions).difference(new.versions))
+    yield from (f"package {name}" for name in gone.versions)
+    yield from (f"version {name}" for name, specs in old.versions.items() if specs != new.versions.get(name))

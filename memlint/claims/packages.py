@@ -22,27 +22,26 @@ Pin = tuple[str, str]
 
 
 class Contents:
-    """What some manifests say, indexed so that no question goes through them all."""
+    """What some manifests say, indexed so that no question goes through them twice."""
 
     def __init__(self, manifests: dict[str, Manifest | None]) -> None:
         self._manifests = {path: manifest for path, manifest in manifests.items() if manifest}
         self.unreadable = manifests.keys() - self._manifests.keys()
+        self._pins: dict[str, list[Pin]] = {}
         self._by_folder: dict[str, tuple[dict[str, list[Pin]], dict[str, list[Pin]]]] = {}
 
-    @cached_property
-    def versions(self) -> dict[str, list[Pin]]:
-        """By `loose_name`."""
-        found: dict[str, list[Pin]] = {}
-        for path, manifest in self._manifests.items():
-            for name, spec in manifest.versions:
-                found.setdefault(name, []).append((path, spec))
-        return found
+    def versions(self, name: str) -> list[Pin]:
+        """Those of a `loose_name`. An index of all names, for each old commit that is read, would fill the memory."""
+        if name not in self._pins:
+            manifests = self._manifests.items()
+            self._pins[name] = [(path, spec) for path, one in manifests for spec in one.versions.get(name, ())]
+        return self._pins[name]
 
     def versions_near(self, name: str, folder: str) -> list[Pin]:
         """Those in a folder, above it and below it. An example speaks only for itself."""
         if name not in self._by_folder:
             inside, within = self._by_folder[name] = {}, {}
-            for pin in self.versions.get(name, ()):
+            for pin in self.versions(name):
                 inside.setdefault(paths.parent(pin[0]), []).append(pin)
                 for above in paths.ancestors(pin[0]):
                     within.setdefault(above, []).append(pin)

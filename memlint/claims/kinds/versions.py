@@ -118,8 +118,8 @@ class Versions(Kind):
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The manifests in and above the note's package come first. The project's own version is only in those."""
         stated: Stated = claim.says
-        known, home = Packages.of(self.store).contents(tree).versions, self.store.references.package_of(claim.page)
-        name = next((name for name in stated.names.split() if name in known), "")
+        contents, home = Packages.of(self.store).contents(tree), self.store.references.package_of(claim.page)
+        name = next((name for name in stated.names.split() if contents.versions(name)), "")
         near = self._held_against(tree, name, home, stated)
         if near.holds:
             return near
@@ -133,7 +133,7 @@ class Versions(Kind):
         key = tree, name, home, stated.version, stated.is_minimum
         if key not in self._readings:
             contents = Packages.of(self.store).contents(tree)
-            pins = contents.versions.get(name, []) if home is None else contents.versions_near(name, home)
+            pins = contents.versions(name) if home is None else contents.versions_near(name, home)
             self._readings[key] = _compare(stated, pins)._replace(fact=pins)
         return self._readings[key]
 
@@ -152,7 +152,7 @@ class Versions(Kind):
         is_a_patch = len(wanted) > 2 and any(one.lowest[:2] == wanted[:2] for one in ranges_in(spec))
         if is_a_patch and not _is_exact(spec):  # A range does not say which patch is installed.
             return None
-        has_two_words = stated.names.split()[0] in contents.versions
+        has_two_words = contents.versions(stated.names.split()[0])
         written = claim.page.document.text[stated.word_before if has_two_words else claim.span.start : claim.span.end]
         is_a_package = stated.name not in contents.tools
         is_a_server = stated.name in _SERVERS and written[0].isupper()

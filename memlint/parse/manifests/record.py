@@ -38,14 +38,17 @@ class Manifest:
     """Each runtime or tool that it pins, with the version."""
 
     @cached_property
-    def versions(self) -> list[tuple[str, str]]:
+    def versions(self) -> dict[str, tuple[str, ...]]:
         """Each runtime, tool and package, its own included, under every `loose_name` by which a note may call it."""
         packages = (*self.dependencies.items(), (self.name, self.version))
-        return [
+        found: dict[str, tuple[str, ...]] = {}
+        for name, spec in (
             *((loose_name(tool), spec) for tool, spec in self.tools.items()),
             *([(OWN_VERSION, self.version)] if self.version else ()),
             *((name, spec) for package, spec in packages for name in _names_of(package, package == self.name)),
-        ]
+        ):
+            found[name] = (*found.get(name, ()), spec)
+        return found
 
 
 @lru_cache(maxsize=4096)
