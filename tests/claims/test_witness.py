@@ -315,25 +315,50 @@ def test_a_stray_that_came_and_went_is_not_what_an_older_line_meant(repo):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("Split the tests, e.g. into `test_oven.py`.\n", NOTICED),
-        ("Name files after their subject: `test_oven.py`.\n", NOTICED),
+        ("Split the tests, e.g. into `test_oven.py`.\n", []),
+        ("Name files after their subject: `test_oven.py`.\n", []),
         ("Split the tests, e.g. into `shop/tests/test_oven.py`.\n", WARNED),
         ("The fixtures are in `test_oven.py`.\n", WARNED),
     ],
 )
-def test_a_sample_name_that_a_deep_file_happened_to_have_is_a_notice(repo, line, expected):
+def test_a_sample_name_that_a_deep_file_happened_to_have_is_silent(repo, line, expected):
     repo.commit({"CLAUDE.md": line, "shop/tests/test_oven.py": OVEN})
     repo.commit({"shop/tests/test_oven.py": None})
     assert brief(repo.findings()) == expected
 
 
-@pytest.mark.parametrize(("at_first", "severity"), [({}, "notice"), ({"work/report.md": "Fired.\n"}, "warning")])
-def test_what_a_skill_named_before_it_existed_may_be_its_output(repo, at_first, severity):
+@pytest.mark.parametrize(("at_first", "expected"), [({}, []), ({"work/report.md": "Fired.\n"}, ["warning"])])
+def test_what_a_skill_named_before_it_existed_may_be_its_output(repo, at_first, expected):
     skill = "---\nname: fire\ndescription: Fires the kiln\n---\nThe report is `work/report.md`.\n"
     repo.commit({".claude/skills/fire/SKILL.md": skill, **at_first})
     repo.commit({"work/report.md": "Fired again.\n"})
     repo.commit({"work/report.md": None})
-    assert [f["severity"] for f in repo.findings()] == [severity]
+    assert [f["severity"] for f in repo.findings()] == expected
+
+
+@pytest.mark.parametrize(("program", "expected"), [('save("beta-list.json")\n', NOTICED), ("beta = 1\n", WARNED)])
+def test_a_data_file_that_the_code_still_names_may_come_back(repo, program, expected):
+    repo.commit({"CLAUDE.md": "Testers are in `beta-list.json`.\n", "beta-list.json": "[]\n", "a.py": program})
+    repo.commit({"beta-list.json": None})
+    assert brief(repo.findings()) == expected
+
+
+def test_a_skill_that_goes_as_a_plugin_comes_is_a_notice(repo):
+    skill = {".claude/skills/fire/SKILL.md": "Go.\n", ".claude/skills/fire/run.py": CLAY}
+    repo.commit({"CLAUDE.md": "Start with `/fire`, which calls `wedge()`.\n", **skill})
+    repo.commit(dict.fromkeys(skill) | {".claude/settings.json": '{"enabledPlugins": {"kiln@studio": true}}'})
+    repo.git("clean", "-fdq")
+    assert brief(repo.findings()) == ["CLAUDE.md:1 notice stale-symbol"] * 2
+
+
+def test_a_link_that_never_worked_in_a_plan_is_a_notice(repo):
+    repo.commit(note("See [the guide](references/guide.md).\n", name="skill-plan"))
+    assert brief(repo.findings()) == [f"{QA}/skill-plan.md:6 notice dead-link"]
+
+
+def test_what_never_held_is_silent_in_a_record(repo):
+    repo.commit({"CLAUDE.md": "## Files modified\n\n- `src/stove.py`\n", **SOURCES})
+    assert repo.findings() == []
 
 
 def test_a_name_below_an_item_about_naming_is_a_sample(repo):

@@ -21,7 +21,7 @@ MAX_FOLDERS = 20
 
 _UNLISTED = regex(
     r"(?i)^[._]|^(?:index|readme|license|agents|claude|gemini|mod|lib|doc)\.|^(?:tests?|specs?|testdata|fixtures)$"
-    r"|^(?:test_|conftest)|[._-](?:tests?|spec|stories)\.|(?-i:Tests?\.)|\.d\.ts$|lock\b"
+    r"|^(?:test_|conftest)|[._-](?:tests?|spec|stories)[._-]|(?-i:Tests?\.)|\.d\.ts$|lock\b"
 )
 """What nobody is expected to list."""
 _SERIAL = regex(r"^\D{0,4}\d\d|\d{4}|[-_]\d++(?:\.|$)")

@@ -6,7 +6,7 @@ from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.records import Tense, tense_of_section
 from memlint.claims.successors import likely_home
 from memlint.claims.verdicts import faults
-from memlint.claims.wording import is_given_as_an_example
+from memlint.claims.wording import is_given_as_an_example, is_sketch
 from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role
@@ -92,7 +92,8 @@ class Links(Kind):
         found = self._first_found(from_package)
         hint = f"from this file it is {quote(paths.relative(found, paths.parent(page.path)))}" if found else ""
         can_be_followed = self._is_loaded_anyway(found) if link.kind == "import" else bool(found)
-        is_example = self.store.gives_examples(page) or is_given_as_an_example(page.document, link.span)
+        is_for_elsewhere = self.store.gives_examples(page) or is_sketch(page.name)
+        is_example = is_for_elsewhere or is_given_as_an_example(page.document, link.span)
         hint = hint or likely_home(self.store, self.tree, place.path)
         return Account(message, hint=hint, is_doubtful=can_be_followed or is_example)
 
@@ -156,8 +157,8 @@ def dead_link(store: Store) -> Iterator[Fault]:
     not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
     if it resolves, starts with `./` or `../`, or ends in a file extension. It is a notice if an agent can follow the
     link from the root of its package or of the repository, if the link never worked and is given as an example or
-    stands in a skill, and for an import, written from the root, of a file that loads anyway. The fix corrects the case
-    or follows a git rename, also in a link's text that only repeats the path.
+    stands in a skill or a plan, and for an import, written from the root, of a file that loads anyway. The fix
+    corrects the case or follows a git rename, also in a link's text that only repeats the path.
     """
     return faults(store, Links)
 

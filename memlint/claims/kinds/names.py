@@ -106,7 +106,12 @@ class Names(CodeKind):
         )
 
     def _may_live_on(self, claim: Claim, home: str) -> bool:
-        """Frameworks name a component after its file, and an environment variable after a field in lower case."""
+        """Frameworks name a component after its file, and an environment variable after a field in lower case.
+
+        The script of a skill may have moved into a plugin.
+        """
+        if "/skills/" in f"/{home}" and not self.tree.look_up(paths.parent(home)).is_found:
+            return True
         is_a_component = any(self.tree.ending_in(f"{claim.name}.{suffix}") for suffix in ("vue", "svelte", "astro"))
         return is_a_component or (claim.name.isupper() and self._is_in_use(claim.name.lower(), home))
 
@@ -173,7 +178,12 @@ class Tools(Kind):
             return None  # Without its slash, it may be a program's command of the same name.
         new = self.history.new_home(path) or ""
         what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"
-        return Account(f"the {kind} {quote(claim.name)} {what}", successor=new)
+        return Account(f"the {kind} {quote(claim.name)} {what}", successor=new, is_doubtful=self._adds_a_plugin(broke))
+
+    def _adds_a_plugin(self, broke: Break) -> bool:
+        """Whether the change also took up a plugin, which may bring the same tool."""
+        settings = (path for path in self.history.files_changed_by(broke.commit) if path.endswith("/settings.json"))
+        return any(b'"enabledPlugins"' in (broke.after.content(path) or b"") for path in settings)
 
 
 @rule("stale-symbol", WARNING, fixes=(SAFE,), reads=HISTORY)

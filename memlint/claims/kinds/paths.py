@@ -18,6 +18,7 @@ from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.spelling import respell_path
 from memlint.model.store import Store
+from memlint.parse.code.declarations import can_declare
 from memlint.parse.markdown import code_spans, enclosing
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
 from memlint.parse.quoting import count, quote
@@ -31,6 +32,7 @@ _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), 
 _MADE_AT_RUN_TIME = regex(
     r"(?:^|/)\.?(?:(?:caches?|logs?|te?mp|out(?:puts?)?|uploads|results)(?:/|$)|(?:data|build|dist)/?$)|-memory/"
 )
+_DATA = (".json", ".jsonl", ".yml", ".yaml", ".csv", ".txt", ".log", ".db", ".sqlite")
 _CODE = "def fire():\n    return 'cone six'\n"
 _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges |\n"
 
@@ -96,7 +98,7 @@ class Paths(Kind):
         if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
             account = self._of_a_loss(claim, broke.then, is_certain=broke.is_witnessed or is_row)
             if account and self._held_by_chance(claim, broke):
-                return account._replace(is_doubtful=True)
+                return None
             return account and account._replace(needs_no_witness=is_row)
         if not (is_row or self._is_an_unknown_file(page, mention)) or not self._is_missing_for_good(page, mention):
             return None
@@ -126,9 +128,20 @@ class Paths(Kind):
             message = f"{quote(written)} moved to {quote(new)}"
             text = self._respelled(claim, then, new)
             return Account(message, successor=new, replacement=text, present=new, missing=former[0])
-        may_be_made = bool(_MADE_AT_RUN_TIME.search(written)) and former[0] not in self.history.removed_files
+        may_be_made = self._may_be_made(written, former[0])
         hint = likely_home(self.store, self.tree, former[0])
         return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
+
+    def _may_be_made(self, written: str, gone: str) -> bool:
+        """Whether a program may make it again: a folder such as `logs/`, or a data file that the code still names."""
+        if gone not in self.history.removed_files:
+            return bool(_MADE_AT_RUN_TIME.search(written))
+        name, sources = paths.basename(gone), self.store.codebase.sources
+        if sources is None or not name.endswith(_DATA) or self.tree.ending_in(name):
+            return False
+        word = max(re.findall(r"\w+", paths.stem(name), re.ASCII), key=len, default="")
+        programs = filter(can_declare, sources.holders([word]).get(word, ()))
+        return any(name.encode() in (self.tree.content(path) or b"") for path in programs)
 
     def _respelled(self, claim: Claim, then: Reading, new: str) -> str:
         """The text that says of the new path what the claim said of the old. Empty if none surely does."""
@@ -206,10 +219,10 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the note's folder, its store, its package or the root, as the tail of a deeper path, or through
     a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
     the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
-    Paths that git ignores are not judged. It is a notice without a witness, for a folder such as `logs/` that may be
-    made at run time, for a bare name that is given as an example, and for what a skill named before it existed. A whole
-    check gives the records of the past in one file one notice. The fix follows a git rename: it writes the new path, or
-    its tail if the note had a tail and the new one is unique.
+    Paths that git ignores are not judged, nor a bare name that is given as an example, nor what a skill named before it
+    existed. It is a notice without a witness, and for what may be made at run time: a folder such as `logs/`, or a data
+    file that the code still names. A whole check gives the records of the past in one file one notice. The fix follows
+    a git rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
     """
     in_records: dict[str, list[Fault]] = {}
     for fault in faults(store, Paths):
