@@ -122,3 +122,8 @@ def test_a_path_in_text_without_spaces(repo, line):
 def test_a_reference_to_a_memory_in_bold_or_without_spaces(repo, line):
     steps = moved(".serena/memories/style.md", ".serena/memories/look.md")
     assert fixed(repo, line.format("style"), *steps, note=".serena/memories/core.md") == line.format("look")
+
+
+def test_a_name_that_several_folders_have_is_not_respelled(repo):
+    line, before = "In the web app, `@` stands for `./lib`.", {"lib/a.py": OVEN, "lib/web/lib/b.ts": code("b")}
+    assert fixed(repo, line, before, dict.fromkeys(before) | {f"shop/{n}": text for n, text in before.items()}) == line

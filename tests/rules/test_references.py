@@ -196,6 +196,16 @@ def test_a_file_that_a_short_chain_also_imports_is_not_too_deep(repo):
     assert repo.findings() == []
 
 
+def test_a_spare_glob_beside_one_that_matches_is_a_notice(repo):
+    rule = '---\npaths:\n  - "src/**"\n  - "server/**"\n  - "old/**"\n---\nBe brief.\n'
+    repo.commit({".claude/rules/a.md": rule, "src/a.py": "", "old/b.py": "B = 1\n"})
+    repo.git("rm", "-rq", "old")
+    assert [(f["line"], f["severity"]) for f in repo.findings() if f["rule"] == "dead-glob"] == [
+        (4, "notice"),
+        (5, "warning"),
+    ]
+
+
 def test_globs_for_ignored_files_router_folders_and_comma_lists(repo):
     globs = ["dist/**/*.js", "app/[id]/*.tsx", "app/**/*.tsx, lib/*.py", "app"]
     repo.write({".gitignore": "dist/\n", "app/[id]/page.tsx": ""})

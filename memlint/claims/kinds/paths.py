@@ -149,6 +149,8 @@ class Paths(Kind):
         document, text = page.document, respell_path(self.store, page, written, old, new)
         if " " in text and document.is_markdown and not enclosing(code_spans(document), claim.span.start):
             return ""
+        if "/" not in tail_of(written) and len(self.tree.ending_in(tail_of(written))) > 1:
+            return ""  # `./src` may count from a folder that the text speaks of.
         if then.distance >= NEAR_TAIL:
             base = old.removesuffix(tail_of(written)).rstrip("/")
             before = document.text[max(claim.span.start - REACH, 0) : claim.span.start]
