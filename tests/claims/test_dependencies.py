@@ -21,7 +21,7 @@ from manifest_changes import package, python, requires, severities, told
 )
 def test_a_dependency_that_no_manifest_has_now(repo, line, file, text):
     (message,) = told(repo, line, {file: text}, {file: None})
-    assert message.startswith("warning stale-dependency") and file in message
+    assert message.startswith("notice stale-dependency") and file in message
 
 
 @pytest.mark.parametrize(
@@ -48,28 +48,25 @@ def test_a_package_is_not_the_file_that_had_its_name(repo):
     assert told(repo, "We draw with chart.js here.", files, {"chart.js": None}) == []
 
 
-def test_a_plain_word_in_prose_is_a_notice(repo):
-    steps = ({"pyproject.toml": text} for text in (python("click"), python()))
-    assert severities(repo, "Click the button.", *steps) == ["notice"]
-
-
 @pytest.mark.parametrize(
-    ("code", "severity"),
+    ("code", "is_named"),
     [
-        ('setup(install_requires=["left-pad"])', "notice"),
-        ('# dependencies = ["left-pad"]', "notice"),
-        ("import left_pad", "notice"),
-        ("# This replaces left-pad.", "warning"),
+        ('setup(install_requires=["left-pad"])', True),
+        ('# dependencies = ["left-pad"]', True),
+        ("import left_pad", True),
+        ("# This replaces left-pad.", False),
     ],
 )
-def test_a_name_that_source_code_still_has(repo, code, severity):
+def test_source_code_that_still_has_the_name_is_named(repo, code, is_named):
     after = {"pyproject.toml": python(), "a.py": f"{code}\n"}
-    assert severities(repo, "Use `left-pad`.", {"pyproject.toml": python("left-pad")}, after) == [severity]
+    told(repo, "Use `left-pad`.", {"pyproject.toml": python("left-pad")}, after)
+    (message,) = repo.said("stale-dependency")
+    assert message.endswith("`a.py` still names it") == is_named
 
 
 def test_requirements_that_powershell_wrote_are_read(repo):
     steps = ({"requirements.txt": text.encode("utf-16")} for text in ("left-pad==1\r\nrich\r\n", "rich\r\n"))
-    assert severities(repo, "Use `left-pad` and `rich`.", *steps) == ["warning"]
+    assert severities(repo, "Use `left-pad` and `rich`.", *steps) == ["notice"]
 
 
 @pytest.mark.parametrize(

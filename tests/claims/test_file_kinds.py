@@ -194,3 +194,9 @@ def test_a_rule_that_always_loads_may_be_a_copy_of_the_main_file(repo):
     files = {"AGENTS.md": GUIDE, ".cursor/rules/main.mdc": f"---\nalwaysApply: true\n---\n{GUIDE}"}
     (message,) = told(repo, files, {"AGENTS.md": f"{GUIDE}\nLock the door.\n"})
     assert message.startswith(".cursor/rules/main.mdc:") and "`Lock the door.`" in message
+
+
+@pytest.mark.parametrize(("uses", "found"), [(1, 1), (4, 0)])
+def test_a_plain_word_anchors_a_line_only_where_it_is_rare(repo, uses, found):
+    files = {"CLAUDE.md": "It reads `cone` (`kiln.py:1`).\n", "kiln.py": "print(cone)\n" * uses}
+    assert len(told(repo, files, {"kiln.py": "\n" * 30 + files["kiln.py"]})) == found

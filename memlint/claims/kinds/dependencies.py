@@ -8,11 +8,11 @@ from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading,
 from memlint.claims.packages import Packages, exact_name, is_a_sample
 from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
-from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
+from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.code.declarations import can_declare, is_code
 from memlint.parse.document import Document, Span, records
-from memlint.parse.markdown import code_spans, enclosing, words
+from memlint.parse.markdown import code_spans, words
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -39,7 +39,7 @@ def package_names(document: Document) -> Iterator[Span]:
 
 class Dependencies(Kind):
     rule = "stale-dependency"
-    warns = Warns.IN_LOADED_FILES
+    warns = Warns.NOWHERE
     names_things = True
 
     def __init__(self, store: Store) -> None:
@@ -78,19 +78,15 @@ class Dependencies(Kind):
         return self.archive.dropping_package(claim.subject)
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
-        """A word with a capital in prose may be a product, or the first of its sentence.
-
-        Source code that has the name may install the package, as `setup.py` does, or forbid it, as a linter's rules do.
-        """
+        """Source code that has the name may install the package, as `setup.py` does, or forbid it, as a linter does."""
         assert broke
         users, is_plain = self._users(claim.name), claim.name.isalnum()
         is_in_use = bool(users) if is_plain else not all(map(can_declare, users))
         if is_in_use or Packages.of(self.store).any_unreadable(broke.then.files):
             return None
-        is_a_word = is_plain and not enclosing(code_spans(claim.page.document), claim.span.start)
         message = f"{quote(claim.name)} is in no manifest now; it was removed from {quote(broke.then.files[0])}"
         hint = f"{quote(users[0])} still names it" if users else ""
-        return Account(message, hint=hint, is_doubtful=is_a_word or bool(users))
+        return Account(message, hint=hint, is_doubtful=bool(users))
 
     def _find_users(self, name: str) -> list[str]:
         """The code, configuration and lock files that have a package's name, or are called after it."""
@@ -118,7 +114,7 @@ class Dependencies(Kind):
         return set.intersection(*map(set, holders)) if holders else set()
 
 
-@rule("stale-dependency", WARNING, reads=HISTORY)
+@rule("stale-dependency", NOTICE, reads=HISTORY)
 @advice("Name the package that does the job now, or remove the line.")
 @example(
     earlier={"CLAUDE.md": "`left-pad` lines up the labels.\n", "package.json": '{"dependencies": {"left-pad": "1"}}\n'},
@@ -131,8 +127,5 @@ def stale_dependency(store: Store) -> Iterator[Fault]:
     The name is exact, and stands in a code span, or in prose with a hyphen, a scope or a capital. It is not judged
     while configuration or a lock file has it or is called after it, nor if it is a folder or package of this
     repository. A name of one word is not judged while any code has that word.
-
-    It is a warning in a start-up file, a scoped rule or a skill. It is a notice in a topic, while source code has the
-    name outside comments, and for a plain word in prose, such as "Redis", which may not mean the package.
     """
     return faults(store, Dependencies)

@@ -21,6 +21,7 @@ NEAR = 7
 """A name within so many lines of the cited one is still where the note says."""
 REACH = 40
 """The most characters between a citation and the name that anchors it."""
+MAX_USES_OF_A_WORD = 3
 ANCHORED, IN_THE_FILE = range(2)
 
 _LINES = regex(r"(?::|#L)(\d{1,6}+)(?:[-–]L?(\d{1,6}+))?+(?![\w.]\w)")
@@ -106,10 +107,11 @@ def _pattern(name: str) -> re.Pattern[bytes]:
 
 
 def _line_of(name: str, path: str, content: bytes, cited: int) -> int:
-    """Where a name is declared, or else its use nearest to the cited line. 0 if the file no longer has it."""
+    """Where a name is declared, or else its use nearest to the cited line. 0 if there is none, or too many to tell."""
     declared = [one.line + 1 for one in declarations(path, content, {name})]
-    uses = (number for number, line in enumerate(content.splitlines(), 1) if _pattern(name).search(line))
-    return min(declared or uses, key=lambda number: abs(number - cited), default=0)
+    uses = [number for number, line in enumerate(content.splitlines(), 1) if _pattern(name).search(line)]
+    is_a_common_word = name.isalpha() and name.islower() and len(uses) > MAX_USES_OF_A_WORD
+    return min(declared or ([] if is_a_common_word else uses), key=lambda number: abs(number - cited), default=0)
 
 
 @rule("stale-line", NOTICE, reads=HISTORY)
@@ -123,7 +125,7 @@ def stale_line(store: Store) -> Iterator[Fault]:
     """A cited line is past the end of its file, or the name beside it has moved well away.
 
     A name in a code span next to `path:41` anchors the citation if it stood within 7 lines of it, and has moved away
-    if it no longer does. The message says where the name is now. There is no fix, since a number that a tool repairs is
-    often wrong.
+    if it no longer does. A plain word that the file has on more than three lines anchors nothing. The message says
+    where the name is now. There is no fix, since a number that a tool repairs is often wrong.
     """
     return faults(store, Lines)
