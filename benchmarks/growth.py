@@ -46,6 +46,11 @@ PIECES = (
         "make a;",
         "last:",
         "North Apiary ",
+        "在a/b.py中",
+        "Go 1.2 (",
+        "`a.py:1` ",
+        "3 files in `a/` ",
+        "mem:a ",
     ),
     *(
         "\n",

@@ -1,38 +1,25 @@
 """Plain paths: in prose, in code spans, in shell blocks and in the rows of an index."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
-from memlint.claims.packages import Packages, exact_name
-from memlint.claims.sentences import REACH
-from memlint.claims.successors import is_a_successor, likely_home
+from memlint.claims.lost_paths import account_of_a_loss, held_by_chance
+from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good
 from memlint.claims.verdicts import IN_A_RECORD, faults
-from memlint.claims.witness import reading_when_written
-from memlint.claims.wording import is_given_as_an_example, is_sketch, may_be_a_sample
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, rule
-from memlint.model.spelling import respell_path
 from memlint.model.store import Store
-from memlint.parse.code.declarations import can_declare
-from memlint.parse.markdown import code_spans, enclosing
-from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
+from memlint.parse.plain_paths import Mention, has_extension, mentions
 from memlint.parse.quoting import count, quote
 from memlint.parse.shell import shell_paths
-from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.base import Presence, Snapshot
 from memlint.tree.timeline import Commit
 
-_COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
-_MADE_AT_RUN_TIME = regex(
-    r"(?:^|/)\.?(?:(?:caches?|logs?|te?mp|out(?:puts?)?|uploads|results)(?:/|$)|(?:data|build|dist)/?$)|-memory/"
-)
-_DATA = (".json", ".jsonl", ".yml", ".yaml", ".csv", ".txt", ".log", ".db", ".sqlite")
 _CODE = "def fire():\n    return 'cone six'\n"
 _INDEX = "| File | Job |\n|---|---|\n| `kiln.py` | fires |\n| `clay.py` | wedges |\n"
 
@@ -96,11 +83,12 @@ class Paths(Kind):
             self._index_rows[page.path] = index_rows(self.store, page)
         is_row = mention in self._index_rows[page.path]
         if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
-            account = self._of_a_loss(claim, broke.then, is_certain=broke.is_witnessed or is_row)
-            if account and self._held_by_chance(claim, broke):
+            account = account_of_a_loss(self, claim, broke.then, is_certain=broke.is_witnessed or is_row)
+            if account and held_by_chance(self, claim, broke):
                 return None
             return account and account._replace(needs_no_witness=is_row)
-        if not (is_row or self._is_an_unknown_file(page, mention)) or not self._is_missing_for_good(page, mention):
+        is_meant = is_row or is_an_unknown_file(self.store, page, mention)
+        if not (is_meant and is_missing_for_good(self.store, page, mention)):
             return None
         if is_row:
             may_be_made = mention.path.endswith("/") or "cache" in mention.path  # Git keeps no empty folder.
@@ -108,97 +96,6 @@ class Paths(Kind):
             return Account(message, "dead-index-entry", is_doubtful=may_be_made, needs_no_witness=True)
         hint = f"the file is spelled {quote(now.fact.path)}" if now.fact.presence is Presence.OTHER_CASE else ""
         return Account(f"{quote(mention.path)} does not exist", "unknown-path", hint=hint, subject=mention.path)
-
-    def _held_by_chance(self, claim: Claim, broke: Break) -> bool:
-        """Whether it is a sample name that some deep file had, or a skill's output that was committed for a time."""
-        if broke.then.distance == FAR_TAIL and is_given_as_an_example(claim.page.document, claim.span):
-            return True
-        return self.store.gives_examples(claim.page) and reading_when_written(self, claim).holds is False
-
-    def _of_a_loss(self, claim: Claim, then: Reading, *, is_certain: bool) -> Account | None:
-        written, former = claim.says.path, then.files
-        is_out_of_git = any(self.tree.locate(path).presence is Presence.UNKNOWN for path in former)
-        if is_out_of_git or not (is_certain or "/" in written) or self._is_a_package(written):
-            return None
-        homes = {self.history.new_home(path) for path in former}
-        new = homes.pop() if len(homes) == 1 else None
-        if new and is_a_successor(self.tree, former[0], new):
-            if written == paths.basename(new) and has_extension(written):  # A bare name says nothing of its folder.
-                return None
-            message = f"{quote(written)} moved to {quote(new)}"
-            text = self._respelled(claim, then, new)
-            return Account(message, successor=new, replacement=text, present=new, missing=former[0])
-        may_be_made = self._may_be_made(written, former[0])
-        hint = likely_home(self.store, self.tree, former[0])
-        return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
-
-    def _may_be_made(self, written: str, gone: str) -> bool:
-        """Whether a program may make it again: a folder such as `logs/`, or a data file that the code still names."""
-        if gone not in self.history.removed_files:
-            return bool(_MADE_AT_RUN_TIME.search(written))
-        name, sources = paths.basename(gone), self.store.codebase.sources
-        if sources is None or not name.endswith(_DATA) or self.tree.ending_in(name):
-            return False
-        word = max(re.findall(r"\w+", paths.stem(name), re.ASCII), key=len, default="")
-        programs = filter(can_declare, sources.holders([word]).get(word, ()))
-        return any(name.encode() in (self.tree.content(path) or b"") for path in programs)
-
-    def _respelled(self, claim: Claim, then: Reading, new: str) -> str:
-        """The text that says of the new path what the claim said of the old. Empty if none surely does."""
-        page, written, old = claim.page, claim.says.path, then.files[0]
-        document, text = page.document, respell_path(self.store, page, written, old, new)
-        if " " in text and document.is_markdown and not enclosing(code_spans(document), claim.span.start):
-            return ""
-        if "/" not in tail_of(written) and len(self.tree.ending_in(tail_of(written))) > 1:
-            return ""  # `./src` may count from a folder that the text speaks of.
-        if then.distance >= NEAR_TAIL:
-            base = old.removesuffix(tail_of(written)).rstrip("/")
-            before = document.text[max(claim.span.start - REACH, 0) : claim.span.start]
-            is_set_by_the_text = re.search(rf"(?<![\w.-]){re.escape(paths.basename(base))}/?(?![\w./-])", before)
-            is_one_of_several = len(reading_when_written(self, claim).files) > 1
-            if is_one_of_several or (is_set_by_the_text and not paths.is_within(new, base)):
-                return ""
-        return text if self._references.resolve_path(page, text).path == new else ""
-
-    def _is_a_package(self, written: str) -> bool:
-        """Such as `chart.js`, of which a file of that name was only a namesake."""
-        if "/" in written:
-            return False
-        contents = Packages.of(self.store).contents(self.tree)
-        return exact_name(written) in contents.own_names or exact_name(written) in contents.dependencies
-
-    def _is_an_unknown_file(self, page: Page, mention: Mention) -> bool:
-        """Whether prose gives a file in a folder that exists. Routes, packages and branches have no extension."""
-        *folders, _ = mention.path.split("/")
-        if not (folders and has_extension(mention.path)) or any(map(has_extension, folders)):
-            return False
-        if any(mark in mention.path for mark in " []") or page.path not in self.store.members:
-            return False
-        if enclosing(shell_paths(page.document), mention.start) or not self._starts_in_the_tree(page, mention.path):
-            return False
-        return not may_be_a_sample(page.document, mention.span)
-
-    def _starts_in_the_tree(self, page: Page, written: str) -> bool:
-        """Whether the path's first folder exists. An absolute path that the store maps says so itself."""
-        if written.startswith(("/", "~")):
-            return self._references.map_absolute(written) is not None
-        first = next((folder for folder in written.split("/")[:-1] if folder.strip(".")), None)
-        folders = (
-            self._references.candidate_paths(page, written[: written.index(f"{first}/") + len(first)]) if first else ()
-        )
-        return any(self.tree.look_up(folder).is_found for folder in folders)
-
-    def _is_missing_for_good(self, page: Page, mention: Mention) -> bool:
-        """Whether a missing path is not made up, planned, personal, ignored, or built from a source of its name."""
-        is_personal = ".local." in paths.basename(mention.path)
-        if is_personal or may_be_made_up(mention.path) or is_sketch(page.name) or self.store.gives_examples(page):
-            return False
-        candidates = self._references.candidate_paths(page, mention.path)
-        plausible = [path for path in candidates if paths.parent(path) in self.tree.folders] or candidates[-1:]
-        stem, dot, suffix = mention.path.rpartition(".")
-        sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
-        is_built = not all(self._references.resolve_path(page, source).is_missing for source in sources)
-        return not (is_built or self.tree.is_ignored(plausible[-1]))
 
 
 def _can_mean_a_deeper_path(written: str, broke: Break) -> bool:

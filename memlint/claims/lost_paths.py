@@ -1,0 +1,88 @@
+"""What to tell of a path that the repository once had: where it went, and how the note should spell it now."""
+
+import re
+
+from memlint.claims.kind import Account, Break, Claim, Kind, Reading
+from memlint.claims.packages import Packages, exact_name
+from memlint.claims.sentences import REACH
+from memlint.claims.successors import is_a_successor, likely_home
+from memlint.claims.witness import reading_when_written
+from memlint.claims.wording import is_given_as_an_example
+from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
+from memlint.model.spelling import respell_path
+from memlint.parse.code.declarations import can_declare
+from memlint.parse.markdown import code_spans, enclosing
+from memlint.parse.plain_paths import has_extension
+from memlint.parse.quoting import quote
+from memlint.patterns import regex
+from memlint.tree import paths
+from memlint.tree.base import Presence
+
+_MADE_AT_RUN_TIME = regex(
+    r"(?:^|/)\.?(?:(?:caches?|logs?|te?mp|out(?:puts?)?|uploads|results)(?:/|$)|(?:data|build|dist)/?$)|-memory/"
+)
+_DATA = (".json", ".jsonl", ".yml", ".yaml", ".csv", ".txt", ".log", ".db", ".sqlite")
+
+
+def held_by_chance(kind: Kind, claim: Claim, broke: Break) -> bool:
+    """Whether it is a sample name that some deep file had, or a skill's output that was committed for a time."""
+    if broke.then.distance == FAR_TAIL and is_given_as_an_example(claim.page.document, claim.span):
+        return True
+    return kind.store.gives_examples(claim.page) and reading_when_written(kind, claim).holds is False
+
+
+def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bool) -> Account | None:
+    """Unless it `is_certain` that the claim is about now, a bare name is left alone."""
+    written, former = claim.says.path, then.files
+    is_out_of_git = any(kind.tree.locate(path).presence is Presence.UNKNOWN for path in former)
+    if is_out_of_git or not (is_certain or "/" in written) or _is_a_package(kind, written):
+        return None
+    homes = {kind.history.new_home(path) for path in former}
+    new = homes.pop() if len(homes) == 1 else None
+    if new and is_a_successor(kind.tree, former[0], new):
+        if written == paths.basename(new) and has_extension(written):  # A bare name says nothing of its folder.
+            return None
+        message = f"{quote(written)} moved to {quote(new)}"
+        text = _respelled(kind, claim, then, new)
+        return Account(message, successor=new, replacement=text, present=new, missing=former[0])
+    may_be_made = _may_be_made(kind, written, former[0])
+    hint = likely_home(kind.store, kind.tree, former[0])
+    return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
+
+
+def _may_be_made(kind: Kind, written: str, gone: str) -> bool:
+    """Whether a program may make it again: a folder such as `logs/`, or a data file that the code still names."""
+    if gone not in kind.history.removed_files:
+        return bool(_MADE_AT_RUN_TIME.search(written))
+    name, sources = paths.basename(gone), kind.store.codebase.sources
+    if sources is None or not name.endswith(_DATA) or kind.tree.ending_in(name):
+        return False
+    word = max(re.findall(r"\w+", paths.stem(name), re.ASCII), key=len, default="")
+    programs = filter(can_declare, sources.holders([word]).get(word, ()))
+    return any(name.encode() in (kind.tree.content(path) or b"") for path in programs)
+
+
+def _respelled(kind: Kind, claim: Claim, then: Reading, new: str) -> str:
+    """The text that says of the new path what the claim said of the old. Empty if none surely does."""
+    page, written, old = claim.page, claim.says.path, then.files[0]
+    document, text = page.document, respell_path(kind.store, page, written, old, new)
+    if " " in text and document.is_markdown and not enclosing(code_spans(document), claim.span.start):
+        return ""
+    if "/" not in tail_of(written) and len(kind.tree.ending_in(tail_of(written))) > 1:
+        return ""  # `./src` may count from a folder that the text speaks of.
+    if then.distance >= NEAR_TAIL:
+        base = old.removesuffix(tail_of(written)).rstrip("/")
+        before = document.text[max(claim.span.start - REACH, 0) : claim.span.start]
+        is_set_by_the_text = re.search(rf"(?<![\w.-]){re.escape(paths.basename(base))}/?(?![\w./-])", before)
+        is_one_of_several = len(reading_when_written(kind, claim).files) > 1
+        if is_one_of_several or (is_set_by_the_text and not paths.is_within(new, base)):
+            return ""
+    return text if kind.store.references.resolve_path(page, text).path == new else ""
+
+
+def _is_a_package(kind: Kind, written: str) -> bool:
+    """Such as `chart.js`, of which a file of that name was only a namesake."""
+    if "/" in written:
+        return False
+    contents = Packages.of(kind.store).contents(kind.tree)
+    return exact_name(written) in contents.own_names or exact_name(written) in contents.dependencies

@@ -1,0 +1,47 @@
+"""Whether a path that the repository never had was meant as one of its files."""
+
+from memlint.claims.wording import is_sketch, may_be_a_sample
+from memlint.model.pages import Page
+from memlint.model.store import Store
+from memlint.parse.markdown import enclosing
+from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up
+from memlint.parse.shell import shell_paths
+from memlint.tree import paths
+
+_COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
+
+
+def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
+    """Whether prose gives a file in a folder that exists. Routes, packages and branches have no extension."""
+    *folders, _ = mention.path.split("/")
+    if not (folders and has_extension(mention.path)) or any(map(has_extension, folders)):
+        return False
+    if any(mark in mention.path for mark in " []") or page.path not in store.members:
+        return False
+    if enclosing(shell_paths(page.document), mention.start) or not _starts_in_the_tree(store, page, mention.path):
+        return False
+    return not may_be_a_sample(page.document, mention.span)
+
+
+def _starts_in_the_tree(store: Store, page: Page, written: str) -> bool:
+    """Whether the path's first folder exists. An absolute path that the store maps says so itself."""
+    if written.startswith(("/", "~")):
+        return store.references.map_absolute(written) is not None
+    first = next((folder for folder in written.split("/")[:-1] if folder.strip(".")), None)
+    folders = (
+        store.references.candidate_paths(page, written[: written.index(f"{first}/") + len(first)]) if first else ()
+    )
+    return any(store.codebase.tree.look_up(folder).is_found for folder in folders)
+
+
+def is_missing_for_good(store: Store, page: Page, mention: Mention) -> bool:
+    """Whether a missing path is not made up, planned, personal, ignored, or built from a source of its name."""
+    is_personal = ".local." in paths.basename(mention.path)
+    if is_personal or may_be_made_up(mention.path) or is_sketch(page.name) or store.gives_examples(page):
+        return False
+    candidates = store.references.candidate_paths(page, mention.path)
+    plausible = [path for path in candidates if paths.parent(path) in store.codebase.tree.folders] or candidates[-1:]
+    stem, dot, suffix = mention.path.rpartition(".")
+    sources = (stem + source for source in _COMPILED_FROM.get(dot + suffix, ()))
+    is_built = not all(store.references.resolve_path(page, source).is_missing for source in sources)
+    return not (is_built or store.codebase.tree.is_ignored(plausible[-1]))
