@@ -18,7 +18,7 @@ TABLE = "## Active Reasoning Artifacts\n\n| Artifact | Priority |\n|---|---|\n"
 CASES = {
     "OpenClaw, finished entries": ("MEMORY.md", "", "- [x] Errand {0}\n- Note {0}\n", "SOUL.md"),
     "OpenClaw, equal entries": ("memory/a.md", "", "- [x] Errand\n", "SOUL.md"),
-    "Cog, hot entries": ("memory/a/hot-memory.md", "", "- Errand {0} DONE\n", "memory/hot-memory.md"),
+    "Cog, hot entries": ("memory/a/hot-memory.md", "", "- Errand {0} — DONE\n", "memory/hot-memory.md"),
     "Cog, observations": ("memory/a/observations.md", "", "- 2026-01-05 [a]: Reading {0}\n", "memory/hot-memory.md"),
     "Cog, entities": ("memory/a/entities.md", "", "### Shop {0}\nstatus: inactive\n\n", "memory/hot-memory.md"),
     "Vault, dead rows": ("Projects/a/_context.md", TABLE, "| Guess {0} | noise |\n", "_inbox/.gitkeep"),
