@@ -59,6 +59,7 @@ class Archive:
         self._project = project
         self._history = project.codebase.history
         self._covered_after: dict[object, int] = {}
+        self._known_rows: dict[tuple[object, str, int], list[tuple[Commit, str]]] = {}
         self._passages: dict[tuple[str, Span], Passage] = {}
 
     @property
@@ -135,7 +136,10 @@ class Archive:
             self._covered_after[losses] = horizon
             steps = (commit.step for commit in timeline.commits.values() if counts(commit))
             log.failures += not index.cover(steps, lambda missing: losses(log, timeline, missing))
-        return [(commit, value) for commit, value in timeline.rows(index, name_key(key)) if counts(commit)]
+        if (losses, key, horizon) not in self._known_rows:
+            rows = timeline.rows(index, name_key(key))
+            self._known_rows[losses, key, horizon] = [(commit, value) for commit, value in rows if counts(commit)]
+        return self._known_rows[losses, key, horizon]
 
     @cached_property
     def _first_note(self) -> int:

@@ -31,6 +31,7 @@ CONTEXT, CHECKED = "memlint/context", "memlint/checked"
 """A request for what each agent starts with, and the notification that the answer may have changed."""
 SECONDS_AFTER_A_KEY, SECONDS_AFTER_THE_DISK = 0.002, 0.2
 """Changes that arrive within this time are checked together."""
+SECONDS_OF_A_PAUSE = 1
 _SEVERITIES = (types.DiagnosticSeverity.Error, types.DiagnosticSeverity.Warning, types.DiagnosticSeverity.Information)
 
 
@@ -53,6 +54,7 @@ class Server(LanguageServer):
         self._edited: set[str] = set()
         self._is_stale = True
         self._complaints: list[str] = []
+        self._pause: asyncio.TimerHandle | None = None
 
     @property
     def positions(self) -> Positions:
@@ -110,6 +112,9 @@ class Server(LanguageServer):
                 self.window_show_message(types.ShowMessageParams(types.MessageType.Error, printable(complaint)))
         self._complaints = self.memory.complaints
         self._publish(edited)
+        if self._pause:
+            self._pause.cancel()
+        self._pause = asyncio.get_running_loop().call_later(SECONDS_OF_A_PAUSE, self.use_a_pause)
         wishes = self.client_capabilities.experimental
         if isinstance(wishes, dict) and wishes.get(CHECKED):
             self.protocol.notify(CHECKED, {})
@@ -117,6 +122,14 @@ class Server(LanguageServer):
         futures = self.protocol._request_futures
         for id in [id for id, future in futures.items() if future.done()]:
             del futures[id]
+
+    def use_a_pause(self) -> None:
+        """Check the stores that only read an edited note. Where all read each other, that is too slow for a key."""
+        self.catch_up()
+        if behind := [root for root in self.memory.roots if root.behind and not self.has_shut_down]:
+            for root in behind:
+                root.check_those_behind()
+            self._publish(set())
 
     def _publish(self, edited: set[str]) -> None:
         by_location: dict[str, list[types.Diagnostic]] = {}
@@ -277,6 +290,7 @@ def _definition(ls: Server, params: types.DefinitionParams) -> types.Location | 
 
 
 def _hover(ls: Server, params: types.HoverParams) -> types.Hover | None:
+    ls.use_a_pause()
     found = {f.rule.id: f for f in ls.findings_at(params.text_document.uri, params.position, params.position)}
     texts = [f"**{id}**: {f.rule.summary}\n\n{f.rule.explanation}\n\n{f.help}" for id, f in found.items()]
     if not texts and (opened := ls.memory.page(ls.turn_to(params.text_document.uri))):

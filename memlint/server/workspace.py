@@ -1,7 +1,7 @@
 """The findings of the folders that an editor has open, kept current as their buffers change."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -31,6 +31,8 @@ class Checked:
     def __init__(self, checker: Checker) -> None:
         self.checker, self.project = checker, checker.project
         self._findings: dict[tuple[str, str], list[Finding]] = {}
+        self.behind: set[Hashable] = set()
+        """The stores that read an edited note of another, and wait for a pause in the typing."""
         self._lint(checker.stores())
         if sources := self.project.codebase.sources:
             sources.is_frozen = True  # New names wait for a save.
@@ -40,10 +42,11 @@ class Checked:
         return (finding for found in self._findings.values() for finding in found)
 
     def _lint(self, stores: list[Store]) -> None:
-        self._findings |= {(store.layout, store.root): [] for store in stores}
+        self._findings |= {store.key: [] for store in stores}
+        self.behind -= {store.key for store in stores}
         found = filter(self.checker.is_reported, lint(self.project, self.checker.selection, stores))
         for finding in folded(list(found), self.checker.selection):
-            self._findings[finding.store.layout, finding.store.root].append(finding)
+            self._findings[finding.store.key].append(finding)
 
     def path_of(self, location: str) -> str | None:
         top = os.path.realpath(self.checker.root.folder)
@@ -53,7 +56,7 @@ class Checked:
         return os.path.join(os.path.realpath(self.checker.root.folder), *path.split("/"))
 
     def edit(self, path: str, content: bytes) -> None:
-        """Check again what the new text of one file can affect."""
+        """Check a file's own store again, and leave the others that it can affect `behind`."""
         before, tree = self.project, self.project.tree
         assert isinstance(tree, PendingTree)
         readers = set(tree.seen.readers.get(path, ()))
@@ -67,13 +70,19 @@ class Checked:
         is_same = [(s.layout, s.root, s.members) for s in before.stores] == [
             (s.layout, s.root, s.members) for s in self.project.stores
         ]
-        if is_same and EVERYONE not in readers:
-            stores = [store for store in stores if store.key in readers or path in store.members]
+        if is_same:
+            affected = [store for store in stores if readers & {store.key, EVERYONE} or path in store.members]
+            self.behind.update(store.key for store in affected)
+            stores = [store for store in affected if path in store.members] or affected
         else:
             self._findings.clear()
+            self.behind.clear()
         self._lint(stores)
         if old is not self.project.documents.known(path):
             self.checker.library.forget(lambda loaded: loaded is old)
+
+    def check_those_behind(self) -> None:
+        self._lint([store for store in self.checker.stores() if store.key in self.behind])
 
 
 class Workspace:
@@ -148,8 +157,10 @@ class Workspace:
         return (root, store, store.pages[path]) if root and store and path in store.pages else None
 
     def findings_in(self, location: str) -> list[Finding]:
+        """Those about the file's present text."""
         root, path = self.find(location)
-        return [finding for finding in root.findings if finding.fault.path == path] if root else []
+        own = [finding for finding in root.findings if finding.fault.path == path] if root else []
+        return [finding for finding in own if root and finding.document is root.project.document(path)]
 
     def close(self) -> None:
         for session in self._sessions:

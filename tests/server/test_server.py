@@ -80,6 +80,14 @@ def test_a_heading_that_is_edited_away_shows_in_another_store(repo, start):
     assert (message["uri"], message["diagnostics"][0]["code"]) == (editor.uri("CLAUDE.md"), "dead-anchor")
 
 
+def test_a_store_that_only_reads_an_edited_note_is_checked_in_the_next_pause(repo, start):
+    repo.commit({"CLAUDE.md": "[a](memory-bank/guide.md#firing)\n", "memory-bank/guide.md": "# Firing\n"})
+    editor = start()
+    editor.open("memory-bank/guide.md", f"# Cooling\n{DEAD}")
+    assert editor.diagnostics("memory-bank/guide.md", "dead-link")
+    assert editor.diagnostics("CLAUDE.md", "dead-anchor")
+
+
 def test_a_stale_name_stays_while_its_file_is_edited(repo, start):
     repo.commit({"CLAUDE.md": "Call `fire()`.\n", "a.py": CODE})
     repo.commit({"a.py": ""})
