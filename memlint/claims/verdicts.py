@@ -93,7 +93,7 @@ def _judge(kind: Kind, suspect: Suspect) -> Verdict | None:
         return None
     fault = _as_fault(kind, suspect.claim, account, commit)
     if tense is not Tense.PRESENT:
-        if tense is Tense.RECORD and not (kind.speaks_without_witness and broke):
+        if tense is Tense.RECORD and not kind.speaks_without_witness:
             return None
         fault = fault._replace(severity=NOTICE, fix=None, help=IN_A_RECORD)
     elif account.is_doubtful or not (is_witnessed or account.needs_no_witness):

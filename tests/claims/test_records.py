@@ -32,10 +32,11 @@ def after_move(repo, note, name="notes.md", **more):
         ("notes.md", f'Be specific. "The loop in {PATH} never ends" is useful.'),
         ("notes.md", f"| Day | File |\n|---|---|\n| 2026-03-01 | see {PATH} |"),
         ("notes.md", "## Update log\n\n```\nsrc/\n├── clay.py\n├── glaze.py\n└── oven.py\n```"),
+        ("notes.md", "## Recent changes\n\n`make old`"),
     ],
 )
 def test_a_record_gets_a_notice_and_is_not_rewritten(repo, name, note):
-    assert after_move(repo, note, name, **{"src/glaze.py": ""}) == [("notice", None)]
+    assert after_move(repo, note, name, **{"src/glaze.py": "", "Makefile": "all:\n"}) == [("notice", None)]
 
 
 @pytest.mark.parametrize(

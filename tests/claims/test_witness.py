@@ -356,11 +356,6 @@ def test_a_link_that_never_worked_in_a_plan_is_a_notice(repo):
     assert brief(repo.findings()) == [f"{QA}/skill-plan.md:6 notice dead-link"]
 
 
-def test_what_never_held_is_silent_in_a_record(repo):
-    repo.commit({"CLAUDE.md": "## Files modified\n\n- `src/stove.py`\n", **SOURCES})
-    assert repo.findings() == []
-
-
 def test_a_name_below_an_item_about_naming_is_a_sample(repo):
     repo.commit({"CLAUDE.md": "1. Naming:\n   - Verbs: `wedge()`\n2. Order:\n   - First `fire()`\n", **SOURCES})
     assert at_the_commit(repo, dict.fromkeys(SOURCES)) == ["CLAUDE.md:4"]

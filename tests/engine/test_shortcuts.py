@@ -382,7 +382,7 @@ def test_grafted_history_is_not_answered_from_the_cache(repo):
 
 
 @pytest.mark.parametrize("rule", [r for r in all_rules().values() if "secret" not in r.id], ids=lambda rule: rule.id)
-def test_a_cached_finding_is_told_as_a_fresh_one_is(repo, rule):
+def test_a_finding_is_told_alike_with_a_warm_cache(repo, rule):
     repo.commit(rule.example.earlier, date="2026-03-07")
     repo.commit(rule.example.bad)
     fresh, cached = (repo.run("check", "--format", "sarif", "--today", EXAMPLE_DAY).stdout for _ in range(2))
@@ -406,7 +406,7 @@ def test_an_edit_that_git_is_told_to_overlook_is_seen(repo, two_stores, flag):
     assert [finding["rule"] for finding in repo.findings()] == ["dead-link", "stale-symbol"]
 
 
-def test_a_secret_is_masked_in_a_cached_finding_of_another_store(repo):
+def test_a_secret_of_another_store_is_masked_with_a_warm_cache(repo):
     value = noise(14, 3)
     repo.commit(store({"a.md": topic("a", body=f"[it]({value}.md)")}) | store({"b.md": topic("b")}, DEV))
     assert value in repo.run("check").stdout

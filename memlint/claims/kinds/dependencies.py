@@ -1,7 +1,7 @@
 """The packages that notes name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
@@ -47,6 +47,11 @@ class Dependencies(Kind):
         self._listed: dict[str, bool] = {}
         self._users = cache(self._find_users)
 
+    def pages(self) -> Sequence[Page]:
+        """None at a commit that drops no package."""
+        is_quiet = self.history.is_one_step and self._listed_now <= self._listed_in(self.tree)
+        return () if is_quiet else self.store.live
+
     def find(self, page: Page) -> Iterator[Claim]:
         """Most of these words are no package, so only those count that a manifest has or may have lost."""
         for span in package_names(page.document):
@@ -64,7 +69,10 @@ class Dependencies(Kind):
     @cached_property
     def _listed_now(self) -> set[str]:
         trees = (self.tree, *self.history.parents, *self.history.bases)
-        return {name for tree in trees for name in Packages.of(self.store).contents(tree).dependencies}
+        return {name for tree in trees for name in self._listed_in(tree)}
+
+    def _listed_in(self, tree: Snapshot) -> set[str]:
+        return set(Packages.of(self.store).contents(tree).dependencies)
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """A folder of that name, or a package of this repository or of its scope, is there whatever manifests say."""

@@ -144,8 +144,8 @@ def stale_path(store: Store) -> Iterator[Fault]:
 def unknown_path(store: Store) -> Iterator[Fault]:
     """A note names a file that never existed, in a folder that does.
 
-    Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Records,
-    plans, templates, and lists of outputs or naming samples are not judged.
+    Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Plans,
+    templates, examples, and lists of outputs or naming samples are not judged.
     """
     return faults(store, Paths, "unknown-path")
 
