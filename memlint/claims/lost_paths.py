@@ -8,6 +8,7 @@ from memlint.claims.sentences import REACH
 from memlint.claims.successors import is_a_successor, likely_home
 from memlint.claims.witness import reading_when_written
 from memlint.claims.wording import is_given_as_an_example
+from memlint.model.pages import Page
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.spelling import respell_path
 from memlint.parse.code.declarations import can_declare
@@ -45,7 +46,7 @@ def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bo
         message = f"{quote(written)} moved to {quote(new)}"
         text = _respelled(kind, claim, then, new)
         return Account(message, successor=new, replacement=text, present=new, missing=former[0])
-    may_be_made = _may_be_made(kind, written, former[0])
+    may_be_made = _may_be_made(kind, written, former[0]) or _came_with_its_skill(kind, claim.page, former[0])
     hint = likely_home(kind.store, kind.tree, former[0])
     return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
 
@@ -60,6 +61,14 @@ def _may_be_made(kind: Kind, written: str, gone: str) -> bool:
     word = max(re.findall(r"\w+", paths.stem(name), re.ASCII), key=len, default="")
     programs = filter(can_declare, sources.holders([word]).get(word, ()))
     return any(name.encode() in (kind.tree.content(path) or b"") for path in programs)
+
+
+def _came_with_its_skill(kind: Kind, page: Page, gone: str) -> bool:
+    """Whether a document outside a skill's folder was added along with the skill, as its first output would be."""
+    if not kind.store.gives_examples(page) or can_declare(gone) or paths.is_within(gone, paths.parent(page.path)):
+        return False
+    first, first_of_the_skill = (kind.history.commits_changing([path])[-1:] for path in (gone, page.path))
+    return first == first_of_the_skill and any(commit.parents for commit in first)
 
 
 def _respelled(kind: Kind, claim: Claim, then: Reading, new: str) -> str:

@@ -343,6 +343,15 @@ def test_a_data_file_that_the_code_still_names_may_come_back(repo, program, expe
     assert brief(repo.findings()) == expected
 
 
+@pytest.mark.parametrize(("file", "severity"), [("docs/board.html", "notice"), ("src/board.py", "warning")])
+def test_a_document_that_came_with_its_skill_may_be_its_output(repo, file, severity):
+    repo.commit(SOURCES)
+    skill = f"---\nname: fire\ndescription: Fires the kiln\n---\nThe board is `{file}`.\n"
+    repo.commit({".claude/skills/fire/SKILL.md": skill, file: "board = 1\n"})
+    repo.commit({file: None})
+    assert [f["severity"] for f in repo.findings()] == [severity]
+
+
 def test_a_skill_that_goes_as_a_plugin_comes_is_a_notice(repo):
     skill = {".claude/skills/fire/SKILL.md": "Go.\n", ".claude/skills/fire/run.py": CLAY}
     repo.commit({"CLAUDE.md": "Start with `/fire`, which calls `wedge()`.\n", **skill})

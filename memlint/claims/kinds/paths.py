@@ -119,9 +119,10 @@ def stale_path(store: Store) -> Iterator[Fault]:
     a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
     the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
     Paths that git ignores are not judged, nor a bare name that is given as an example, nor what a skill named before it
-    existed. It is a notice without a witness, and for what may be made at run time: a folder such as `logs/`, or a data
-    file that the code still names. A whole check gives the records of the past in one file one notice. The fix follows
-    a git rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
+    existed. It is a notice without a witness, and for what may be made at run time: a folder such as `logs/`, a data
+    file that the code still names, or a document that was added along with its skill. A whole check gives the records
+    of the past in one file one notice. The fix follows a git rename: it writes the new path, or its tail if the note
+    had a tail and the new one is unique.
     """
     in_records: dict[str, list[Fault]] = {}
     for fault in faults(store, Paths):
