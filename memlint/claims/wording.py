@@ -6,7 +6,7 @@ A word is only a hint. It silences a claim that has no witness, and never one th
 import re
 
 from memlint.parse.document import MASK, Document, Span, masked, view
-from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, words
+from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, passage_at, words
 from memlint.parse.plain_paths import has_extension, mentions
 from memlint.patterns import regex
 
@@ -76,8 +76,7 @@ def _plain(text: str) -> str:
 
 def _sentence(document: Document, name: Span) -> str:
     text = _wording(document)
-    paragraph = enclosing(paragraphs(document), name.start)
-    block = paragraph.span if paragraph else document.line_at(name.start)
+    block = passage_at(document, name.start)
     before = _SENTENCE_END.split(text[max(block.start, name.start - NEARBY) : name.start])[-1]
     after = _SENTENCE_END.split(text[name.end : min(block.end, name.end + NEARBY)])[0]
     return _plain(before.rstrip(MASK) + NAME + after.lstrip(MASK))

@@ -237,6 +237,12 @@ def enclosing(spans: Sequence[Spanned], offset: int) -> Spanned | None:
     return spans[after - 1] if after and offset < spans[after - 1][1] else None
 
 
+def passage_at(document: Document, offset: int) -> Span:
+    """The paragraph at an offset. In a heading, a table or a code block, which have none, it is the line."""
+    paragraph = enclosing(paragraphs(document), offset)
+    return paragraph.span if paragraph else document.line_at(offset)
+
+
 def starting_in(spans: Sequence[Spanned], within: Span) -> Sequence[Spanned]:
     first, last = (bisect_left(spans, offset, key=lambda span: span[0]) for offset in within)
     return spans[first:last]

@@ -11,7 +11,7 @@ from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.code.declarations import declarations
 from memlint.parse.document import Document, Span, records
-from memlint.parse.markdown import code_spans, enclosing, paragraphs, starting_in
+from memlint.parse.markdown import code_spans, passage_at, starting_in
 from memlint.parse.plain_paths import has_extension, mentions
 from memlint.parse.quoting import count, quote
 from memlint.patterns import regex
@@ -49,8 +49,7 @@ def citations(document: Document) -> Iterator[Citation]:
 
 def _anchor(document: Document, citation: Span) -> str:
     """The last name before any argument, in the nearest code span of the paragraph that is no path."""
-    paragraph = enclosing(paragraphs(document), citation.start)
-    block = paragraph.span if paragraph else document.line_at(citation.start)
+    block = passage_at(document, citation.start)
     around = Span(max(block.start, citation.start - 4 * REACH), min(block.end, citation.end + REACH))
     others = (span for span in starting_in(code_spans(document), around) if not starting_in(mentions(document), span))
     gaps = ((max(citation.start - span.end, span.start - citation.end), span) for span in others)

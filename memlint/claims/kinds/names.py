@@ -178,10 +178,11 @@ class Tools(Kind):
             return None  # Without its slash, it may be a program's command of the same name.
         new = self.history.new_home(path) or ""
         what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"
-        return Account(f"the {kind} {quote(claim.name)} {what}", successor=new, is_doubtful=self._adds_a_plugin(broke))
+        is_doubtful = self._touches_plugin_settings(broke)
+        return Account(f"the {kind} {quote(claim.name)} {what}", successor=new, is_doubtful=is_doubtful)
 
-    def _adds_a_plugin(self, broke: Break) -> bool:
-        """Whether the change also took up a plugin, which may bring the same tool."""
+    def _touches_plugin_settings(self, broke: Break) -> bool:
+        """Whether the change also edited settings that enable plugins. One of those may bring the same tool."""
         settings = (path for path in self.history.files_changed_by(broke.commit) if path.endswith("/settings.json"))
         return any(b'"enabledPlugins"' in (broke.after.content(path) or b"") for path in settings)
 
@@ -201,6 +202,9 @@ def stale_symbol(store: Store) -> Iterator[Fault]:
     subagent or command whose file was deleted counts too. It is a warning in a start-up file, a scoped rule or a skill,
     and a notice in a topic. The fix follows a declaration that was renamed in place and kept its body. A name that took
     the old one's place in most of its lines, and in at least two, is named and not followed.
+
+    It is a notice too where the name may live on: as a component's file, as a field in lower case behind an environment
+    variable, or in a plugin, if a skill's scripts are gone or the same change edited settings that enable plugins.
     """
     told = set()
     for _, claim, fault in (*verdicts(store, Names), *verdicts(store, Tools)):

@@ -9,7 +9,7 @@ from memlint.model.pages import Page
 from memlint.parse.commands import commands
 from memlint.parse.document import Span
 from memlint.parse.invocations import invocations_in
-from memlint.parse.markdown import enclosing, paragraphs
+from memlint.parse.markdown import passage_at
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -61,8 +61,7 @@ class PackageManagers(Kind):
         if new is None or self.tree.is_ignored(old):
             return None
         document = claim.page.document
-        paragraph = enclosing(paragraphs(document), claim.span.start)
-        passage = document[paragraph.span if paragraph else document.line_at(claim.span.start)]
+        passage = document[passage_at(document, claim.span.start)]
         if now.fact[new] in re.findall(r"[a-z]++", passage.lower()):  # It compares the two, or offers both.
             return None
         message = f"the project uses {quote(now.fact[new])} now, not {quote(claim.says)}; {quote(old)} was removed"

@@ -72,7 +72,7 @@ def stated_versions(document: Document) -> Iterator[Stated]:
 
 
 def _numbers_after_names(document: Document) -> Iterator[Stated]:
-    """Not "since Vue 3" or "use `b.Loop()` (Go 1.24)", which tell when something began, and stay true."""
+    """Not "since Vue 3" or "call `fire()` (Go 1.24)", which tell when something began, and stay true."""
     text = prose(document)
     for number in _NUMBER.finditer(text):
         start = max(text.rfind("\n", 0, number.start()) + 1, number.start() - LOOKBACK)
@@ -93,7 +93,7 @@ def _numbers_after_names(document: Document) -> Iterator[Stated]:
         is_a_remark = text.startswith(")", number.end()) and _ENDS_IN_A_REMARK.search(
             document.text, start, lead.start()
         )
-        if is_a_remark and name not in befores[0].split():  # "Go module dependencies (Go 1.24)" is about Go itself.
+        if is_a_remark and name not in befores[0].split():  # "Go glaze service (Go 1.24)" is about Go itself.
             continue
         if not any(_SPEAKS_OF_THEN.search(before) and not _WRITTEN_IN.search(before) for before in befores):
             is_minimum = bool(number["plus"]) or lead["sign"].startswith((">", "≥"))
