@@ -5,7 +5,13 @@ import sys
 from collections.abc import Iterator
 from importlib.machinery import PathFinder
 
-PARSERS = {"markdown_it": "markdown_it_py-", "yaml": "pyyaml-", "jsonschema": "jsonschema-", "pathspec": "pathspec-"}
+PARSERS = {
+    "markdown_it": "markdown_it_py-",
+    "yaml": "pyyaml-",
+    "tomli": "tomli-",
+    "jsonschema": "jsonschema-",
+    "pathspec": "pathspec-",
+}
 """How the name of each one's `.dist-info` starts. It has the version, which `importlib.metadata` is slow to give."""
 
 _PACKAGE = os.path.dirname(__file__)

@@ -91,10 +91,10 @@ def _pyproject_table(document: Document) -> tuple[dict[str, Any], str]:
 
 
 def _validated(document: Document, keys: tuple[str, ...]) -> tuple[dict[str, Any], str]:
-    import tomllib
+    import tomli
 
     try:
-        table = tomllib.loads(document.text)
+        table = tomli.loads(document.text)
     except (ValueError, RecursionError) as cause:
         return {}, f"not valid TOML: {cause}"
     for key in keys:

@@ -60,21 +60,16 @@ class History:
         return [change.commit for file in files for change in self.timeline.changes(file)] if self.timeline else []
 
     def commits_changing_entries(self, folder: str) -> Iterator[Commit]:
-        """For each entry that a folder ever had, the commit that brought it, and the last that took a file from it."""
-        if timeline := self.timeline:
-            for entry in timeline.entries.get(folder, ()):
-                oldest = (
-                    changes[-1].commit for file in timeline.files_within(entry) if (changes := timeline.changes(file))
-                )
-                yield from sorted(oldest, key=lambda commit: commit.order)[:1]
-                yield from newest_first(self.commits_removing(entry))[:1]
+        """For each entry that a folder ever had, the commit that first brought it, and the last that removed it."""
+        for entry in self.timeline.entries.get(folder, ()) if self.timeline else ():
+            yield from sorted(self.commits_changing([entry, f"{entry}/"]), key=lambda commit: commit.order)[:1]
+            yield from newest_first(self.commits_removing(entry))[:1]
 
     def commits_removing(self, path: str) -> list[Commit]:
-        """Those that removed a file, or any file of a folder."""
+        """Those that removed a file, or the last file of a folder."""
         if self.timeline is None:
             return []
-        changes = (change for file in self.timeline.files_within(path) for change in self.timeline.changes(file))
-        return [change.commit for change in changes if not change.blob]
+        return [change.commit for key in (path, f"{path}/") for change in self.timeline.changes(key) if not change.blob]
 
     def added_lines(self, path: str) -> list[tuple[Commit, str]]:
         """For each commit that changed a file, the lines that the file did not have just before."""
@@ -167,7 +162,7 @@ class History:
         """Moving files into a folder that has others renames nothing."""
         if commit is None or self.timeline is None:
             return any(folder in tree.folders for tree in (*self.parents, *self.bases)[:1])
-        return any(self.timeline.version_before(file, commit) for file in self.timeline.files_within(folder))
+        return any(self.timeline.exists(folder, parent) for parent in commit.parents[:1])
 
     def _departures(self, folder: str) -> Iterator[tuple[str, Commit | None]]:
         for file in sorted(file for file in self.removed_files if file.startswith(f"{folder}/")):

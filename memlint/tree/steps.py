@@ -1,7 +1,7 @@
 """An index of what each commit changed. It is cached, and a new commit only extends it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from memlint.cache import Cache
 
@@ -45,10 +45,11 @@ class StepIndex:
             self._cache.put(self._key, {"steps": self._steps, "rows": self.packed})
         return len(self._steps) - len(known) == len(wanted)
 
-    def rows(self, key: str) -> list[tuple[str, str]]:
+    def rows(self, key: str) -> Iterator[tuple[str, str]]:
         """The short step and the value of each row."""
-        pairs = (row.partition(" ") for row in self.packed.get(key, "").split("\0")[:-1])
-        return [(self._steps[int(number)], value) for number, _, value in pairs]
+        for row in self.packed.get(key, "").split("\0")[:-1]:
+            number, _, value = row.partition(" ")
+            yield self._steps[int(number)], value
 
 
 def short(step: str) -> str:

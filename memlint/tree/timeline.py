@@ -1,24 +1,29 @@
 """The commits that lead to a tree, and each file's changes in them.
 
-It holds one row for each change, and never a listing for each commit. Every commit is compared with its first parent,
-so the state of a file at a commit is its last change on that commit's line of first parents.
+It holds one row for each change, and never a listing for each commit. A folder has a row where it comes or goes.
+Every commit is compared with its first parent, so the state of a file at a commit is its last change on that commit's
+line of first parents.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
+from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE
 from memlint.tree.steps import StepIndex, short
 
 LOG_FORMAT = "--format=%H %T %at %P"
-DIFF_OPTIONS = ("--raw", "-z", "--no-abbrev")
+DIFF_OPTIONS = ("--raw", "-t", "-z", "--no-abbrev")
+FOLDER_MODE = "040000"
 ALWAYS, NEVER = -1, 2**62
 """Before and after every generation."""
+
+_RAW_ROW = regex(r":(\d++) (\d++) \w++ (\w++) (\w)\0([^\0]*+)\0")
 
 
 @dataclass(eq=False, slots=True)
@@ -62,11 +67,14 @@ Spans = tuple[list[int], list[Change | None]]
 
 
 def changed_files(diff: str) -> Iterator[tuple[str, str]]:
-    """The rows of the index: each path with its new mode and blob."""
-    fields = diff.split("\0")
-    for header, path in zip(fields[::2], fields[1::2], strict=False):
-        _, mode, _, blob, status = header.split(" ")
-        yield path, "" if status == "D" else mode + blob
+    """The rows of the index: each path with its new mode and blob. A folder's path ends in a slash."""
+    for old_mode, mode, blob, status, path in _RAW_ROW.findall(diff):
+        if status == "D":
+            yield f"{path}/" if old_mode == FOLDER_MODE else path, ""
+        elif mode != FOLDER_MODE:
+            yield path, mode + blob
+        elif status == "A":
+            yield f"{path}/", mode + blob
 
 
 def read_commits(log: str, empty_tree: str) -> list[Commit]:
@@ -145,16 +153,6 @@ def _spans_of(changes: Iterable[Change]) -> Spans:
     return starts, [version if version and version.blob else None for version in versions]
 
 
-def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    merged: list[tuple[int, int]] = []
-    for start, end in sorted(ranges):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
-
-
 class Timeline:
     def __init__(self, commits: list[Commit], index: StepIndex) -> None:
         """`index` covers the commits, and may know others."""
@@ -163,12 +161,10 @@ class Timeline:
         self._by_step: dict[str, list[Commit]] = {}
         for commit in commits:
             self._by_step.setdefault(short(commit.step), []).append(commit)
-        self.paths: Mapping[str, str] = index.packed
+        self.paths: Mapping[str, str] = {path: rows for path, rows in index.packed.items() if path[-1] != "/"}
         """Every file that a commit had. Some may be from other branches, and have no changes here."""
         self._changes: dict[str, list[Change]] = {}
         self._spans: dict[str, Spans] = {}
-        self._lifetimes: dict[str, list[tuple[int, int]]] = {}
-        """The ranges of the numbers of the commits that had a path."""
         self._plain = {"": True}
 
     def rows(self, index: StepIndex, key: str) -> list[tuple[Commit, str]]:
@@ -176,11 +172,14 @@ class Timeline:
         return [(commit, value) for step, value in index.rows(key) for commit in self._by_step.get(step, ())]
 
     def changes(self, path: str) -> list[Change]:
-        """Those of one file, the newest first."""
+        """Those of a file, or of a folder with its slash, the newest first."""
         if path not in self._changes:
-            found = (Change(commit, value[:6], value[6:]) for commit, value in self.rows(self._index, path))
+            found = self._unordered_changes(path)
             self._changes[path] = sorted(found, key=lambda change: change.commit.order, reverse=True)
         return self._changes[path]
+
+    def _unordered_changes(self, path: str) -> list[Change]:
+        return [Change(commit, value[:6], value[6:]) for commit, value in self.rows(self._index, path)]
 
     def has(self, path: str) -> bool:
         """Whether one of these commits had a file."""
@@ -188,26 +187,14 @@ class Timeline:
 
     def version(self, path: str, commit: Commit) -> Change | None:
         """A file as a commit had it. None if it had no such file."""
-        starts, versions = self._versions(path)
+        if path not in self._spans:
+            self._spans[path] = _spans_of(self._unordered_changes(path))
+        starts, versions = self._spans[path]
         return versions[bisect_right(starts, commit.number) - 1]
 
-    def _versions(self, path: str) -> Spans:
-        if path not in self._spans:
-            self._spans[path] = _spans_of(self.changes(path))
-        return self._spans[path]
-
     def exists(self, path: str, commit: Commit) -> bool:
-        """Whether a commit had a file or a folder. One that has been searched in vain is never searched again."""
-        if path not in self._lifetimes:
-            entries = self.entries.get(path, ())
-            if any(self.exists(entry, commit) for entry in entries):
-                return True
-            starts, versions = self._versions(path)
-            ranges = [span for span, version in zip(pairwise(starts), versions, strict=False) if version]
-            self._lifetimes[path] = _merged([*ranges, *(span for entry in entries for span in self._lifetimes[entry])])
-        lifetime = self._lifetimes[path]
-        begun = bisect_right(lifetime, (commit.number, NEVER))
-        return begun > 0 and commit.number < lifetime[begun - 1][1]
+        """Whether a commit had a file or a folder."""
+        return any(key in self._index.packed and self.version(key, commit) for key in (path, f"{path}/"))
 
     def horizon(self, commits: Sequence[Commit]) -> int:
         """A commit whose `arrival` is at most this is older than all of these, both in history and by date."""
@@ -237,17 +224,14 @@ class Timeline:
     def entries(self) -> dict[str, set[str]]:
         """For every folder that a commit had, the paths of all that was ever directly in it."""
         found: dict[str, set[str]] = {}
-        for path in (*self.paths, *paths.folders_of(self.paths) - {""}):
+        for path in self._files_and_folders:
             found.setdefault(paths.parent(path), set()).add(path)
         return found
 
     @cached_property
     def by_basename(self) -> dict[str, list[str]]:
-        return paths.by_basename(sorted({*self.paths, *self.entries} - {""}))
+        return paths.by_basename(sorted(self._files_and_folders))
 
-    def files_within(self, path: str) -> Iterator[str]:
-        """The file of this name, and all that ever lay in a folder of this name."""
-        if path in self.paths:
-            yield path
-        for entry in self.entries.get(path, ()):
-            yield from self.files_within(entry)
+    @cached_property
+    def _files_and_folders(self) -> set[str]:
+        return {path.removesuffix("/") for path in self._index.packed}

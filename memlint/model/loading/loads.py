@@ -115,11 +115,11 @@ class Loading:
         path = self.project.tree.look_up(path).path
         loaded = self.project.documents.load([path])[path] if path in self.project.tree.files else None
         if isinstance(loaded, Document) and path.endswith(".toml"):
-            import tomllib
+            import tomli
 
             try:
-                return tomllib.loads(loaded.text)
-            except (tomllib.TOMLDecodeError, RecursionError) as error:
+                return tomli.loads(loaded.text)
+            except (tomli.TOMLDecodeError, RecursionError) as error:
                 self._note(path, f"is not valid TOML ({error})")
         elif isinstance(loaded, Document):
             root, problem = relaxed_json(loaded)

@@ -2,9 +2,10 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterable
 from typing import Any
+
+import tomli
 
 from memlint.parse.data.nodes import as_mapping
 from memlint.parse.data.yaml_data import parse_yaml
@@ -58,7 +59,7 @@ def _in_any(tables: Iterable[dict[str, Any]]) -> dict[str, str]:
 
 
 def pyproject(text: str) -> Manifest:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     project, poetry = at(data, "project"), at(data, "tool", "poetry")
     lists = (
         at(data, "build-system").get("requires"),
@@ -94,14 +95,14 @@ def _requirements(lines: Iterable[object]) -> dict[str, str]:
 
 
 def pipfile(text: str) -> Manifest:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     python = text_of(at(data, "requires").get("python_version"))
     packages = versions_in(at(data, "dev-packages") | at(data, "packages"))
     return Manifest(dependencies=packages, tools=pin("python", python))
 
 
 def cargo_toml(text: str) -> Manifest:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     package = at(data, "workspace", "package") | {k: v for k, v in at(data, "package").items() if isinstance(v, str)}
     holders = (*at(data, "target").values(), data, at(data, "workspace"))
     tables = (at(holder, key) for holder in holders for key in _CARGO_TABLES)
@@ -149,7 +150,7 @@ def composer_json(text: str) -> Manifest:
 
 def gradle_catalogue(text: str) -> Manifest:
     """The names under `[versions]` count as tools, since notes call Kotlin or Compose by them."""
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     versions = versions_in(at(data, "versions"))
     libraries = (_gradle_library(library, versions) for library in at(data, "libraries").values())
     return Manifest(dependencies=dict(libraries), tools=versions)

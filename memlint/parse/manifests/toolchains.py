@@ -2,8 +2,9 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
+
+import tomli
 
 from memlint.parse.manifests.record import Manifest, at, pin, text_of, versions_in
 from memlint.parse.manifests.runners import aliases_of
@@ -23,7 +24,7 @@ def tool_versions(text: str) -> Manifest:
 
 
 def mise_toml(text: str) -> Manifest:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     tasks = at(data, "tasks")
     aliases = (alias for task in tasks.values() for alias in aliases_of(task, "alias"))
     tools = {re.split("[:/]", name)[-1]: version for name, version in versions_in(at(data, "tools")).items()}
@@ -32,7 +33,7 @@ def mise_toml(text: str) -> Manifest:
 
 
 def rust_toolchain(text: str) -> Manifest:
-    channel = text_of(at(tomllib.loads(text), "toolchain").get("channel")) if "[" in text else text.strip()
+    channel = text_of(at(tomli.loads(text), "toolchain").get("channel")) if "[" in text else text.strip()
     return Manifest(tools=pin("rust", channel))
 
 
