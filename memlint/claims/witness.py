@@ -72,9 +72,9 @@ class _Search:
     def when_written(self) -> Reading:
         if not (self._kind.has_sentences and self._kind.archive.is_tracked(self._claim.page.path)):
             return UNDECIDED
-        writings = self._passage.writings
-        commits = [commit for commit, path in writings if self._has_sentence(self._history.at(commit), path)]
-        return self._read(newest_first(commits)[-1]) if commits else UNDECIDED
+        oldest_first = sorted(self._passage.writings, key=lambda writing: writing[0].order)
+        commits = (commit for commit, path in oldest_first if self._has_sentence(self._history.at(commit), path))
+        return next(map(self._read, commits), UNDECIDED)
 
     def has_witness(self, broke: Break, distance: int) -> bool:
         kind, own = self._kind, self._claim.page.path

@@ -19,14 +19,19 @@ class Writings:
         self._history, self.notes = history, notes
         self._common_horizons: dict[str, int] = {}
         self._led_elsewhere = cache(self._ever_led_elsewhere)
+        self._commits_by_note = cache(self._search_added_lines)
 
     def of(self, written: str, sentence: Sentence) -> Iterator[tuple[Commit, str]]:
         """Each commit that added a line with a claim to a note that ever had its sentence's words, with that note."""
-        wanted = _unwrapped(written)
-        words = [wanted.casefold(), *sorted(sentence, key=len, reverse=True)]
-        for path in self._notes_with(written):
-            if all(word in self._ever_written[path] for word in words):
-                yield from ((commit, path) for commit, added in self._history.added_lines(path) if wanted in added)
+        words = sorted(sentence, key=len, reverse=True)
+        for path, commits in self._commits_by_note(_unwrapped(written)).items():
+            if all(map(self._ever_written[path].__contains__, words)):
+                yield from ((commit, path) for commit in commits)
+
+    def _search_added_lines(self, wanted: str) -> dict[str, list[Commit]]:
+        lines = ((path, self._history.added_lines(path)) for path in self._notes_with(wanted))
+        found = ((path, [commit for commit, added in every if wanted in added]) for path, every in lines)
+        return {path: commits for path, commits in found if commits}
 
     def is_common(self, written: str) -> bool:
         return written in self._common_horizons or len(self._notes_with(written)) > MAX_NOTES_OF_A_RARE_WORD

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from memlint.cli.arguments import parse_arguments
 from memlint.errors import MemlintError, describe_os_error
 
 COULD_NOT_RUN = 2
@@ -25,8 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:
-        arguments = parse_arguments(words)
-        status: int = import_module(f"memlint.cli.{arguments.command.replace('-', '_')}").run(arguments)
+        status = _run(words)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -39,6 +37,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         _complain(error)
         # To an agent, 2 from a hook means "keep working".
         return 1 if words[:1] == ["agent-hook"] else COULD_NOT_RUN
+    return status
+
+
+def _run(words: list[str]) -> int:
+    if words[:1] == ["hook"]:
+        from memlint.engine.early_exit import may_pass_unread
+
+        if may_pass_unread(words[1:]):
+            return 0
+    from memlint.cli.arguments import parse_arguments
+
+    arguments = parse_arguments(words)
+    status: int = import_module(f"memlint.cli.{arguments.command.replace('-', '_')}").run(arguments)
     return status
 
 

@@ -2,18 +2,15 @@
 
 import argparse
 from collections.abc import Callable
+from typing import Any, NoReturn
 
 from memlint import __version__
 from memlint.errors import MemlintError
 from memlint.systems import CLIENT_WITH_AUTO_MEMORY, CLIENTS_WITH_HOOKS, OPTIONS, SYSTEMS
 
-TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
-if TYPE_CHECKING:
-    from typing import Any, NoReturn
-
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: "Any") -> None:
+    def __init__(self, **options: Any) -> None:
         """To learn the terminal's width, which only the help needs, argparse would import three compressors."""
         super().__init__(formatter_class=lambda prog: argparse.HelpFormatter(prog, width=80), **options)
 
@@ -21,7 +18,7 @@ class Parser(argparse.ArgumentParser):
         self.formatter_class = argparse.HelpFormatter
         return super().format_help()
 
-    def error(self, message: str) -> "NoReturn":
+    def error(self, message: str) -> NoReturn:
         raise MemlintError(message)
 
 
@@ -167,6 +164,6 @@ def parse_arguments(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"memlint {__version__}")
     for add_options in option_groups:
         add_options(parser)
-    parser.set_defaults(command=command)
+    parser.set_defaults(command=command, words=words)
     takes_many = _paths in option_groups or _mentions in option_groups
     return parser.parse_intermixed_args(words) if takes_many else parser.parse_args(words)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from memlint.config import Config, load_config
 from memlint.engine.compare import bears_on, mark_non_blocking, new_findings
-from memlint.engine.discovery import SUFFIXES, Discovery
+from memlint.engine.discovery import Discovery
 from memlint.engine.folding import feeds_a_fold, folded
 from memlint.engine.lint import lint
 from memlint.engine.selection import Selection
@@ -16,8 +16,10 @@ from memlint.model.findings import Finding
 from memlint.model.request import Request, Root
 from memlint.model.rule import NOTICE, Blocks, Rule
 from memlint.model.store import Project, Store
+from memlint.parse.document import MARKDOWN_SUFFIXES
 from memlint.parse.library import Documents, Library
 from memlint.parse.quoting import quote, quote_all
+from memlint.systems import SUFFIXES
 from memlint.tree import paths
 from memlint.tree.ages import Ages
 from memlint.tree.base import Presence, Tree
@@ -67,9 +69,9 @@ class Checker:
             tips = [self.tree.commit] if self.tree.commit else self.log.git.parents if self.log else []
             codebase = Codebase(tree, self.log, () if is_base else self.bases, tips)
         ages = None if self.request.since_parents else Ages(tree, self.log, self.request.today)
-        documents = Documents(tree, self.library)
+        documents, suffixes = Documents(tree, self.library), (*MARKDOWN_SUFFIXES, *SUFFIXES)
         return Project(
-            tree, self.root, self.request, self.config, documents, codebase, ages, SUFFIXES, Discovery(), (), is_base
+            tree, self.root, self.request, self.config, documents, codebase, ages, suffixes, Discovery(), (), is_base
         )
 
     def _base_projects(self) -> list[Project]:

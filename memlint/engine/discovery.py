@@ -1,18 +1,14 @@
 """Finding the stores of a tree, and giving each file to one of them."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from memlint.model.layout import Layout
 from memlint.model.loading.terms import Client
 from memlint.model.store import Project, Store
-from memlint.parse.document import MARKDOWN_SUFFIXES, is_markdown
+from memlint.parse.document import is_markdown
 from memlint.systems import FOR_LOOSE_FILES, FOR_THE_CONFIG, SYSTEMS, agent_clients, home_system
 from memlint.tree import paths
-
-SUFFIXES = (*MARKDOWN_SUFFIXES, *{os.path.splitext(file)[1] or ".md" for s in SYSTEMS.values() for file in s.files})
-"""Of the files that can be memory."""
 
 
 class Discovery:

@@ -1,43 +1,56 @@
 """Letting a commit pass unread, if it stays clear of the footprint of the hook's last full run."""
 
-import json
 import os
+import time
+import zlib
 from contextlib import suppress
 
 from memlint.build import installation_id
 from memlint.engine.footprint import Footprint
-from memlint.parse.code.declarations import can_declare, names_at_stake
+from memlint.parse.code.declarations import can_declare, names_at_stake, removed_lines, words_in
 from memlint.tree.git import MAX_FILE_BYTES, Git, split_raw_diff
 
 FILE_NAME = "memlint-footprint"
 """In git's own folder. Opening the cache would take as long as all the rest of an early exit."""
 FILE_MODES = ("100644", "100755")
 ABSENT = "000000"
+DIFF_OPTIONS = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 
 Versions = dict[str, list[str]]
-"""For each file that differs from a commit's: its mode and blob there, and then in the index."""
+"""For each file that differs from a commit's: its mode and blob there, and then in a later state."""
+
+
+def may_pass_unread(words: list[str]) -> bool:
+    """Whether the hook, started with these arguments, is at a commit that cannot bring a finding."""
+    git = Git.discover(os.getcwd()) if "GIT_INDEX_FILE" in os.environ else None
+    return git is not None and EarlyExit(git, words).is_safe()
 
 
 class EarlyExit:
-    def __init__(self, git: Git, day: str, options: object) -> None:
-        """`options` are those of the command line that the rules can see."""
-        self._git, self._day, self._setting = git, day, f"{installation_id()} {options!a}"
-        self._file = os.path.join(git.git_dir, FILE_NAME)
+    def __init__(self, git: Git, words: list[str]) -> None:
+        """Each command line has its own footprint. So it need not be parsed, which takes a sixth of an early exit."""
+        self._git, self._day, options = git, time.strftime("%Y-%m-%d"), list(words)
+        if "--today" in options[:-1]:
+            self._day = options.pop(options.index("--today") + 1)
+            options.remove("--today")
+        self._setting = f"{installation_id()} {options!a}"
+        suffix = f"-{zlib.crc32(ascii(options).encode()):x}" if options else ""
+        self._file = os.path.join(git.git_dir, FILE_NAME + suffix)
 
     def is_safe(self) -> bool:
         """Whether the last commit and the index both equal the footprint's tree, as far as the rules saw it."""
         try:
             with open(self._file, "rb") as file:
-                saved = json.load(file)
+                then_staged, marks, commit, day, setting = os.fsdecode(file.read()).rsplit("\n", 4)
         except (OSError, ValueError):
             return False
-        if saved.get("setting") != self._setting or saved["day"] not in (None, self._day):
+        if setting != self._setting or day not in ("", self._day):
             return False
-        footprint, staged = Footprint(saved["marks"], saved["day"]), self._staged("HEAD")
-        if staged is None or self._any_matters(footprint, staged):
+        footprint, diff = Footprint(marks.split(), day), self._staged("HEAD")
+        if diff is None or self._any_matters(footprint, staged := _versions(diff)):
             return False
-        since_saved = self._staged(saved["commit"])
-        if since_saved is None or self._any_matters(footprint, _between(saved["staged"], since_saved)):
+        since = self._git.attempt("diff-tree", "-r", *DIFF_OPTIONS, commit, "HEAD", "--")
+        if since is None or self._any_matters(footprint, _between(_versions(then_staged), _versions(since))):
             return False
         try:
             return not any(self._drops_a_name(footprint, *change) for change in staged.items())
@@ -49,16 +62,13 @@ class EarlyExit:
         commit = next(iter(self._git.parents), None)
         if commit is None or (staged := self._staged(commit)) is None:
             return
-        saved = {"setting": self._setting, "day": footprint.day, "commit": commit, "staged": staged}
-        with suppress(OSError), open(self._file, "w", encoding="ascii") as file:  # Half a file is no JSON.
-            file.write(json.dumps(saved | {"marks": sorted(footprint.marks)}))
+        # The setting comes last, so that half a file has none.
+        lines = (staged, " ".join(sorted(footprint.marks)), commit, footprint.day, self._setting)
+        with suppress(OSError), open(self._file, "wb") as file:
+            file.write(os.fsencode("\n".join(lines)))
 
-    def _staged(self, commit: str) -> Versions | None:
-        options = ("--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index")
-        output = self._git.attempt("diff-index", *options, "--ignore-submodules=none", commit, "--")
-        if output is None:
-            return None
-        return {path: [old_mode, old, mode, new] for (old_mode, mode, old, new, _), (path,) in split_raw_diff(output)}
+    def _staged(self, commit: str) -> str | None:
+        return self._git.attempt("diff-index", "--cached", "--ita-invisible-in-index", *DIFF_OPTIONS, commit, "--")
 
     def _any_matters(self, footprint: Footprint, changes: Versions) -> bool:
         return any(self._matters(footprint, *change) for change in changes.items())
@@ -81,8 +91,14 @@ class EarlyExit:
         old, new = contents.get(old_blob), contents.get(blob)
         if old is None or new is None or max(len(old), len(new)) > MAX_FILE_BYTES:
             return True
-        removed = b"\n".join(set(old.splitlines()).difference(new.splitlines()))
-        return bool(removed) and any(map(footprint.depends_on_name, names_at_stake(path, removed, new)))
+        removed = removed_lines(old, new)
+        if not any(footprint.depends_on_name(word.decode()) for word in words_in(removed)):
+            return False  # Compiling a language's patterns would take a quarter of an early exit.
+        return any(map(footprint.depends_on_name, names_at_stake(path, removed, new)))
+
+
+def _versions(diff: str) -> Versions:
+    return {path: [old_mode, old, mode, new] for (old_mode, mode, old, new, _), (path,) in split_raw_diff(diff)}
 
 
 def _between(earlier: Versions, later: Versions) -> Versions:

@@ -9,7 +9,7 @@ import os
 import zlib
 
 from memlint.parse.code.declarations import can_declare
-from memlint.systems import may_be_memory
+from memlint.systems import SUFFIXES, may_be_memory
 from memlint.tree import paths
 
 TYPE_CHECKING = False  # Importing `typing` would cost the hook a twentieth of its time.
@@ -24,7 +24,7 @@ folder, a name of code."""
 
 
 class Footprint:
-    def __init__(self, marks: "Iterable[int]", day: str | None) -> None:
+    def __init__(self, marks: "Iterable[str]", day: str) -> None:
         self.marks = set(marks)
         """A checksum for each question, so that no text of a note is stored. A collision only costs a run."""
         self.day = day
@@ -44,7 +44,7 @@ class Footprint:
             CODE: project.names,
         }
         marks = (_mark(question, text) for question, texts in asked.items() for text in texts)
-        return cls(marks, str(seen.day) if seen.day else None)
+        return cls(marks, str(seen.day) if seen.day else "")
 
     def _has(self, question: str, text: str) -> bool:
         return _mark(question, text) in self.marks
@@ -59,10 +59,10 @@ class Footprint:
     def depends_on_absence(self, root: str, path: str) -> bool:
         """Whether a new file can matter.
 
-        Discovery goes through the whole listing for memory, settings and manifests. Plain source code is none of these,
-        so it matters only if someone looked for it, or for a folder that it brings along.
+        The whole listing is searched for memory, settings and manifests. Any other file matters only if someone looked
+        for it, or for a folder that it brings along.
         """
-        if not can_declare(path) or "/." in f"/{path}" or may_be_memory(f"{root}/{path}"):
+        if "/." in f"/{path}" or may_be_memory(f"{root}/{path}") or _is_searched_for(path):
             return True
         if any(self._has(WALK, folder) for folder in paths.ancestors(path)):
             return True
@@ -73,5 +73,14 @@ class Footprint:
         )
 
 
-def _mark(question: str, text: str) -> int:
-    return zlib.crc32(os.fsencode(question + paths.folded(text)))
+def _is_searched_for(path: str) -> bool:
+    """Whether a file may hold settings or a memory system's data, or is a manifest."""
+    if can_declare(path):
+        return False
+    from memlint.parse.manifests import format_of
+
+    return path.lower().endswith(SUFFIXES) or format_of(path) is not None
+
+
+def _mark(question: str, text: str) -> str:
+    return f"{zlib.crc32(os.fsencode(question + paths.folded(text))):x}"

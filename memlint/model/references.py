@@ -57,7 +57,7 @@ class References(WikiLinks):
         self.loading = loading
         self._is_apart = store.codebase.tree is not store.tree
         self._found_targets: dict[tuple[str, str, str], Place] = {}
-        self._paths: dict[tuple[str, str], Place] = {}
+        self._nearest: dict[tuple[str, str, str, Snapshot], tuple[int, list[Place]]] = {}
         self._links: dict[str, list[tuple[Link, Place]]] = {}
         self._packages: dict[str, str] = {}
 
@@ -154,6 +154,12 @@ class References(WikiLinks):
 
     def nearest(self, page: Page, written: str, tree: Snapshot) -> tuple[int, list[Place]]:
         """How far from its note a plain path resolves in some tree, and to what. There is at least one place."""
+        key = paths.parent(page.path), self.package_of(page), written, tree
+        if key not in self._nearest:
+            self._nearest[key] = self._search(page, written, tree)
+        return self._nearest[key]
+
+    def _search(self, page: Page, written: str, tree: Snapshot) -> tuple[int, list[Place]]:
         if self._is_apart and (note := self.store.tree.look_up(paths.join(paths.parent(page.path), written))).is_found:
             return OWN_PACKAGE, [note]
         places = []
@@ -178,11 +184,8 @@ class References(WikiLinks):
 
     def resolve_path(self, page: Page, written: str) -> Place:
         """Where a plain path leads now. A tail of several files leads to none of them."""
-        key = (page.path, written)
-        if key not in self._paths:
-            _, places = self.nearest(page, written, self.store.codebase.tree)
-            self._paths[key] = places[0] if len(places) == 1 else UNKNOWN
-        return self._paths[key]
+        _, places = self.nearest(page, written, self.store.codebase.tree)
+        return places[0] if len(places) == 1 else UNKNOWN
 
     def linked_files(self, page: Page) -> Iterator[Reference]:
         for link, place in self.links(page):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from memlint.errors import UnreadableError
 from memlint.model.word_search import WordSearch
-from memlint.parse.code.declarations import can_declare, is_code, names_at_stake, words_in
+from memlint.parse.code.declarations import can_declare, is_code, names_at_stake, removed_lines, words_in
 from memlint.tree.base import Tree
 from memlint.tree.history import History
 from memlint.tree.log import Log
@@ -52,7 +52,8 @@ class Sources:
             found = self._dropped[commit] = {}
             for path, blob in commit.files.items():
                 if self._tree.versions.get(path) != blob and can_declare(path):
-                    for name in names_at_stake(path, self._log.blob(blob) or b"", self.read(path)):
+                    new = self.read(path)
+                    for name in names_at_stake(path, removed_lines(self._log.blob(blob) or b"", new), new):
                         found.setdefault(name, []).append(path)
         return self._dropped[commit]
 

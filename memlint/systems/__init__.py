@@ -1,5 +1,6 @@
 """The registry of memory systems. The hook's early exit reads it, so it imports no system and little else."""
 
+import os
 import re
 from functools import cached_property
 from importlib import import_module
@@ -100,6 +101,8 @@ _SYSTEMS = (
     System("instructions", _INSTRUCTIONS, places=_STANDING_INSTRUCTIONS, any_case=True),
 )
 SYSTEMS = {system.name: system for system in _SYSTEMS}
+SUFFIXES = tuple({os.path.splitext(file)[1] or ".md" for system in _SYSTEMS for file in system.files})
+"""Of the files that wake a system."""
 OPTIONS = [system.option for system in _SYSTEMS if system.option]
 FOR_LOOSE_FILES, FOR_THE_CONFIG = SYSTEMS["notes"], SYSTEMS["instructions"]
 """Whose store holds a named file that is in no other, and the findings of the config where there is no store."""

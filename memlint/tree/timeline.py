@@ -12,7 +12,6 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from memlint.patterns import regex
 from memlint.tree import paths
 from memlint.tree.git import SUBMODULE_MODE, SYMLINK_MODE
 from memlint.tree.steps import StepIndex, short
@@ -22,8 +21,6 @@ DIFF_OPTIONS = ("--raw", "-t", "-z", "--no-abbrev")
 FOLDER_MODE = "040000"
 ALWAYS, NEVER = -1, 2**62
 """Before and after every generation."""
-
-_RAW_ROW = regex(r":(\d++) (\d++) \w++ (\w++) (\w)\0([^\0]*+)\0")
 
 
 @dataclass(eq=False, slots=True)
@@ -68,13 +65,11 @@ Spans = tuple[list[int], list[Change | None]]
 
 def changed_files(diff: str) -> Iterator[tuple[str, str]]:
     """The rows of the index: each path with its new mode and blob. A folder's path ends in a slash."""
-    for old_mode, mode, blob, status, path in _RAW_ROW.findall(diff):
-        if status == "D":
-            yield f"{path}/" if old_mode == FOLDER_MODE else path, ""
-        elif mode != FOLDER_MODE:
-            yield path, mode + blob
-        elif status == "A":
-            yield f"{path}/", mode + blob
+    fields, edited_folder = diff.split("\0"), f":{FOLDER_MODE} {FOLDER_MODE}"
+    for header, path in zip(fields[::2], fields[1::2], strict=False):
+        if not header.startswith(edited_folder):
+            old_mode, mode, _, blob, status = header[1:].split(" ")
+            yield f"{path}/" if FOLDER_MODE in (old_mode, mode) else path, "" if status == "D" else mode + blob
 
 
 def read_commits(log: str, empty_tree: str) -> list[Commit]:
@@ -194,7 +189,8 @@ class Timeline:
 
     def exists(self, path: str, commit: Commit) -> bool:
         """Whether a commit had a file or a folder."""
-        return any(key in self._index.packed and self.version(key, commit) for key in (path, f"{path}/"))
+        is_a_file = path in self.paths and self.version(path, commit)
+        return bool(is_a_file or (f"{path}/" in self._index.packed and self.version(f"{path}/", commit)))
 
     def horizon(self, commits: Sequence[Commit]) -> int:
         """A commit whose `arrival` is at most this is older than all of these, both in history and by date."""

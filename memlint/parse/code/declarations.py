@@ -80,9 +80,11 @@ def declarations(path: str, content: bytes, wanted: set[str] | None = None) -> l
     if not can_declare(path):
         return []
     patterns, found = _patterns(_LANGUAGE_OF[_suffix(path)]), []
-    few = wanted if wanted and len(wanted) <= FEW_NAMES else ()
-    for number, line in enumerate(content.decode("utf-8-sig", "replace").splitlines()):
-        if len(line) > MAX_LINE_LENGTH or (few and not any(name in line for name in few)):
+    lines = list(enumerate(content.decode("utf-8-sig", "replace").splitlines()))
+    if wanted and len(wanted) <= FEW_NAMES:
+        lines = sorted({(number, line) for name in wanted for number, line in lines if name in line})
+    for number, line in lines:
+        if len(line) > MAX_LINE_LENGTH:
             continue
         for pattern in patterns:
             if match := pattern.match(line):
@@ -111,8 +113,14 @@ def is_same_value(one: str, other: str) -> bool:
     return one == other or meaning(one) == meaning(other)
 
 
+def removed_lines(old: bytes, new: bytes) -> bytes:
+    """Those of one text that stand nowhere in another, in their order."""
+    kept = set(new.splitlines())
+    return b"\n".join([line for line in old.splitlines() if line not in kept])
+
+
 def names_at_stake(path: str, old: bytes, new: bytes) -> set[str]:
-    """The declared names that an edit takes out of a file, or gives another value. The texts may be just its lines."""
+    """The declared names that an edit takes out of a file, or gives another value. `old` may be its `removed_lines`."""
     if not (before := declarations(path, old)):
         return set()
     kept = words_in(new)

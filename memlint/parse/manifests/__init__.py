@@ -48,22 +48,22 @@ FORMATS = (
     Format("global.json", toolchains.global_json),
     Format("gradle-wrapper.properties", toolchains.gradle_wrapper),
 )
+_NAMES = [name for one in FORMATS for name in one.names.split()]
 _ANY_NAME = regex(
     "|".join(f"(?P<row{number}>{'|'.join(map(translate, one.names.split()))})" for number, one in enumerate(FORMATS))
 )
-
-
-_FOLDERS = {paths.parent(name) for one in FORMATS for name in one.names.split()}
+_FOLDERS = set(map(paths.parent, _NAMES))
+_ENDINGS = tuple(name.rpartition("*")[2] for name in _NAMES if not name.endswith("*"))
+_STARTS = tuple(name.removesuffix("*") for name in _NAMES if name.endswith("*"))
 
 
 def format_of(path: str) -> Format | None:
-    folder, name = paths.basename(paths.parent(path)), paths.basename(path)
-    return _format_called(name) or (_format_called(f"{folder}/{name}") if folder in _FOLDERS else None)
-
-
-@lru_cache(maxsize=8192)
-def _format_called(name: str) -> Format | None:
-    found = _ANY_NAME.match(name)
+    """It is asked of every file of a tree, so the usual answer needs no pattern."""
+    folder, _, name = path.rpartition("/")
+    if not (path.endswith(_ENDINGS) or name.startswith(_STARTS)):
+        return None
+    folder = paths.basename(folder)
+    found = _ANY_NAME.match(name) or (_ANY_NAME.match(f"{folder}/{name}") if folder in _FOLDERS else None)
     return FORMATS[int(found.lastgroup.removeprefix("row"))] if found and found.lastgroup else None
 
 

@@ -87,7 +87,7 @@ def text_of(value: object) -> str:
 
 def versions_in(table: Mapping[str, object]) -> dict[str, str]:
     """For a table whose values are a version, or a table with one."""
-    return {name: text_of(at(value).get("version", value)) for name, value in table.items()}
+    return {name: one if isinstance(one, str) else text_of(at(one).get("version", one)) for name, one in table.items()}
 
 
 def pin(tool: str, *versions: str) -> dict[str, str]:
