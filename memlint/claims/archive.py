@@ -10,6 +10,7 @@ from memlint.model.pages import Page, Role
 from memlint.model.store import Project
 from memlint.model.word_search import name_key
 from memlint.parse.document import Span, is_markdown
+from memlint.parse.manifests.ranges import are_alike, digits_of
 from memlint.parse.manifests.record import loose_name
 from memlint.parse.markdown import code_blocks, enclosing
 from memlint.tree import paths
@@ -116,9 +117,10 @@ class Archive:
         """The commits in which a manifest lost a package, or its own name."""
         return [commit for commit, _ in self._rows(dropped_entries, f"package {loose_name(name)}")]
 
-    def changing_version(self, name: str) -> list[Commit]:
-        """The commits in which a manifest lost a package or a tool, or took another version of it."""
-        return [commit for commit, _ in self._rows(dropped_entries, f"version {loose_name(name)}")]
+    def leaving_version(self, name: str, version: str) -> list[Commit]:
+        """The commits in which a manifest changed or lost a range that started at some version of a package or tool."""
+        rows = self._rows(dropped_entries, f"version {loose_name(name)}")
+        return [commit for commit, lowest in rows if are_alike(digits_of(lowest), digits_of(version))]
 
     def _rows(
         self, losses: Callable[[Log, Timeline, list[str]], Losses], key: str, horizon: int = ALWAYS

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from memlint.model.word_search import name_key
 from memlint.parse.code.declarations import can_declare, names_dropped_by
 from memlint.parse.manifests import Format, format_of, read_manifest
+from memlint.parse.manifests.ranges import ranges_in
 from memlint.parse.manifests.record import Manifest
 from memlint.tree.diffs import diffs_of
 from memlint.tree.git import PATCH_OPTIONS
@@ -30,7 +31,7 @@ def dropped_names(log: Log, timeline: Timeline, steps: list[str]) -> Losses:
 
 def dropped_entries(log: Log, timeline: Timeline, steps: list[str]) -> Losses:
     """What manifests lost."""
-    lost: dict[str, set[str]] = {step: set() for step in steps}
+    lost: dict[str, set[tuple[str, str]]] = {step: set() for step in steps}
     unreadable = set()
     for path, format in _manifests_ever(timeline):
         changes = (change for change in timeline.changes(path) if change.commit.step in lost)
@@ -40,7 +41,7 @@ def dropped_entries(log: Log, timeline: Timeline, steps: list[str]) -> Losses:
                 unreadable.add(commit.step)
             else:
                 lost[commit.step].update(_lost(read_manifest(format, before), read_manifest(format, after)))
-    return ((step, [(name_key(key), "") for key in lost[step]]) for step in steps if step not in unreadable)
+    return ((step, [(name_key(key), value) for key, value in lost[step]]) for step in steps if step not in unreadable)
 
 
 def _manifests_ever(timeline: Timeline) -> Iterator[tuple[str, Format]]:
@@ -48,13 +49,17 @@ def _manifests_ever(timeline: Timeline) -> Iterator[tuple[str, Format]]:
     return ((path, format) for path, format in formats if format)
 
 
-def _lost(old: Manifest | None, new: Manifest | None) -> Iterator[str]:
-    """`command *` stands for a pattern or an include. A manifest that does not parse has nothing."""
+def _lost(old: Manifest | None, new: Manifest | None) -> Iterator[tuple[str, str]]:
+    """A manifest that does not parse has nothing.
+
+    `command *` stands for a pattern or an include. A version's row has the digits at which the old range started.
+    """
     old, new = old or Manifest(), new or Manifest()
-    yield from (f"command {name}" for name in old.commands.keys() - new.commands.keys())
+    yield from ((f"command {name}", "") for name in old.commands.keys() - new.commands.keys())
     if not {*old.patterns, *old.includes} <= {*new.patterns, *new.includes}:
-        yield "command *"
+        yield "command *", ""
     packages = dict.fromkeys(old.dependencies.keys() - new.dependencies.keys(), "")
     gone = Manifest(name=old.name if old.name != new.name else "", dependencies=packages)
-    yield from (f"package {name}" for name in gone.versions)
-    yield from (f"version {name}" for name, specs in old.versions.items() if specs != new.versions.get(name))
+    yield from ((f"package {name}", "") for name in gone.versions)
+    for name, specs in old.versions.items() - new.versions.items():
+        yield from ((f"version {name}", ".".join(map(str, one.lowest))) for spec in specs for one in ranges_in(spec))

@@ -19,13 +19,15 @@ class Writings:
         self._history, self.notes = history, notes
         self._common_horizons: dict[str, int] = {}
         self._led_elsewhere = cache(self._ever_led_elsewhere)
+        self._all_notes = set(notes)
+        self._ever_written = cache(lambda path: self._all_added(path).casefold())
         self._commits_by_note = cache(self._search_added_lines)
 
     def of(self, written: str, sentence: Sentence) -> Iterator[tuple[Commit, str]]:
         """Each commit that added a line with a claim to a note that ever had its sentence's words, with that note."""
         words = sorted(sentence, key=len, reverse=True)
         for path, commits in self._commits_by_note(_unwrapped(written)).items():
-            if all(map(self._ever_written[path].__contains__, words)):
+            if all(map(self._ever_written(path).__contains__, words)):
                 yield from ((commit, path) for commit in commits)
 
     def _search_added_lines(self, wanted: str) -> dict[str, list[Commit]]:
@@ -56,7 +58,7 @@ class Writings:
         assert timeline
         links = (change.commit for change in timeline.changes(note) if change.mode == SYMLINK_MODE)
         sources = {note, *(self._history.at(commit).look_up(note).path for commit in links)}
-        return not (timeline.is_plain(paths.parent(note)) and sources <= self._ever_written.keys())
+        return not (timeline.is_plain(paths.parent(note)) and sources <= self._all_notes)
 
     def _notes_with(self, written: str) -> Collection[str]:
         """The notes that ever had a claim's words, and maybe some more."""
@@ -65,10 +67,6 @@ class Writings:
 
     def _all_added(self, path: str) -> str:
         return "\n".join(lines for _, lines in self._history.added_lines(path))
-
-    @cached_property
-    def _ever_written(self) -> dict[str, str]:
-        return {path: self._all_added(path).casefold() for path in self.notes}
 
     @cached_property
     def _notes_by_word(self) -> dict[bytes, list[str]]:

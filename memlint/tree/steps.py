@@ -30,9 +30,12 @@ class StepIndex:
         """For each key, its rows as one string, which takes a tenth of the memory of a list."""
 
     def cover(self, steps: Iterable[str], read: Reader) -> bool:
-        """Add the steps that are not indexed yet. False if they could not all be read."""
+        """Add the steps that are not indexed yet. False if they could not all be read.
+
+        They are given the oldest first and read the other way round, in which git has packed them.
+        """
         known = set(self._steps)
-        wanted = [step for step in dict.fromkeys(steps) if short(step) not in known]
+        wanted = [step for step in reversed(dict.fromkeys(steps)) if short(step) not in known]
         new_rows: dict[str, bytearray] = defaultdict(bytearray)
         for step, rows in read(wanted) if wanted else ():
             number = len(self._steps)

@@ -11,7 +11,7 @@ from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.code.declarations import can_declare, is_code
-from memlint.parse.document import Document, Span, records
+from memlint.parse.document import Document, Span, fact, records, view
 from memlint.parse.markdown import code_spans, words
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
@@ -29,12 +29,21 @@ _REMARK = regex(r'\s*+(?://|/?\*|#|<!--)[^"]*+$')
 """A comment with quotes may hold a declaration, as the header of a Python script does."""
 
 
-@records(Span)
-def package_names(document: Document) -> Iterator[Span]:
+@view
+def _candidates(document: Document) -> list[Span]:
     """What may be a package: all of a code span, a word with a hyphen or a scope, or a word with a capital."""
     found = (_IN_CODE.fullmatch(document.text, *span) for span in code_spans(document))
     in_code = (Span(*match.span(1)) for match in found if match)
-    yield from sorted((*in_code, *(Span(*match.span()) for match in _IN_PROSE.finditer(words(document)))))
+    return sorted((*in_code, *(Span(*match.span()) for match in _IN_PROSE.finditer(words(document)))))
+
+
+@fact
+def package_names(document: Document) -> str:
+    """The `exact_name` of each candidate, with spaces between. Few are packages, and a list is slow to load."""
+    return " ".join(sorted({exact_name(document[span]) for span in _candidates(document)}))
+
+
+_places = records(Span, is_rare=True)(_candidates)
 
 
 class Dependencies(Kind):
@@ -44,7 +53,7 @@ class Dependencies(Kind):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._listed: dict[str, bool] = {}
+        self._listed: dict[str, bool] = store.project.views.setdefault(Dependencies, {})
         self._users = cache(self._find_users)
 
     def pages(self) -> Sequence[Page]:
@@ -54,8 +63,9 @@ class Dependencies(Kind):
 
     def find(self, page: Page) -> Iterator[Claim]:
         """Most of these words are no package, so only those count that a manifest has or may have lost."""
-        for span in package_names(page.document):
-            if self._was_ever_listed(name := exact_name(page.document[span])):
+        listed = set(filter(self._was_ever_listed, package_names(page.document).split()))
+        for span in _places(page.document) if listed else ():
+            if (name := exact_name(page.document[span])) in listed:
                 yield Claim(page, span, name, name=page.document[span])
 
     def _was_ever_listed(self, name: str) -> bool:

@@ -42,7 +42,9 @@ class CodeKind(Kind):
             own = own & sources.names_at_stake
         elif own and not sources.is_frozen:
             sources.holders(project.names)  # One pass over the code serves every store.
-        return {name: [p for p in held if p not in project.store_of] for name, held in sources.holders(own).items()}
+        found, memory = sources.holders(own), project.store_of.keys()
+        in_memory = (name for name, held in found.items() if not memory.isdisjoint(held))
+        return found | {name: [path for path in found[name] if path not in memory] for name in in_memory}
 
     def declared(self, claim: Claim, tree: Snapshot) -> list[tuple[str, Declaration]]:
         """Those of a claim's name. Only a file that has it now, or has dropped it since, can have had one."""

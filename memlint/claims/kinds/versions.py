@@ -11,7 +11,7 @@ from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document, Span, records
-from memlint.parse.manifests.ranges import Digits, digits_of, ranges_in
+from memlint.parse.manifests.ranges import Digits, are_alike, digits_of, ranges_in
 from memlint.parse.manifests.record import OWN_VERSION, loose_name
 from memlint.parse.markdown import prose
 from memlint.parse.quoting import quote
@@ -138,7 +138,8 @@ class Versions(Kind):
         return self._readings[key]
 
     def turning_points(self, claim: Claim) -> Iterable[Commit]:
-        return (commit for name in claim.says.names.split() for commit in self.archive.changing_version(name))
+        stated: Stated = claim.says
+        return (one for name in stated.names.split() for one in self.archive.leaving_version(name, stated.version))
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke
@@ -167,7 +168,7 @@ class Versions(Kind):
 def _compare(stated: Stated, every: list[Pin]) -> Reading:
     wanted, pins = digits_of(stated.version), [pin for pin in every if ranges_in(pin[1])]
     deciding = _floors(pins) if stated.is_minimum else pins
-    if giving := [path for path, spec in deciding if any(one.starts_at(wanted) for one in ranges_in(spec))]:
+    if giving := [path for path, spec in deciding if any(are_alike(one.lowest, wanted) for one in ranges_in(spec))]:
         return Reading(True, giving)
     if not pins or (_meets_minimum(wanted, deciding) if stated.is_minimum else _is_admitted(wanted, pins)):
         return UNDECIDED

@@ -18,10 +18,6 @@ class Range(NamedTuple):
     sign: str
     """What stands before the lowest version. Empty for a pin."""
 
-    def starts_at(self, version: Digits) -> bool:
-        """Only the digits that both have are compared."""
-        return version[: len(self.lowest)] == self.lowest[: len(version)]
-
     def admits(self, version: Digits) -> bool:
         padded = (*version, 0, 0, 0)
         return version >= self.lowest[: len(version)] and (self.beyond is None or padded < self.beyond)
@@ -29,6 +25,11 @@ class Range(NamedTuple):
 
 def digits_of(version: str) -> Digits:
     return tuple(map(int, version.split(".")))
+
+
+def are_alike(one: Digits, other: Digits) -> bool:
+    """Only the digits that both have are compared."""
+    return one[: len(other)] == other[: len(one)]
 
 
 @lru_cache(maxsize=4096)
