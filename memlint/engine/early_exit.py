@@ -30,7 +30,7 @@ class EarlyExit:
     def __init__(self, git: Git, words: list[str]) -> None:
         """Each command line has its own footprint. So it need not be parsed, which takes a sixth of an early exit."""
         self._git, self._day, options = git, time.strftime("%Y-%m-%d"), list(words)
-        if "--today" in options[:-1]:
+        while "--today" in options[:-1]:
             self._day = options.pop(options.index("--today") + 1)
             options.remove("--today")
         self._setting = f"{installation_id()} {options!a}"

@@ -3,6 +3,9 @@
 import pytest
 from manifest_changes import package, requires, severities, told
 
+from memlint.claims.kinds.versions import Versions
+from memlint.tree.past import PastTree
+
 from scratch import QA, brief, topic
 
 VERSIONS = [
@@ -131,3 +134,12 @@ def test_a_skills_own_version_is_not_the_projects(repo):
 def test_an_examples_version_keeps_none_alive(repo):
     before = dict.fromkeys(("package.json", "examples/old/package.json"), requires("react", "^18"))
     assert len(told(repo, "React 18", before, {"package.json": requires("react", "^19")})) == 1
+
+
+def test_only_the_commits_that_left_a_stated_version_are_read(repo, monkeypatch):
+    for release in ("19.0", "19.1", "20.0"):
+        repo.commit({"CLAUDE.md": "Use Node 18.\n", ".nvmrc": release})
+    read, original = [], Versions.read
+    monkeypatch.setattr(Versions, "read", lambda self, *args: read.append(args[1]) or original(self, *args))
+    assert repo.findings() == []
+    assert read and not any(isinstance(tree, PastTree) for tree in read)

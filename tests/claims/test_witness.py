@@ -586,3 +586,15 @@ def test_a_fold_of_notices_does_not_stop_the_commit(repo):
     repo.git("add", "-A")
     done = repo.hook()
     assert "[stale-note]" in done.stdout and done.returncode == 0
+
+
+def test_a_sentence_dates_from_its_own_commit_and_not_from_the_merge_that_brought_it(repo):
+    """A skill that named a file before it existed is not judged, and in the merge the file is gone already."""
+    skill = ".claude/commands/fire.md"
+    repo.commit({"src/kiln.py": "RAMP = 60\n"})
+    repo.git("checkout", "-qb", "side")
+    repo.commit({skill: "The ramp is set in `src/kiln.py`.\n"})
+    repo.commit({"src/kiln.py": None})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
+    assert repo.at("stale-path") == [f"{skill}:1"]

@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memlint import build
-from memlint.claims import losses, writings
+from memlint.claims import archive, losses, writings
 from memlint.claims.archive import Passage
 from memlint.engine import catalogue, checker, early_exit
 from memlint.engine.catalogue import all_rules
+from memlint.model import sources
 from memlint.model.rule import EXAMPLE_DAY, WARNING, Fault, Rule
 from memlint.model.sources import Sources
 from memlint.parse.code import declarations
@@ -87,6 +88,7 @@ def random_change(rng, present):
         (2, rng.choice([example.bad, example.good])),
         (2, rng.choice([{"build/main.make": f"{name}:\n\ttrue\n"}, {".nvmrc": str(NAMES.index(name) + 18)}])),
         (1, {"conf/lint.toml": rng.choice(["", 'ignore = ["dead-link"]', "[rules.large-file]\nmax-tokens = 9"])}),
+        (2, {rng.choice([f"src/{name}.png", f"{name}/a.yaml", "yarn.lock", "src/.nvmrc", "src/Makefile"]): "19\n"}),
         (1, {".gitignore": f"CLAUDE.local.md\n{name}.py\n"}),
     ]
     ((_, change),) = rng.choices(changes, [weight for weight, _ in changes])
@@ -136,6 +138,8 @@ def without_shortcuts(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(checker, "bears_on", lambda *_: True)
         patch.setattr(Passage, "horizon", ALWAYS)
+        patch.setattr(archive, "are_alike", lambda *_: True)
+        patch.setattr(sources, "removed_lines", lambda old, _: old)
         patch.setattr(declarations, "FEW_NAMES", 0)
         patch.setattr(diffs, "STEPS_PER_PROCESS", 1000)
         yield
@@ -241,7 +245,10 @@ def after_a_full_run(repo, change):
         ({"README.md": DEAD}, True),
         ({"src/fire.py": CODE}, False),
         ({"src/cool.py": None}, False),
-        ({"notes.txt": "new"}, False),
+        ({"src/kiln.png": "new", "tests/firing.yaml": "new"}, True),
+        ({"requirements-dev.txt": "new"}, False),
+        ({"settings.json": "{}"}, False),
+        ({"notes.md": "new"}, False),
         ({f"{DEV}/b.md": topic("b", body="Cool fast.\n")}, False),
     ],
 )
@@ -260,10 +267,22 @@ def test_a_footprint_outlives_commits_that_leave_it_alone_and_no_others(repo, tw
     assert "[stale-symbol]" in repo.hook().stdout
 
 
-def test_a_footprint_holds_for_one_choice_of_rules(repo, two_stores, exits):
-    for options in ((), (), ("--select", "secret"), ("--select", "secret")):
+def test_each_command_line_has_its_own_footprint(repo, two_stores, exits):
+    for options in ((), ("--select", "secret"), ("--fix",)) * 2:
         repo.hook(*options)
-    assert exits == [False, True, False, True]
+    assert exits == [False] * 3 + [True] * 3
+
+
+@pytest.mark.parametrize("options", [("--format", "json"), ("--no-cache",), ("--unknown",), ("--today",)])
+def test_a_hook_that_must_answer_in_full_never_exits_early(repo, two_stores, exits, options):
+    first, second = (repo.hook(*options) for _ in range(2))
+    assert (exits, first.stdout, first.returncode) == ([False, False], second.stdout, second.returncode)
+
+
+def test_a_declaration_on_a_first_line_with_a_byte_order_mark_wakes_the_hook(repo):
+    lines = [f"GLAZE_{number} = {number}\n" for number in range(20)]
+    repo.commit({"CLAUDE.md": "Mind `TOP_CONE`.\n", "kiln.py": "\ufeffTOP_CONE = 6\n" + "".join(lines)})
+    assert "[stale-symbol]" in after_a_full_run(repo, {"kiln.py": CODE})
 
 
 @pytest.mark.parametrize(("text", "is_early"), [("Be calm.\n", True), ("- Use the side door (until 2026-07)\n", False)])
@@ -281,10 +300,11 @@ def test_a_footprint_of_another_installation_is_not_used(repo, two_stores, exits
     assert exits == [False, False]
 
 
-@pytest.mark.parametrize("damage", [b"", b'{"setting": "', b"\xff", b"{}"])
+@pytest.mark.parametrize("damage", [lambda _: b"", lambda _: b"\xff\n" * 9, lambda whole: whole[:-1]])
 def test_a_damaged_footprint_is_replaced(repo, two_stores, exits, damage):
     repo.hook()
-    (repo.root / ".git" / early_exit.FILE_NAME).write_bytes(damage)
+    file = repo.root / ".git" / early_exit.FILE_NAME
+    file.write_bytes(damage(file.read_bytes()))
     assert [repo.hook().returncode for _ in range(2)] == [0, 0]
     assert exits == [False, False, True]
 
