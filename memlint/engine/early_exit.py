@@ -14,10 +14,9 @@ FILE_NAME = "memlint-footprint"
 """In git's own folder. Opening the cache would take as long as all the rest of an early exit."""
 FILE_MODES = ("100644", "100755")
 ABSENT = "000000"
-DIFF_OPTIONS = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 
 Versions = dict[str, list[str]]
-"""For each file that differs from a commit's: its mode and blob there, and then in a later state."""
+"""For each file that differs from a commit's: its mode and blob there, and then in the index."""
 
 
 def may_pass_unread(words: list[str]) -> bool:
@@ -49,7 +48,7 @@ class EarlyExit:
         footprint, diff = Footprint(marks.split(), day), self._staged("HEAD")
         if diff is None or self._any_matters(footprint, staged := _versions(diff)):
             return False
-        since = self._git.attempt("diff-tree", "-r", *DIFF_OPTIONS, commit, "HEAD", "--")
+        since = self._staged(commit)
         if since is None or self._any_matters(footprint, _between(_versions(then_staged), _versions(since))):
             return False
         try:
@@ -68,7 +67,8 @@ class EarlyExit:
             file.write(os.fsencode("\n".join(lines)))
 
     def _staged(self, commit: str) -> str | None:
-        return self._git.attempt("diff-index", "--cached", "--ita-invisible-in-index", *DIFF_OPTIONS, commit, "--")
+        options = ("--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ita-invisible-in-index")
+        return self._git.attempt("diff-index", *options, "--ignore-submodules=none", commit, "--")
 
     def _any_matters(self, footprint: Footprint, changes: Versions) -> bool:
         return any(self._matters(footprint, *change) for change in changes.items())
