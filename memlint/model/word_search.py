@@ -19,7 +19,8 @@ class WordSearch:
         self._log, self._read, self._key = log, read, f"holders {log.repository}"
         self._is_saved = is_saved and log.cache.enabled
         self._paths = sorted(filter(is_code, tree.versions))
-        self._blobs = [tree.versions[path][:BLOB_DIGITS] for path in self._paths]
+        # In a checkout that was copied, git vouches for no file until the next `git status`.
+        self._blobs = [(tree.versions[path] or tree.blob_id(path))[:BLOB_DIGITS] for path in self._paths]
         self._found: dict[str, list[int]] = {}
         """By `name_key`, the numbers of the files."""
         self._earlier: dict[str, Any] = log.cache.get(self._key) or {"blobs": [], "names": {}}

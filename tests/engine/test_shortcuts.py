@@ -15,7 +15,7 @@ from memlint.claims import archive, losses, writings
 from memlint.claims.archive import Passage
 from memlint.engine import catalogue, checker, early_exit
 from memlint.engine.catalogue import all_rules
-from memlint.model import sources
+from memlint.model import sources, word_search
 from memlint.model.rule import EXAMPLE_DAY, WARNING, Fault, Rule
 from memlint.model.sources import Sources
 from memlint.parse.code import declarations
@@ -479,6 +479,19 @@ def test_a_warm_check_reads_only_new_code_unless_a_note_has_a_new_name(repo, mon
     repo.commit({"CLAUDE.md": "Call `fire_it()` and `vent_it()`.\n"})
     assert (repo.findings(), len(read)) == ([], 4)
     assert (repo.findings(), len(read)) == ([], 4)
+
+
+def test_code_that_git_cannot_vouch_for_is_searched_once_for_each_content(repo, monkeypatch):
+    repo.commit({"CLAUDE.md": "Call `fire_it()`.\n", "src/fire.py": source("fire")})
+    repo.commit({"src/fire.py": CODE})
+    os.utime(repo.root / "src/fire.py", (1, 1))  # As copying the checkout would
+    repo.write({"src/new.py": source("fire")})
+    assert repo.findings() == []
+    searched, original = [], word_search.names_among_words
+    monkeypatch.setattr(word_search, "names_among_words", lambda *args: searched.append(args[1]) or original(*args))
+    assert (repo.findings(), searched) == ([], [])
+    repo.write({"src/new.py": "pass\n"})
+    assert (repo.at("stale-symbol"), searched[0]) == (["CLAUDE.md:1"], b"pass\n")
 
 
 def test_a_name_is_searched_for_only_in_the_commits_since_it_was_written(repo, monkeypatch):
