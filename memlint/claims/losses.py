@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from memlint.model.word_search import name_key
-from memlint.parse.code.declarations import can_declare, names_dropped_by
+from memlint.parse.code.declarations import BORROWED, can_declare, names_dropped_by
 from memlint.parse.manifests import Format, format_of, read_manifest
 from memlint.parse.manifests.ranges import ranges_in
 from memlint.parse.manifests.record import Manifest
@@ -24,8 +24,8 @@ def dropped_names(log: Log, timeline: Timeline, steps: list[str]) -> Losses:
     endings = {name if name.startswith(".") else name[name.rfind(".") :] for name in names}
     if not endings:
         return ((step, ()) for step in steps)
-    options = (*PATCH_OPTIONS, "--diff-filter=DM", "--", *(f"*{ending}" for ending in sorted(endings)))
-    diffs = diffs_of(log.git, steps, options)
+    globs = (*(f"*{ending}" for ending in sorted(endings)), *(f":(exclude){glob}" for glob in BORROWED))
+    diffs = diffs_of(log.git, steps, (*PATCH_OPTIONS, "--diff-filter=DM", "--", *globs))
     return ((step, [(name_key(name), path) for path, name in names_dropped_by(diff)]) for step, diff in diffs)
 
 

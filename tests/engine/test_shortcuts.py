@@ -22,6 +22,7 @@ from memlint.parse.code import declarations
 from memlint.parse.schemas import validator
 from memlint.systems.claude.store import is_usual_topic
 from memlint.tree import diffs
+from memlint.tree.git import split_patch
 from memlint.tree.timeline import ALWAYS
 
 from scratch import CODE, DEAD, QA, topic
@@ -502,3 +503,14 @@ def test_a_name_is_searched_for_only_in_the_commits_since_it_was_written(repo, m
     asked = []
     monkeypatch.setattr(losses, "diffs_of", lambda *args: asked.extend(args[1]) or diffs.diffs_of(*args))
     assert (repo.at("stale-symbol"), len(asked)) == (["CLAUDE.md:1"], 1)
+
+
+def test_git_is_asked_for_the_diffs_of_exactly_the_files_that_can_declare(repo, monkeypatch):
+    files = ["a.js", "a.min.js", "src/a.d.ts", "vendor.js", "vendors/a.js", "my-vendor/a.js"]
+    files += [f"{above}{folder}/kit/a.js" for above in ("", "web/") for folder in ("vendor", "node_modules")]
+    repo.commit({"CLAUDE.md": "Call `fireIt()`.\n", **dict.fromkeys(files, "function fireIt() {}\n")})
+    repo.commit(dict.fromkeys(files))
+    diffed = []
+    monkeypatch.setattr(losses, "names_dropped_by", lambda diff: diffed.extend(split_patch(diff)) or [])
+    repo.findings()
+    assert {path for path, *_ in diffed} == set(filter(declarations.can_declare, files))

@@ -12,6 +12,8 @@ MAX_LINE_LENGTH = 400
 """A longer line is generated."""
 FEW_NAMES = 12
 """Searching a text for so many is quicker than splitting it into words."""
+BORROWED = ("*.min.js", "*.d.ts", "*node_modules/*", "vendor/*", "*/vendor/*")
+"""What `can_declare` takes for other people's code, as git's globs."""
 
 _LANGUAGE_OF = {suffix: suffixes for suffixes in LANGUAGES for suffix in suffixes.split()}
 _NO_CODE = """
