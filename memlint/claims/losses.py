@@ -1,5 +1,6 @@
 """What commits took out of code and manifests, as the rows of an index of history."""
 
+import os
 from collections.abc import Iterable, Iterator
 
 from memlint.model.word_search import name_key
@@ -7,6 +8,7 @@ from memlint.parse.code.declarations import BORROWED, can_declare, names_dropped
 from memlint.parse.manifests import Format, format_of, read_manifest
 from memlint.parse.manifests.ranges import ranges_in
 from memlint.parse.manifests.record import Manifest
+from memlint.tree import paths
 from memlint.tree.diffs import diffs_of
 from memlint.tree.git import PATCH_OPTIONS
 from memlint.tree.log import Log
@@ -20,8 +22,8 @@ Losses = Iterable[tuple[str, Rows]]
 def dropped_names(log: Log, timeline: Timeline, steps: list[str]) -> Losses:
     """The declarations that were removed or given another value, each with its file."""
     # Git is slow with any glob but one for the end of a name.
-    names = filter(can_declare, timeline.by_basename)
-    endings = {name if name.startswith(".") else name[name.rfind(".") :] for name in names}
+    names = filter(can_declare, set(map(paths.basename, timeline.paths)))
+    endings = {name if name.startswith(".") else os.path.splitext(name)[1] or name for name in names}
     if not endings:
         return ((step, ()) for step in steps)
     globs = (*(f"*{ending}" for ending in sorted(endings)), *(f":(exclude){glob}" for glob in BORROWED))

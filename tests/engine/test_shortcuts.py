@@ -506,7 +506,7 @@ def test_a_name_is_searched_for_only_in_the_commits_since_it_was_written(repo, m
 
 
 def test_git_is_asked_for_the_diffs_of_exactly_the_files_that_can_declare(repo, monkeypatch):
-    files = ["a.js", "a.min.js", "src/a.d.ts", "vendor.js", "vendors/a.js", "my-vendor/a.js"]
+    files = ["a.js", "a.min.js", "src/a.d.ts", "vendor.js", "vendors/a.js", "my-vendor/a.js", "php/kiln.webp"]
     files += [f"{above}{folder}/kit/a.js" for above in ("", "web/") for folder in ("vendor", "node_modules")]
     repo.commit({"CLAUDE.md": "Call `fireIt()`.\n", **dict.fromkeys(files, "function fireIt() {}\n")})
     repo.commit(dict.fromkeys(files))
