@@ -360,6 +360,15 @@ def test_a_skill_that_goes_as_a_plugin_comes_is_a_notice(repo):
     assert brief(repo.findings()) == ["CLAUDE.md:1 notice stale-symbol"] * 2
 
 
+def test_a_plugin_that_was_on_before_excuses_no_skill_that_goes(repo):
+    settings = '{"model": "%s", "enabledPlugins": {"kiln@studio": true}}'
+    repo.commit({"CLAUDE.md": "Start with `/fire`.\n", ".claude/skills/fire/SKILL.md": "Go.\n"})
+    repo.commit({".claude/settings.json": settings % "small"})
+    repo.commit({".claude/skills/fire/SKILL.md": None, ".claude/settings.json": settings % "large"})
+    repo.git("clean", "-fdq")
+    assert brief(repo.findings()) == ["CLAUDE.md:1 warning stale-symbol"]
+
+
 def test_a_link_that_never_worked_in_a_plan_is_a_notice(repo):
     repo.commit(note("See [the guide](references/guide.md).\n", name="skill-plan"))
     assert brief(repo.findings()) == [f"{QA}/skill-plan.md:6 notice dead-link"]

@@ -180,13 +180,18 @@ class Tools(Kind):
             return None  # Without its slash, it may be a program's command of the same name.
         new = self.history.new_home(path) or ""
         what = f"moved to {quote(paths.parent(new) if kind == 'skill' else new)}" if new else "was removed"
-        is_doubtful = self._touches_plugin_settings(broke)
+        is_doubtful = self._enables_a_plugin(broke)
         return Account(f"the {kind} {quote(claim.name)} {what}", successor=new, is_doubtful=is_doubtful)
 
-    def _touches_plugin_settings(self, broke: Break) -> bool:
-        """Whether the change also edited settings that enable plugins. One of those may bring the same tool."""
+    def _enables_a_plugin(self, broke: Break) -> bool:
+        """Whether the change also switched on a plugin, which may bring the same tool."""
         settings = (path for path in self.history.files_changed_by(broke.commit) if path.endswith("/settings.json"))
-        return any(b'"enabledPlugins"' in (broke.after.content(path) or b"") for path in settings)
+        return any(_plugins(broke.after, path) - _plugins(broke.before, path) for path in settings)
+
+
+def _plugins(tree: Snapshot, settings: str) -> set[bytes]:
+    """Claude Code lists those that are on as `"name@marketplace": true`."""
+    return set(re.findall(rb'"([^"@\s]++@[^"\s]++)"\s*+:\s*+true', tree.content(settings) or b""))
 
 
 @rule("stale-symbol", WARNING, fixes=(SAFE,), reads=HISTORY)
@@ -206,7 +211,7 @@ def stale_symbol(store: Store) -> Iterator[Fault]:
     the old one's place in most of its lines, and in at least two, is named and not followed.
 
     It is a notice too where the name may live on: as a component's file, as a field in lower case behind an environment
-    variable, or in a plugin, if a skill's scripts are gone or the same change edited settings that enable plugins.
+    variable, or in a plugin, if a skill's scripts are gone or the same change switched a plugin on.
     """
     told = set()
     for _, claim, fault in (*verdicts(store, Names), *verdicts(store, Tools)):
