@@ -60,8 +60,11 @@ def _lost(old: Manifest | None, new: Manifest | None) -> Iterator[tuple[str, str
     yield from ((f"command {name}", "") for name in old.commands.keys() - new.commands.keys())
     if not {*old.patterns, *old.includes} <= {*new.patterns, *new.includes}:
         yield "command *", ""
-    packages = dict.fromkeys(old.dependencies.keys() - new.dependencies.keys(), "")
-    gone = Manifest(name=old.name if old.name != new.name else "", dependencies=packages)
+    removed = dict.fromkeys(old.dependencies.keys() - new.dependencies.keys(), "")
+    gone = Manifest(name=old.name if old.name != new.name else "", dependencies=removed)
     yield from ((f"package {name}", "") for name in gone.versions)
-    for name, specs in old.versions.items() - new.versions.items():
+    name, version = (old.name, old.version) if (old.name, old.version) != (new.name, new.version) else ("", "")
+    packages, tools = old.dependencies.items() - new.dependencies.items(), old.tools.items() - new.tools.items()
+    left = Manifest(name, version, dependencies=dict(packages), tools=dict(tools))
+    for name, specs in left.versions.items():
         yield from ((f"version {name}", ".".join(map(str, one.lowest))) for spec in specs for one in ranges_in(spec))

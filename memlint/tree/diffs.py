@@ -13,7 +13,8 @@ MAX_PROCESSES = 4
 
 def diffs_of(git: Git, steps: Sequence[str], options: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Each step that git can read, with its diff. A step is two tree IDs, and `options` are those of `diff-tree`."""
-    batches = [steps[first : first + STEPS_PER_PROCESS] for first in range(0, len(steps), STEPS_PER_PROCESS)]
+    size = STEPS_PER_PROCESS if "-p" in options else STEPS_PER_PROCESS * 3  # A list of paths is shorter than a patch.
+    batches = [steps[first : first + size] for first in range(0, len(steps), size)]
     if len(batches) < 2:
         yield from _read(git, steps, options)
         return
