@@ -169,12 +169,9 @@ class Timeline:
     def changes(self, path: str) -> list[Change]:
         """Those of a file, or of a folder with its slash, the newest first."""
         if path not in self._changes:
-            found = self._unordered_changes(path)
+            found = (Change(commit, value[:6], value[6:]) for commit, value in self.rows(self._index, path))
             self._changes[path] = sorted(found, key=lambda change: change.commit.order, reverse=True)
         return self._changes[path]
-
-    def _unordered_changes(self, path: str) -> list[Change]:
-        return [Change(commit, value[:6], value[6:]) for commit, value in self.rows(self._index, path)]
 
     def has(self, path: str) -> bool:
         """Whether one of these commits had a file."""
@@ -183,7 +180,7 @@ class Timeline:
     def version(self, path: str, commit: Commit) -> Change | None:
         """A file as a commit had it. None if it had no such file."""
         if path not in self._spans:
-            self._spans[path] = _spans_of(self._unordered_changes(path))
+            self._spans[path] = _spans_of(self.changes(path))
         starts, versions = self._spans[path]
         return versions[bisect_right(starts, commit.number) - 1]
 
