@@ -7,11 +7,10 @@ from memlint.claims.packages import Packages, exact_name
 from memlint.claims.sentences import REACH
 from memlint.claims.successors import is_a_successor, likely_home
 from memlint.claims.witness import reading_when_written
-from memlint.claims.wording import is_given_as_an_example
-from memlint.model.pages import Page
+from memlint.claims.wording import is_given_as_an_example, is_indefinite
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.spelling import respell_path
-from memlint.parse.code.declarations import can_declare
+from memlint.parse.code.declarations import agent_tool, can_declare
 from memlint.parse.markdown import code_spans, enclosing
 from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
@@ -25,18 +24,32 @@ _MADE_AT_RUN_TIME = regex(
 _DATA = (".json", ".jsonl", ".yml", ".yaml", ".csv", ".txt", ".log", ".db", ".sqlite")
 
 
-def held_by_chance(kind: Kind, claim: Claim, broke: Break) -> bool:
-    """Whether it is a sample name that some deep file had, or a skill's output that was committed for a time."""
-    if broke.then.distance == FAR_TAIL and is_given_as_an_example(claim.page.document, claim.span):
+def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool) -> bool:
+    """Whether the note may never have meant the file that git had.
+
+    That file was a deep namesake of a sample name, or was the output of a run and may be made again.
+    """
+    if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim):
         return True
-    return kind.store.gives_examples(claim.page) and reading_when_written(kind, claim).holds is False
+    gone = broke.then.files[0]
+    if kind.store.gives_examples(claim.page) and _is_no_older_than_its_skill(kind, claim, gone, has_moved=has_moved):
+        return True
+    return not has_moved and _may_be_made(kind, claim.says.path, gone)
+
+
+def tells_of_the_loss(kind: Kind, claim: Claim, broke: Break) -> bool:
+    """Whether the change that removed a path also wrote the sentence, whose author then knew."""
+    if broke.is_witnessed:
+        return False
+    writings = kind.archive.passage(claim.page, claim.span).writings
+    return broke.commit is None or any(commit is broke.commit for commit, _ in writings)
 
 
 def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bool) -> Account | None:
-    """Unless it `is_certain` that the claim is about now, a bare name is left alone."""
+    """Unless it `is_certain` that the claim is about now, the name of a file or a folder alone is left alone."""
     written, former = claim.says.path, then.files
     is_out_of_git = any(kind.tree.locate(path).presence is Presence.UNKNOWN for path in former)
-    if is_out_of_git or not (is_certain or "/" in written) or _is_a_package(kind, written):
+    if is_out_of_git or not (is_certain or "/" in written.rstrip("/")) or _is_a_package(kind, written):
         return None
     homes = {kind.history.new_home(path) for path in former}
     new = homes.pop() if len(homes) == 1 else None
@@ -46,9 +59,13 @@ def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bo
         message = f"{quote(written)} moved to {quote(new)}"
         text = _respelled(kind, claim, then, new)
         return Account(message, successor=new, replacement=text, present=new, missing=former[0])
-    may_be_made = _may_be_made(kind, written, former[0]) or _came_with_its_skill(kind, claim.page, former[0])
     hint = likely_home(kind.store, kind.tree, former[0])
-    return Account(f"{quote(written)} was removed", hint=hint, missing=former[0], is_doubtful=may_be_made)
+    return Account(f"{quote(written)} was removed", hint=hint, missing=former[0])
+
+
+def _is_a_sample_name(claim: Claim) -> bool:
+    document, is_bare = claim.page.document, "/" not in claim.subject
+    return is_given_as_an_example(document, claim.span) or (is_bare and is_indefinite(document, claim.span))
 
 
 def _may_be_made(kind: Kind, written: str, gone: str) -> bool:
@@ -63,11 +80,13 @@ def _may_be_made(kind: Kind, written: str, gone: str) -> bool:
     return any(name.encode() in (kind.tree.content(path) or b"") for path in programs)
 
 
-def _came_with_its_skill(kind: Kind, page: Page, gone: str) -> bool:
-    """Whether a document outside a skill's folder was added along with the skill, as its first output would be."""
-    if not kind.store.gives_examples(page) or can_declare(gone) or paths.is_within(gone, paths.parent(page.path)):
+def _is_no_older_than_its_skill(kind: Kind, claim: Claim, gone: str, *, has_moved: bool) -> bool:
+    """Whether a skill named a path before it existed, or came with it as with a first document that it wrote."""
+    if reading_when_written(kind, claim).holds is False:
+        return True
+    if has_moved or can_declare(gone) or agent_tool(gone) or paths.is_within(gone, paths.parent(claim.page.path)):
         return False
-    first, first_of_the_skill = (kind.history.commits_changing([path])[-1:] for path in (gone, page.path))
+    first, first_of_the_skill = (kind.history.commits_changing([path])[-1:] for path in (gone, claim.page.path))
     return first == first_of_the_skill and any(commit.parents for commit in first)
 
 

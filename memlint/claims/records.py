@@ -1,14 +1,16 @@
 """Whether a passage is a record of the past, by the dates, ticks and labels around it.
 
-A record was true once and need not be true now, so a claim in one is a notice at most, whatever git saw.
+A record was true once and need not be true now, so its claims are not judged, whatever git saw.
 """
 
+import re
 from enum import Enum, auto
 
 from memlint.model.pages import Page
 from memlint.model.store import Store
+from memlint.parse.data.nodes import as_mapping
 from memlint.parse.document import Document, Span, view
-from memlint.parse.frontmatter import text_value
+from memlint.parse.frontmatter import text_value, values
 from memlint.parse.markdown import enclosing, heading_above, is_open_task, items, paragraphs, struck, words
 from memlint.parse.outline import heading_chain, lead_in_above, title
 from memlint.patterns import regex
@@ -17,11 +19,11 @@ from memlint.patterns import regex
 class Tense(Enum):
     PRESENT = auto()
     DATED = auto()
-    """A topic's title or description gives the day on which it was true. A finding is a notice."""
+    """The head of a topic gives the day on which it was true. If it is meant to last, a finding is a notice."""
     RECORD = auto()
-    """It was true once or is an example, and need not be true now. A finding is at most a notice."""
+    """It was true once, and need not be true now. Where an agent may still act on it, a finding is a notice."""
     ABSENT = auto()
-    """The text is struck through, or tells of one day. There is no finding."""
+    """The text is struck through, is a sample, or only tells of the past. There is no finding."""
 
 
 OPENING_LENGTH = 80
@@ -37,6 +39,7 @@ _DAY = (
 _DATE = regex(rf"(?i){_DAY}")
 _DATED_NAME = regex(rf"(?i){_DAY}|(?<!\d)20\d\d[-_][01]\d(?!\d)|{_MONTH}[-_]?20\d\d")
 _OPENS_WITH_DATE = regex(rf"(?i)[*_\[(| ]{{0,4}}+{_DAY}")
+_DATE_LINE = regex(rf"(?im)^\W*+(?:\w++ )?(?:date|data|fecha|дата|日期)\W++{_DAY}")
 _STAMP = regex(r"(?i)updated|verified|as of|since|current|checked|confirmed|atualiz|actualiz|обновл|更新|截至")
 """`Layout (updated 2026-03-01)` only says how fresh a claim about now is."""
 _DONE = (
@@ -44,6 +47,8 @@ _DONE = (
     r"|finalizad[oa]s?|выполнен[оаы]?|заверш[её]н[оаы]?|сделано|готово|erledigt|terminée?s?|已?完成|完了"
 )
 _IS_DONE = regex(rf"(?i)[✅✔☑✓]|[(\[（—–:-] ?\**(?:{_DONE})\b[^a-z]*+$|^\W*+(?:{_DONE})\W*+$")
+_IS_STAMPED_DONE = regex(rf"(?:^|[(\[（—–:-]) ?\**(?=[A-ZА-Я]{{4}})(?i:{_DONE})\b")
+"""In capitals it is a status, even if more words follow."""
 _IS_RESOLVED = regex(rf"(?i)~~\W{{0,8}}?(?:[✅✔]|(?:{_DONE})\b)")
 _STATUS_DONE = regex(rf"(?im)^\W*+(?:status|state|estado|статус|状态)\W++(?:{_DONE}|superseded)\b")
 _CHANGED = r"(?:modified|changed|created|added|touched|updated|edited|affected|reviewed|audited)"
@@ -53,7 +58,6 @@ _LOG_LABEL = regex(
     r"|\brecent(?:ly)? (?:\w++ )?(?:changes|updates|work|completed|fixes|accomplishments|achievements)"
     r"|\b(?:changes (?:made|applied)|what (?:was done|changed|we did)|release notes|previous (?:work|sessions?))\b"
     r"|\bcompleted (?:work|tasks|features|milestones|items|phases)|\bwork completed|^\W*+(?:\w++ )?history\W*+$"
-    r"|^\W*+(?:sources?|fontes?|fuentes?|источники?|来源)\W*+$"
     r"|ar(?:quivo|chivo)s (?:modificado|criado|creado|alterado)s|hist[óo]ri(?:co|al) de|mudanças recentes"
     r"|(?:измен[её]нн|созданн)ые файлы|(?:история|журнал|последние) изменени|(?:修改|变更|新增)的?文件"
     r"|(?:更新|变更|修改)(?:日志|记录)|最近的?(?:变更|更改)|変更履歴|更新履歴"
@@ -64,9 +68,10 @@ _LOG_FILE = regex(
     r"|[-_](?:approved|rejected|closed|resolved|fixed|merged|shipped|landed|reverted)\.md$"
 )
 _TOLD_AS_DONE = regex(
-    r"[\W\d]{0,8}+(?:(?:Added|Created|Fixed|Implemented|Updated|Refactored|Modified|Wrote|Built|Changed|Completed)\b"
-    r"(?! (?:by|in|at|on|when|from|with|via)\b|:)|(?:Sources?|Fonte|Источник|来源)\**[:：])"
+    r"[\W\d]{0,8}+(?:Added|Created|Fixed|Implemented|Updated|Refactored|Modified|Wrote|Built|Changed|Completed)\b"
+    r"(?! (?:by|in|at|on|when|from|with|via)\b|:)"
 )
+_SOURCES = regex(r"(?i)[\W\d]*+(?:sources?|fontes?|fuentes?|источники?|来源)\W*+")
 _ABOUT_NAMING = regex(r"(?i)\bnaming\b|命名")
 _TICKS = ("[x] ", "[X] ", "✅", "✔", "☑", "✓")
 
@@ -76,22 +81,53 @@ def tense_in(store: Store, page: Page, span: Span) -> Tense:
     document = page.document
     if not document.is_markdown:
         return Tense.PRESENT
-    if enclosing(struck(document), span.start) or _is_in_a_log_entry(document, span):
+    if enclosing(struck(document), span.start) or _is_in_a_log_entry(document, span) or _is_a_sample(document, span):
         return Tense.ABSENT
-    return Tense.RECORD if _is_a_sample(document, span) else tense_of_section(store, page, span)
+    tense = tense_of_section(store, page, span)
+    if tense is Tense.DATED:
+        return tense if _is_meant_to_last(document) else Tense.ABSENT
+    return Tense.ABSENT if tense is Tense.RECORD and not _may_still_guide(store, page, span) else tense
+
+
+def _is_meant_to_last(document: Document) -> bool:
+    """By the type of a Claude topic. Its date then only says when the agent learned it."""
+    fields = values(document)
+    return as_mapping(fields.get("metadata")).get("type", fields.get("type")) in ("feedback", "reference", "user")
+
+
+def _may_still_guide(store: Store, page: Page, span: Span) -> bool:
+    """Whether a record gives a source to look up, or is only ticked in a file that a client loads.
+
+    There a tick may as well mean "this is in place" or "do this".
+    """
+    document = page.document
+    if _is_in_a_log(document, span):
+        return False
+    is_past = _is_a_record_as_a_whole(document) or any(map(_gives_a_day, _labels(document, span)))
+    return _is_a_source(document, span) or (_is_loaded(store, page) and not is_past)
+
+
+def _is_loaded(store: Store, page: Page) -> bool:
+    return any(not load.via for load in store.project.loading.of(page.path))
+
+
+def is_of_its_day(store: Store, page: Page, span: Span) -> bool:
+    """Whether a passage is a record, or has a date above it. Its counts and line numbers are then those of that day."""
+    is_under_a_date = any(map(_gives_a_day, _labels(page.document, span)))
+    return is_under_a_date or tense_of_section(store, page, span) is not Tense.PRESENT
 
 
 def tense_of_section(store: Store, page: Page, span: Span) -> Tense:
     """By where a passage stands. A skill is named for what it does, and a file that clients load is no dated topic."""
-    loading = store.project.loading
-    tense = tense_of_place("" if loading.is_tool(page.path) else page.name, page.document, span)
-    is_loaded = any(not load.via for load in loading.of(page.path))
-    return Tense.PRESENT if tense is Tense.DATED and is_loaded else tense
+    tense = tense_of_place("" if store.project.loading.is_tool(page.path) else page.name, page.document, span)
+    return Tense.PRESENT if tense is Tense.DATED and _is_loaded(store, page) else tense
 
 
 def tense_of_place(file_name: str, document: Document, span: Span) -> Tense:
     """By the name of the file, which is its path inside its store, and by the labels above a passage."""
-    if _DATED_NAME.search(file_name) or _LOG_FILE.search(file_name) or _is_in_a_record(document, span):
+    if _DATED_NAME.search(file_name) or _LOG_FILE.search(file_name) or _is_a_record_as_a_whole(document):
+        return Tense.RECORD
+    if _is_in_a_log(document, span) or _is_marked_as_done(document, span) or _is_a_source(document, span):
         return Tense.RECORD
     return Tense.DATED if _is_dated(document) else Tense.PRESENT
 
@@ -100,7 +136,13 @@ def tense_of_place(file_name: str, document: Document, span: Span) -> Tense:
 def _is_dated(document: Document) -> bool:
     heading = title(document)
     labels = (heading.text if heading else "", *(text_value(document, key) for key in ("name", "title", "description")))
-    return any(_DATE.search(label) and not _STAMP.search(label) for label in labels)
+    line = _DATE_LINE.search(words(document), 0, HEAD_LENGTH)
+    is_in_the_head = line is not None and heading_above(document, line.end()) in (None, heading)
+    return any(map(_gives_a_day, (*labels, line[0] if line and is_in_the_head else "")))
+
+
+def _gives_a_day(label: str) -> bool:
+    return bool(_DATE.search(label)) and not _STAMP.search(label)
 
 
 def _is_a_sample(document: Document, span: Span) -> bool:
@@ -113,36 +155,51 @@ def _is_a_sample(document: Document, span: Span) -> bool:
     return is_quoted or any(map(_ABOUT_NAMING.search, labels))
 
 
-def _is_in_a_record(document: Document, name: Span) -> bool:
-    if _is_a_record_as_a_whole(document):
-        return True
-    labels = [heading.text for heading in heading_chain(document, name.start) if heading != title(document)]
-    if any(map(_labels_a_record, (*labels, lead_in_above(document, name.start)))):
-        return True
-    openings = _openings(document, name.start)
-    if any(opening.startswith("[ ] ") for opening in openings):
-        return False
-    if openings[0].startswith("~~") and _IS_RESOLVED.search(document[document.line_at(name.start)]):
-        return True
-    return any(
-        opening.startswith(_TICKS)
-        or _OPENS_WITH_DATE.match(opening)
+def _is_in_a_log(document: Document, name: Span) -> bool:
+    """Whether a passage tells what was done, by a label such as "Files modified" or by how it starts."""
+    return any(map(_labels_a_log, _labels(document, name))) or any(
+        _OPENS_WITH_DATE.match(opening)
         or _TOLD_AS_DONE.match(opening)
+        or _IS_STAMPED_DONE.search(opening)
         or _LOG_LABEL.search(opening.partition(":")[0] if ":" in opening else "")
-        for opening in openings
+        for opening in _openings_unless_open(document, name)
     )
 
 
-def _labels_a_record(label: str) -> bool:
-    label = label[-2 * OPENING_LENGTH :]
-    return bool(_OPENS_WITH_DATE.match(label) or _IS_DONE.search(label) or _LOG_LABEL.search(label))
+def _is_marked_as_done(document: Document, name: Span) -> bool:
+    return any(map(_IS_DONE.search, _labels(document, name))) or any(
+        opening.startswith(_TICKS)
+        or (opening.startswith("~~") and _IS_RESOLVED.search(document[document.line_at(name.start)]))
+        for opening in _openings_unless_open(document, name)
+    )
+
+
+def _is_a_source(document: Document, name: Span) -> bool:
+    leads = (re.split("[:：]", one)[0] for one in _openings_unless_open(document, name) if re.search("[:：]", one))
+    return any(map(_SOURCES.fullmatch, (*_labels(document, name), *leads)))
+
+
+def _labels(document: Document, name: Span) -> list[str]:
+    """The ends of the headings and of the lead-in above a passage."""
+    headings = (heading.text for heading in heading_chain(document, name.start) if heading != title(document))
+    return [label[-2 * OPENING_LENGTH :] for label in (*headings, lead_in_above(document, name.start))]
+
+
+def _labels_a_log(label: str) -> bool:
+    return bool(_OPENS_WITH_DATE.match(label) or _IS_STAMPED_DONE.search(label) or _LOG_LABEL.search(label))
+
+
+def _openings_unless_open(document: Document, name: Span) -> list[str]:
+    """An open task is about now, however it starts."""
+    openings = _openings(document, name.start)
+    return [] if any(opening.startswith("[ ] ") for opening in openings) else openings
 
 
 @view
 def _is_a_record_as_a_whole(document: Document) -> bool:
     """By its title or its status, or as a plan of which every task is ticked."""
     heading = title(document)
-    if heading and _labels_a_record(heading.text):
+    if heading and (_labels_a_log(label := heading.text[-2 * OPENING_LENGTH :]) or _IS_DONE.search(label)):
         return True
     if _STATUS_DONE.match(f"status: {text_value(document, 'status')}"):
         return True

@@ -57,6 +57,7 @@ _INTRODUCTION = regex(
     r"|to (?:create|delete|remove|add)|new files|todo|next steps|examples?)\b|已删除"
 )
 _EXAMPLE = regex(r"\b(?:e\.g\.|examples?\b|for instance|such as|like this)|\blike \W*+\Z|例如")
+_INDEFINITE = regex(rf"\b(?:an? (?:[\w-]++ )?|(?:each|every|any) (?:[\w-]++['’]s )?){NAME}")
 _SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
@@ -99,6 +100,11 @@ def is_given_as_an_example(document: Document, name: Span) -> bool:
     return bool(_ABOUT_NAMES.search(before)) or any(map(_EXAMPLE.search, (before, *_introducing_words(document, name))))
 
 
+def is_indefinite(document: Document, name: Span) -> bool:
+    """Whether a path stands as a common noun does: "a `helpers.py`", "each skill's `SKILL.md`"."""
+    return bool(_INDEFINITE.search(_sentence(document, name)))
+
+
 def _introducing_words(document: Document, name: Span) -> list[str]:
     return [_plain(_wording(document)[start:end][-NEARBY:]) for start, end in _introductions(document, name)]
 
@@ -107,7 +113,7 @@ def may_be_a_sample(document: Document, name: Span) -> bool:
     """Weaker signs, which count only for a path that history does not know either."""
     if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
         return True
-    if is_given_as_an_example(document, name):
+    if is_given_as_an_example(document, name) or is_indefinite(document, name):
         return True
     leads = (document.text[start:end][-NEARBY:].lower() for start, end in _introductions(document, name))
     return any(map(_SAMPLES_FOLLOW.search, leads))

@@ -14,6 +14,7 @@ from memlint.patterns import regex
 MIN_NAMES = 3
 MAX_GAP = 40
 """The most characters between a count and its folder."""
+MAX_WORDS_BETWEEN = 3
 
 _NAME = r"[\w@.(\[][\w@.()\[\]/+-]{0,150}"
 _LEADING_NAME = regex(rf"[*_\[ ]*+(?:`(?:/(?![^`/]*+/))?({_NAME})`|({_NAME}?)(?=[*_\]]*+(?:$|[:：]| ++[—–(#-]|  )))")
@@ -106,7 +107,8 @@ def counts(document: Document) -> Iterator[Count]:
             text, max(line.start, folder.start - 2 * MAX_GAP), min(line.end, folder.end + 2 * MAX_GAP)
         ):
             between = document.text[found.end() : folder.start - 1] or document.text[folder.end + 1 : found.start()]
-            is_close = len(between) <= MAX_GAP and not re.search(r"[`;,\d]|\. ", between)
+            is_close = len(between) <= MAX_GAP and len(re.findall(r"\w++", between)) <= MAX_WORDS_BETWEEN
+            is_close = is_close and not re.search(r"[`;,\d]|\. ", between)
             starts_a_list = found.start() < folder.start and ":" in between
             if is_close and not starts_a_list and not _ROUGHLY.search(text, max(found.start() - 20, 0), found.start()):
                 word = found[1].lower()

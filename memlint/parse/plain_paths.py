@@ -27,9 +27,11 @@ _IN_UNSPACED_TEXT = regex(rf"(?:{_UNSPACED}++(?=[A-Za-z.][!-~]*/))?(.+?\.[a-z]++
 """Chinese and Japanese put no space around a path, and Korean none before a particle."""
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
-_MADE_UP = regex(r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./])")
+_MADE_UP = regex(
+    r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my|path[-_]to)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./])"
+)
 _WORD_OF_A_NAME = regex(r"[A-Z]?[a-z]++|[A-Z]++(?![a-z])|[^\W_]")
-_STAND_IN_WORDS = "specific particular certain some something my your new example name thing xyz"
+_STAND_IN_WORDS = "specific particular certain some something my your new example name filename thing xyz"
 _KIND_WORDS = "test spec file module feature class component function method service script page case package model"
 _STAND_INS, _KINDS_OF_FILE = frozenset(_STAND_IN_WORDS.split()), frozenset(_KIND_WORDS.split())
 _SAMPLE_TARGET = regex(

@@ -74,6 +74,9 @@ def test_a_list_is_not_held_against_a_folder_that_mirrors_its_own(repo):
         ("`crates/` has " + each("`{}`, ") + "etc.\n", SLIP),
         ("There are about 3 crates in `crates/`.\n", SLIP),
         ("There are 5 crates in `crates/`.\n", SLIP),
+        ("Each firing writes three logs somewhere deep down in `crates/`.\n", SLIP),
+        ("# Studio\n\n## Survey (2026-03-01)\n\n`crates/` holds three crates.\n", SLIP),
+        ("# Studio\n\n## Survey (2026-03-01)\n\n" + each("- `crates/{}`\n"), SLIP),
         ("It has 3 layers: `crates/` and so on.\n", SLIP),
     ],
 )
@@ -101,6 +104,18 @@ def test_a_count_gives_the_old_and_the_present_number(repo, change, number):
     ]
 
 
+@pytest.mark.parametrize(("added", "is_off"), [("y", False), ("yz", True)])
+def test_a_count_is_told_once_it_is_off_by_a_tenth(repo, added, is_off):
+    old, new = ({f"glazes/{name}.txt": name for name in names} for names in ("abcdefghijkl", added))
+    assert len(told(repo, {"CLAUDE.md": "`glazes/` holds 12 recipes.\n", **old}, new)) == is_off
+
+
+def test_a_folder_called_sources_is_no_list_of_sources(repo):
+    folders = {f"App/{name}/a.swift": f"// {name}\n" for name in ("Sources", "Kiln", "Clay")}
+    text = "```\nApp/\n├── Sources/\n├── Kiln/\n└── Clay/\n```\n"
+    assert len(told(repo, {"CLAUDE.md": text, **folders}, {"App/Slip/a.swift": CODE})) == 1
+
+
 VENT = "def open_vent():\n    return True\n"
 
 
@@ -121,6 +136,7 @@ def filler(lines):
         ("See `src/kiln.py:41`", filler(80) + VENT, None),
         ("`open_vent()` at `src/kiln.py:20`", filler(80) + VENT, None),
         ("See `src/kiln.py:90`", VENT, None),
+        ("# Studio\n\n## Survey (2026-03-01)\n\n`open_vent()` at `src/kiln.py:41`", filler(80) + VENT, None),
     ],
 )
 def test_a_cited_line(repo, line, after, message):

@@ -27,7 +27,9 @@ def after_move(repo, note, name="notes.md", **more):
         ("notes.md", f"## Vents\n\n**Files modified:**\n- {PATH}"),
         ("notes.md", f"- [x] Vents\n  - {PATH}"),
         ("notes.md", f"- Added totals to {PATH}"),
-        ("notes.md", f"Source: {PATH}"),
+        ("notes.md", f"# Vents\n\n**Date:** 2026-03-01\n\n## Steps\n\n{PATH}"),
+        ("notes.md", f"## The flue (RESOLVED by a new damper)\n\n{PATH}"),
+        ("notes.md", f"- **Soot** — FIXED last week. It came from {PATH}"),
         ("notes.md", f"## Naming\n\nOne word, as in {PATH}."),
         ("notes.md", f'Be specific. "The loop in {PATH} never ends" is useful.'),
         ("notes.md", f"| Day | File |\n|---|---|\n| 2026-03-01 | see {PATH} |"),
@@ -35,8 +37,33 @@ def after_move(repo, note, name="notes.md", **more):
         ("notes.md", "## Recent changes\n\n`make old`"),
     ],
 )
-def test_a_record_gets_a_notice_and_is_not_rewritten(repo, name, note):
-    assert after_move(repo, note, name, **{"src/glaze.py": "", "Makefile": "all:\n"}) == [("notice", None)]
+def test_a_record_is_not_judged(repo, name, note):
+    assert after_move(repo, note, name, **{"src/glaze.py": "", "Makefile": "all:\n"}) == []
+
+
+@pytest.mark.parametrize("note", [f"Source: {PATH}", f"## Sources\n\n- {PATH}"])
+def test_a_source_that_is_gone_is_a_notice_and_is_not_rewritten(repo, note):
+    assert after_move(repo, note) == [("notice", None)]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        (f"- ✅ Fire through {PATH}", True),
+        (f"## Vents (implemented)\n\n{PATH} opens them.", True),
+        (f"## ✅ Vents (2026-03-01)\n\n{PATH} opens them.", False),
+        (f"## FIXED\n\n- Soot in {PATH}", False),
+        (f"## Files modified\n\n- {PATH}", False),
+    ],
+)
+def test_a_tick_in_a_file_that_a_client_loads_may_still_guide(repo, text, is_told):
+    assert after_move(repo, "Fire.\n", **{"CLAUDE.md": f"# Studio\n\n{text}\n"}) == [("notice", None)] * is_told
+
+
+@pytest.mark.parametrize("field", ["type: feedback", "metadata:\n  type: reference"])
+def test_a_dated_topic_that_is_meant_to_last_gets_a_notice(repo, field):
+    note = f"---\nname: a\ndescription: Ann said so on 2026-03-01\n{field}\n---\nFire through {PATH}.\n"
+    assert after_move(repo, "Fire.\n", **{f"{QA}/MEMORY.md": "[a](a.md)\n", f"{QA}/a.md": note}) == [("notice", None)]
 
 
 @pytest.mark.parametrize(
@@ -46,6 +73,8 @@ def test_a_record_gets_a_notice_and_is_not_rewritten(repo, name, note):
         f"# Notes\n\n## Firing (2026-03-01)\n\n{PATH}",
         f"## Vents ✅\n\nOpen.\n\n## Layout\n\n{PATH}",
         f"- Updated by {PATH} each night",
+        f"# Layout\n\nReview date: updated 2026-03-01\n\n{PATH}",
+        f"## Lids - fixed or loose\n\n{PATH}",
         f"{PATH} must be replaced.",
     ],
 )
@@ -64,7 +93,16 @@ def test_what_the_removing_commit_writes_tells_of_the_removal(repo):
     repo.git("add", "-A")
     assert repo.hook().returncode == 0
     repo.commit()
-    assert [f["severity"] for f in repo.findings()] == ["notice"]
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("written", "is_told"), [("src/ovens/", True), ("ovens/", False)])
+def test_what_is_written_after_the_removal_is_a_notice_unless_it_is_one_name(repo, written, is_told):
+    repo.commit({f"{written}gas.py": CODE, "src/clay.py": ""})
+    repo.commit({f"{written}gas.py": None})
+    repo.git("clean", "-fdq")
+    repo.commit({"CLAUDE.md": f"Burners go in `{written}`.\n"})
+    assert [f["severity"] for f in repo.findings()] == ["notice"] * is_told
 
 
 def test_a_file_without_its_folder_is_told_and_respelled(repo):
@@ -141,20 +179,18 @@ def test_a_convention_that_was_never_adopted_is_one_notice_and_adopting_it_does_
     assert (done.returncode, done.stdout.count("error")) == (0, 5)
 
 
-def test_the_records_of_a_file_are_one_notice_and_a_change_answers_for_each(repo):
-    repo.commit(
-        {"memory-bank/a.md": "- [x] `src/a.py`\n- [x] `src/b.py`\n", "src/a.py": "", "src/b.py": "", "src/c": ""}
-    )
+def test_the_notices_of_a_file_are_one_notice_and_a_change_answers_for_each(repo):
+    repo.commit({"CLAUDE.md": "- [x] `src/a.py`\n- [x] `src/b.py`\n", "src/a.py": "", "src/b.py": "", "src/c": ""})
     repo.commit({"src/a.py": None})
     repo.commit({"src/b.py": None})
-    assert [message.endswith("1 more such path") for message in repo.said("stale-path")] == [True]
-    assert repo.at("stale-path", "--since", "HEAD^") == ["memory-bank/a.md:2"]
+    assert [message.endswith("1 more in this file") for message in repo.said("stale-path")] == [True]
+    assert repo.at("stale-path", "--since", "HEAD^") == ["CLAUDE.md:2"]
 
 
-def test_a_folder_that_may_be_made_at_run_time_is_a_notice(repo):
+def test_a_folder_that_may_be_made_at_run_time_is_not_judged(repo):
     repo.commit({"CLAUDE.md": "Look in `logs/` and `tools/`.\n", "logs/a.log": "a", "tools/a.py": "b"})
     repo.git("rm", "-qr", "logs", "tools")
-    assert [f["severity"] for f in repo.findings()] == ["notice", "warning"]
+    assert [f["severity"] for f in repo.findings()] == ["warning"]
 
 
 def test_an_empty_topic_is_no_orphan(repo):
@@ -162,11 +198,11 @@ def test_an_empty_topic_is_no_orphan(repo):
     assert repo.findings() == []
 
 
-@pytest.mark.parametrize(("name", "severity"), [("lid_repair_approved", "notice"), ("approved_suppliers", "warning")])
-def test_a_note_that_is_named_for_an_outcome_is_a_record(repo, name, severity):
+@pytest.mark.parametrize(("name", "found"), [("lid_repair_approved", []), ("approved_suppliers", ["warning"])])
+def test_a_note_that_is_named_for_an_outcome_is_a_record(repo, name, found):
     repo.commit({f"memory-bank/{name}.md": "The order is in `src/lid.py`.\n", "src/lid.py": CODE})
     repo.commit({"src/lid.py": None})
-    assert [finding["severity"] for finding in repo.findings()] == [severity]
+    assert [finding["severity"] for finding in repo.findings()] == found
 
 
 @pytest.mark.parametrize(

@@ -115,16 +115,16 @@ def test_no_fix_where_the_successor_is_named_or_in_an_open_task(repo, text):
 @pytest.mark.parametrize(
     ("name", "description", "expected"),
     [
-        ("kiln", "Size scan of 2026-03-02", "notice"),
-        ("scan-march-2026", "Sizes", "notice"),
-        ("kiln", "Sizes, updated 2026-03-02", "warning"),
-        ("marketing-2026", "Mail", "warning"),
+        ("kiln", "Size scan of 2026-03-02", []),
+        ("scan-march-2026", "Sizes", []),
+        ("kiln", "Sizes, updated 2026-03-02", ["warning"]),
+        ("marketing-2026", "Mail", ["warning"]),
     ],
 )
 def test_a_dated_topic_is_a_record(repo, name, description, expected):
     repo.commit(SOURCES | note(LINE, description, name))
     repo.commit({"src/oven.py": None})
-    assert [f["severity"] for f in repo.findings()] == [expected]
+    assert [f["severity"] for f in repo.findings()] == expected
 
 
 @pytest.mark.parametrize(
@@ -336,20 +336,33 @@ def test_what_a_skill_named_before_it_existed_may_be_its_output(repo, at_first, 
     assert [f["severity"] for f in repo.findings()] == expected
 
 
-@pytest.mark.parametrize(("program", "expected"), [('save("beta-list.json")\n', NOTICED), ("beta = 1\n", WARNED)])
+@pytest.mark.parametrize(("program", "expected"), [('save("beta-list.json")\n', []), ("beta = 1\n", WARNED)])
 def test_a_data_file_that_the_code_still_names_may_come_back(repo, program, expected):
     repo.commit({"CLAUDE.md": "Testers are in `beta-list.json`.\n", "beta-list.json": "[]\n", "a.py": program})
     repo.commit({"beta-list.json": None})
     assert brief(repo.findings()) == expected
 
 
-@pytest.mark.parametrize(("file", "severity"), [("docs/board.html", "notice"), ("src/board.py", "warning")])
-def test_a_document_that_came_with_its_skill_may_be_its_output(repo, file, severity):
+@pytest.mark.parametrize(
+    ("file", "found"),
+    [("docs/board.html", []), ("src/board.py", ["warning"]), (".claude/skills/dip/SKILL.md", ["warning"])],
+)
+def test_a_document_that_came_with_its_skill_may_be_its_output(repo, file, found):
     repo.commit(SOURCES)
     skill = f"---\nname: fire\ndescription: Fires the kiln\n---\nThe board is `{file}`.\n"
     repo.commit({".claude/skills/fire/SKILL.md": skill, file: "board = 1\n"})
     repo.commit({file: None})
-    assert [f["severity"] for f in repo.findings()] == [severity]
+    assert [f["severity"] for f in repo.findings()] == found
+
+
+@pytest.mark.parametrize(
+    ("line", "is_told"),
+    [("Share them in a `tools.py`.", False), ("See each kiln's `tools.py`.", False), ("See `tools.py`.", True)],
+)
+def test_a_name_that_stands_as_a_common_noun_meant_no_deep_file(repo, line, is_told):
+    repo.commit({"CLAUDE.md": f"{line}\n", "src/gas/burner/tools.py": OVEN, **SOURCES})
+    repo.commit({"src/gas/burner/tools.py": None})
+    assert loud(repo) == ["CLAUDE.md:1"] * is_told
 
 
 def test_a_skill_that_goes_as_a_plugin_comes_is_a_notice(repo):
@@ -414,14 +427,14 @@ def test_a_branch_that_ends_some_path_by_chance_is_no_path(repo):
 # Links
 
 
-@pytest.mark.parametrize("body", ["See [the oven](src/oven.py).\n", "Link to decisions, e.g. [one](adr/one.md).\n"])
-def test_a_link_from_the_root_or_given_as_an_example_is_a_notice(repo, body):
-    repo.commit(SOURCES | note(body))
+def test_a_link_that_an_agent_can_follow_from_the_root_is_not_judged(repo):
+    repo.commit(SOURCES | note("See [the oven](src/oven.py).\n"))
+    assert repo.findings() == []
+
+
+def test_the_links_that_a_file_gives_as_examples_are_one_notice(repo):
+    repo.commit(SOURCES | note("Link to decisions, e.g. [one](adr/one.md) or [two](adr/two.md).\n"))
     assert brief(repo.findings()) == [f"{QA}/kiln.md:6 notice dead-link"]
-
-
-def test_the_links_from_the_root_in_one_file_are_one_notice(repo):
-    repo.commit(SOURCES | note("See [the oven](src/oven.py) and [clay](src/clay.py).\n"))
     (message,) = repo.said("dead-link")
     assert message.endswith("`--select dead-link` lists 1 more in this file")
 

@@ -35,6 +35,7 @@ def test_a_file_gets_one_notice_for_all_its_state(repo):
     ("text", "is_state"),
     [
         ("Test UTC-7, UTC-4 and GMT-5.\n", False),
+        ("Do P2-4 and P2-5 before P3-7.\n", False),
         ('She said "keep it as work in progress" and left.\n', False),
         ("The timer (4.2.7 as of 2026-05) ticks loudly.\n", False),
         ("The plan is missing as of 2026-05-01, so ask Ann.\n", False),
@@ -70,6 +71,8 @@ def test_what_only_looks_like_state(repo, text, is_state):
         ("test_something.py", True),
         ("MyComponent.test.tsx", True),
         ("ClassNameTest.java", True),
+        ("path_to_test.py", True),
+        ("test_filename.py", True),
         ("test_file.py", False),
         ("test_specific_heat.py", False),
         ("example.py", False),
@@ -90,7 +93,7 @@ def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
 
 
 def test_a_file_that_no_agent_reads_costs_nothing(repo):
-    large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
+    large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(21_000))
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
     repo.write({"old-report.md": "It draws on `survey.md`.\n"})
     assert repo.at("large-file") == ["guide.md:1", "memory/kiln.md:1"]
@@ -113,13 +116,43 @@ def test_frontmatter_that_the_client_reads_anyway_is_one_notice_and_all_of_it_is
 
 
 def test_a_file_that_loads_later_may_be_longer(repo):
-    repo.write({"CLAUDE.md": sized(17_000), "api/CLAUDE.md": sized(17_000), "web/CLAUDE.md": sized(33_000)})
-    repo.write({".claude/commands/a.md": sized(64_000), ".claude/commands/b.md": sized(65_000)})
+    repo.write({"CLAUDE.md": sized(21_000), "api/CLAUDE.md": sized(21_000), "web/CLAUDE.md": sized(41_000)})
+    repo.write({".claude/commands/a.md": sized(80_000), ".claude/commands/b.md": sized(81_000)})
     assert repo.at("large-file") == [".claude/commands/b.md:1", "CLAUDE.md:1", "web/CLAUDE.md:1"]
 
 
+def test_a_file_just_over_the_limit_is_large_only_where_the_limit_is_exact(repo):
+    repo.write(dict.fromkeys(("CLAUDE.md", "memory-bank/kiln.md"), sized(17_000)) | store({"a.md": sized(17_000)}))
+    assert repo.at("large-file") == [f"{QA}/a.md:1", "memory-bank/kiln.md:1"]
+    repo.write({"memlint.toml": "[rules.large-file]\nmax-tokens = 4000\n"})
+    assert "CLAUDE.md:1" in repo.at("large-file")
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("See `src/glaze.py`.", ["`src/glaze.py` does not exist"]),
+        ("See `src/kiln.rs`.", ["`src/kiln.rs` does not exist"]),
+        ("See `src/gas/kiln.py`.", ["`src/gas/kiln.py` does not exist; there is a `src/kiln.py`"]),
+        ("See `src/gas/burner.py`.", []),
+        ("See `src/firings.csv`.", []),
+        ("It would be worth a small `src/glaze.py`.", []),
+    ],
+)
+def test_a_path_that_never_existed_is_told_only_beside_one_like_it(repo, line, told):
+    repo.commit({"CLAUDE.md": f"{line}\n", "src/kiln.py": CODE})
+    assert repo.said("unknown-path") == told
+
+
+@pytest.mark.parametrize(("file", "found"), [("shop/README.md", []), ("MEMORY.md", ["MEMORY.md:5"])])
+def test_a_folder_that_may_be_empty_is_missed_only_in_memory(repo, file, found):
+    table = "| Path | Job |\n|---|---|\n| `a.py` | fires |\n| `b.py` | dips |\n| `shelves/` | holds |\n"
+    repo.commit({"SOUL.md": "Calm.\n", "MEMORY.md": "Fire.\n", "a.py": CODE, "b.py": CODE, file: table})
+    assert repo.at("dead-index-entry") == found
+
+
 def test_a_large_file_is_told_where_to_cut(repo):
-    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(1000)}\n## Kilns\n\n{sized(16_000)}"})
+    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(5000)}\n## Kilns\n\n{sized(16_000)}"})
     (finding,) = repo.findings("--select", "large-file")
     assert finding["message"].endswith("its longest section, `Kilns`, has 4,000")
 
@@ -130,7 +163,8 @@ def test_a_large_file_is_told_where_to_cut(repo):
         (f"## Web\n\n- {SHARED}\n## API\n\n- {SHARED}", False),
         (f"## Web\n\n1. Build.\n2. {SHARED}\n## Web again\n\n1. Pack.\n   - {SHARED}", False),
         (f"## Web\n\n- {SHARED}- Build.\n- {SHARED}", True),
-        (f"## Web\n\n{SHARED}\n## API\n\n{SHARED}", True),
+        (f"## Web\n\n{SHARED}\n## API\n\n{SHARED}", False),
+        (f"## Web\n\n{SHARED}\nBuild.\n\n{SHARED}", True),
         (f"## Web\n\n> “{SHARED.strip()}”\n\n## API\n\n> “{SHARED.strip()}”\n", False),
         (f"## Web\n\n- [ ] {SHARED}- [ ] Then {SHARED}\n## API\n\n- [ ] {SHARED}- [ ] Then {SHARED}", False),
         (f"## Web\n\n- [ ] {SHARED}- [ ] Build.\n- [ ] {SHARED}", True),

@@ -157,9 +157,9 @@ def test_links_are_read_inside_tags_and_a_definition_is_reported_once(repo):
     assert repo.at("dead-link") == ["CLAUDE.md:2", "CLAUDE.md:7"]
 
 
-def test_a_link_written_from_the_root_is_told_its_spelling(repo):
-    repo.write({"src/kiln.py": CODE, "web/AGENTS.md": "[kiln](src/kiln.py)\n"})
-    assert repo.said("dead-link") == ["link target `src/kiln.py` does not exist; from this file it is `../src/kiln.py`"]
+def test_an_import_written_from_the_root_is_told_its_spelling(repo):
+    repo.write({"src/kiln.md": "Fire.\n", "web/CLAUDE.md": "@src/kiln.md\n"})
+    assert repo.said("dead-link") == ["import `src/kiln.md` does not exist; from this file it is `../src/kiln.md`"]
 
 
 def test_a_wikilink_with_a_remark_after_it_is_no_markdown_link(repo):
@@ -196,14 +196,11 @@ def test_a_file_that_a_short_chain_also_imports_is_not_too_deep(repo):
     assert repo.findings() == []
 
 
-def test_a_spare_glob_beside_one_that_matches_is_a_notice(repo):
+def test_a_spare_glob_beside_one_that_matches_counts_only_if_its_folder_is_gone(repo):
     rule = '---\npaths:\n  - "src/**"\n  - "server/**"\n  - "old/**"\n---\nBe brief.\n'
     repo.commit({".claude/rules/a.md": rule, "src/a.py": "", "old/b.py": "B = 1\n"})
     repo.git("rm", "-rq", "old")
-    assert [(f["line"], f["severity"]) for f in repo.findings() if f["rule"] == "dead-glob"] == [
-        (4, "notice"),
-        (5, "warning"),
-    ]
+    assert [(f["line"], f["severity"]) for f in repo.findings() if f["rule"] == "dead-glob"] == [(5, "warning")]
 
 
 def test_globs_for_ignored_files_router_folders_and_comma_lists(repo):
@@ -211,8 +208,7 @@ def test_globs_for_ignored_files_router_folders_and_comma_lists(repo):
     repo.write({".gitignore": "dist/\n", "app/[id]/page.tsx": ""})
     repo.write({".claude/rules/a.md": "---\npaths:\n" + "".join(f'  - "{glob}"\n' for glob in globs) + "---\n"})
     assert repo.said("dead-glob") == [
-        "pattern `app/[id]/*.tsx` matches no file; `[` starts a class of characters unless it is escaped",
-        "pattern `lib/*.py` matches no file",
+        "pattern `app/[id]/*.tsx` matches no file; `[` starts a class of characters unless it is escaped"
     ]
 
 
@@ -241,7 +237,7 @@ def test_a_topic_is_reached_through_the_index_of_a_subfolder(repo):
     assert repo.findings() == []
 
 
-@pytest.mark.parametrize(("root", "severity"), [("@docs/a.md\n@docs/b.md\n", "notice"), ("@docs/a.md\n", "error")])
-def test_an_import_written_from_the_root_is_an_error_unless_its_file_loads_anyway(repo, root, severity):
+@pytest.mark.parametrize(("root", "is_dead"), [("@docs/a.md\n@docs/b.md\n", False), ("@docs/a.md\n", True)])
+def test_an_import_written_from_the_root_is_an_error_unless_its_file_loads_anyway(repo, root, is_dead):
     repo.write({"CLAUDE.md": root, "docs/a.md": "Read @docs/b.md\n", "docs/b.md": "Fire.\n"})
-    assert brief(repo.findings()) == [f"docs/a.md:1 {severity} dead-link"]
+    assert brief(repo.findings()) == ["docs/a.md:1 error dead-link"] * is_dead

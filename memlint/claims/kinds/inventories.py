@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
+from memlint.claims.records import is_of_its_day
 from memlint.claims.verdicts import verdicts
 from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
@@ -98,7 +99,7 @@ class Lists(FolderKind):
         lacking = [
             name for name in now.fact if paths.join(folder, name) not in moved and not _names(text, folder, name)
         ]
-        if not lacking or list(broke.then.files) != [folder]:
+        if not lacking or list(broke.then.files) != [folder] or is_of_its_day(self.store, claim.page, claim.span):
             return None
         place = quote(f"{folder}/") if folder else "the root"
         return Account(f"this list of {place} lacks {quote_all(lacking, 5)}; it fell behind")
@@ -131,9 +132,12 @@ class Counts(FolderKind):
         ]
         return Reading(count.number in ways, folders, fact=ways)
 
-    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account:
+    def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke
         number = now.fact[broke.then.fact.index(claim.says.number)]
+        is_close = 10 * abs(number - claim.says.number) < claim.says.number
+        if is_close or is_of_its_day(self.store, claim.page, claim.span):
+            return None
         written = quote(claim.page.document[claim.span])
         return Account(f"the note counts {written} in {quote(claim.says.folder)}, which has {number}; it fell behind")
 
@@ -153,7 +157,8 @@ def stale_inventory(store: Store) -> Iterator[Fault]:
 
     It has at least three names. Tests, dot files and such files as `index` or `README` need not be listed. A list that
     trails off, picks files from several folders or is headed as a selection, such as "Key files", is not judged. Nor is
-    a folder of dated or numbered files. A count is judged only next to its folder's path.
+    a folder of dated or numbered files, nor what stands under a date. A count is judged only next to its folder's path,
+    and only once it is off by a tenth.
     """
     told: set[object] = set()
     for _, claim, fault in (*verdicts(store, Lists), *verdicts(store, Counts)):

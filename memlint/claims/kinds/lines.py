@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading, Warns
+from memlint.claims.records import is_of_its_day
 from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
-from memlint.model.rule import HISTORY, NOTICE, Fault, advice, example, rule
+from memlint.model.rule import HISTORY, NOTICE, Fault, Scope, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.code.declarations import declarations
 from memlint.parse.document import Document, Span, records
@@ -88,6 +89,8 @@ class Lines(Kind):
 
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         assert broke
+        if is_of_its_day(self.store, claim.page, claim.span):
+            return None
         cited, (path,), written = claim.says, now.files, quote(claim.page.document[claim.span])
         line = _line_of(cited.anchor, path, now.fact, cited.first) if broke.then.distance == ANCHORED else 0
         name = cited.anchor if line else ""
@@ -113,7 +116,7 @@ def _line_of(name: str, path: str, content: bytes, cited: int) -> int:
     return min(declared or ([] if is_a_common_word else uses), key=lambda number: abs(number - cited), default=0)
 
 
-@rule("stale-line", NOTICE, reads=HISTORY)
+@rule("stale-line", NOTICE, reads=HISTORY, once_for=Scope.FILE)
 @advice("Name the function or the constant, and leave the line number out.")
 @example(
     earlier={"CLAUDE.md": "Cooling starts in `open_vent()` at `kiln.py:1`.\n", "kiln.py": _KILN},
@@ -124,7 +127,8 @@ def stale_line(store: Store) -> Iterator[Fault]:
     """A cited line is past the end of its file, or the name beside it has moved well away.
 
     A name in a code span next to `path:41` anchors the citation if it stood within 7 lines of it, and has moved away
-    if it no longer does. A plain word that the file has on more than three lines anchors nothing. The message says
-    where the name is now. There is no fix, since a number that a tool repairs is often wrong.
+    if it no longer does. A plain word that the file has on more than three lines anchors nothing. A line number under
+    a date is that day's, and is not judged. The message says where the name is now. There is no fix, since a number
+    that a tool repairs is often wrong.
     """
     return faults(store, Lines)

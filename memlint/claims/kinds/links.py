@@ -90,12 +90,13 @@ class Links(Kind):
         if link.kind == "import" and self._may_be_no_import(page, link):
             return None
         found = self._first_found(from_package)
+        if found and (link.kind != "import" or self._is_loaded_anyway(found)):
+            return None
         hint = f"from this file it is {quote(paths.relative(found, paths.parent(page.path)))}" if found else ""
-        can_be_followed = self._is_loaded_anyway(found) if link.kind == "import" else bool(found)
         is_for_elsewhere = self.store.gives_examples(page) or is_sketch(page.name)
         is_example = is_for_elsewhere or is_given_as_an_example(page.document, link.span)
         hint = hint or likely_home(self.store, self.tree, place.path)
-        return Account(message, hint=hint, is_doubtful=can_be_followed or is_example)
+        return Account(message, hint=hint, is_doubtful=is_example)
 
     def _of_a_wikilink(self, claim: Claim, link: Link, place: Place) -> Account | None:
         store, page = self.store, claim.page
@@ -155,10 +156,10 @@ def dead_link(store: Store) -> Iterator[Fault]:
     The agent follows it, finds nothing and carries on without what the author meant it to know. A name in the wrong
     letter case counts, because it fails on Linux. URLs, absolute targets, placeholders and paths that git ignores are
     not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
-    if it resolves, starts with `./` or `../`, or ends in a file extension. It is a notice if an agent can follow the
-    link from the root of its package or of the repository, if the link never worked and is given as an example or
-    stands in a skill or a plan, and for an import, written from the root, of a file that loads anyway. The fix
-    corrects the case or follows a git rename, also in a link's text that only repeats the path.
+    if it resolves, starts with `./` or `../`, or ends in a file extension. A link that an agent can follow from
+    the root of its package or of the repository is not judged, nor is an import, written from the root, of a file that
+    loads anyway. A link that never worked is a notice if it is given as an example or stands in a skill or a plan. The
+    fix corrects the case or follows a git rename, also in a link's text that only repeats the path.
     """
     return faults(store, Links)
 

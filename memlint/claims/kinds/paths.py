@@ -5,16 +5,17 @@ from functools import cached_property
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
-from memlint.claims.lost_paths import account_of_a_loss, held_by_chance
+from memlint.claims.lost_paths import account_of_a_loss, is_a_weak_witness, tells_of_the_loss
+from memlint.claims.successors import likely_home
 from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good
-from memlint.claims.verdicts import IN_A_RECORD, faults
+from memlint.claims.verdicts import faults
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
-from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, advice, example, rule
+from memlint.model.rule import HISTORY, NOTICE, WARNING, Fault, Scope, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.plain_paths import Mention, has_extension, mentions
-from memlint.parse.quoting import count, quote
+from memlint.parse.quoting import quote
 from memlint.parse.shell import shell_paths
 from memlint.tree import paths
 from memlint.tree.base import Presence, Snapshot
@@ -84,17 +85,23 @@ class Paths(Kind):
         is_row = mention in self._index_rows[page.path]
         if broke and (broke.then.distance < NEAR_TAIL or _can_mean_a_deeper_path(mention.path, broke)):
             account = account_of_a_loss(self, claim, broke.then, is_certain=broke.is_witnessed or is_row)
-            if account and held_by_chance(self, claim, broke):
+            if account is None or is_a_weak_witness(self, claim, broke, has_moved=bool(account.successor)):
                 return None
-            return account and account._replace(needs_no_witness=is_row)
+            if is_row:
+                return account._replace(needs_no_witness=True)
+            return None if tells_of_the_loss(self, claim, broke) else account
         is_meant = is_row or is_an_unknown_file(self.store, page, mention)
         if not (is_meant and is_missing_for_good(self.store, page, mention)):
             return None
         if is_row:
             may_be_made = mention.path.endswith("/") or "cache" in mention.path  # Git keeps no empty folder.
+            if may_be_made and page.path in self._mere_indexes:
+                return None
             message = f"the table lists {quote(mention.path)}, which does not exist"
             return Account(message, "dead-index-entry", is_doubtful=may_be_made, needs_no_witness=True)
-        hint = f"the file is spelled {quote(now.fact.path)}" if now.fact.presence is Presence.OTHER_CASE else ""
+        hint = likely_home(self.store, self.tree, now.fact.path)
+        if now.fact.presence is Presence.OTHER_CASE:
+            hint = f"the file is spelled {quote(now.fact.path)}"
         return Account(f"{quote(mention.path)} does not exist", "unknown-path", hint=hint, subject=mention.path)
 
 
@@ -105,7 +112,7 @@ def _can_mean_a_deeper_path(written: str, broke: Break) -> bool:
     return broke.is_witnessed and written.endswith("/")
 
 
-@rule("stale-path", WARNING, fixes=(SAFE,), reads=HISTORY, drawn_as="dead")
+@rule("stale-path", WARNING, fixes=(SAFE,), reads=HISTORY, drawn_as="dead", once_for=Scope.FILE)
 @advice("Name the file's present path, or say that it was removed.")
 @example(
     earlier={"CLAUDE.md": "Firing starts in `src/oven.py`.\n", "src/oven.py": _CODE},
@@ -118,22 +125,13 @@ def stale_path(store: Store) -> Iterator[Fault]:
     A path resolves from the note's folder, its store, its package or the root, as the tail of a deeper path, or through
     a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
     the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
-    Paths that git ignores are not judged, nor a bare name that is given as an example, nor what a skill named before it
-    existed. It is a notice without a witness, and for what may be made at run time: a folder such as `logs/`, a data
-    file that the code still names, or a document that was added along with its skill. A whole check gives the records
-    of the past in one file one notice. The fix follows a git rename: it writes the new path, or its tail if the note
-    had a tail and the new one is unique.
+    Paths that git ignores are not judged, nor those for which git is a weak witness: a sample name that only some deep
+    file had, and what a run may make again. That is a folder such as `logs/`, a data file that the code still names,
+    and what a skill named before it existed or a document that was added along with it. Without a witness it is a
+    notice, unless the path is a single name or the change that removed it wrote the sentence. The fix follows a git
+    rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
     """
-    in_records: dict[str, list[Fault]] = {}
-    for fault in faults(store, Paths):
-        if fault.help == IN_A_RECORD and not store.project.request.compares:
-            in_records.setdefault(fault.path, []).append(fault)
-        else:
-            yield fault
-    for first, *rest in in_records.values():
-        others = len({fault.subject for fault in rest} - {first.subject})
-        more = f", and this file's records name {count(others, 'more such path')}" if others else ""
-        yield first._replace(message=first.message + more)
+    return faults(store, Paths)
 
 
 @rule("unknown-path", NOTICE, reads=HISTORY)
@@ -143,10 +141,11 @@ def stale_path(store: Store) -> Iterator[Fault]:
     good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
 )
 def unknown_path(store: Store) -> Iterator[Fault]:
-    """A note names a file that never existed, in a folder that does.
+    """A note names a file that never existed, where one like it does.
 
-    Only a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Plans,
-    templates, examples, and lists of outputs or naming samples are not judged.
+    Its folder has a file of the same type or stem, or its first folder exists and a file of its name is elsewhere. Only
+    a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Plans,
+    templates, examples, a path after "a" or "each", and lists of outputs or naming samples are not judged.
     """
     return faults(store, Paths, "unknown-path")
 
@@ -161,7 +160,8 @@ def dead_index_entry(store: Store) -> Iterator[Fault]:
     """A table that lists files has a row for one that is missing.
 
     The column counts as a list of files when most of its other cells are paths that resolve: at least two, or in a
-    README one. A cell in which a sentence goes on from the path is prose, and lists nothing. A folder or a cache is a
-    notice, since it may be empty or made when needed. A row whose file was removed is a `stale-path`.
+    README one. A cell in which a sentence goes on from the path is prose, and lists nothing. A folder or a cache may be
+    empty or made when needed, so it is a notice, and in a file that is no memory no finding. A row whose
+    file was removed is a `stale-path`.
     """
     return faults(store, Paths, "dead-index-entry")

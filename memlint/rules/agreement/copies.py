@@ -106,8 +106,8 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
     different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
-    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, or an item
-    that one file lists under two subjects. Two checklists may have the same boxes.
+    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, or what one
+    file says under two subjects. Two checklists may have the same boxes.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -158,9 +158,9 @@ def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]
 def _has_to_stand(copy: Copy, first: Copy) -> bool:
     """Whether a link could not take the place of a copy."""
     document = copy.page.document
-    item = paragraphs(document)[copy.number].item
-    if copy.page is first.page and item >= 0 and trail(document, copy.span.start) != trail(document, first.span.start):
+    if copy.page is first.page and trail(document, copy.span.start) != trail(document, first.span.start):
         return True
+    item = paragraphs(document)[copy.number].item
     while item >= 0:
         if document[items(document)[item].span].lstrip(" \t>")[:1].isdigit():
             return True

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median
 
+from memlint.claims.kinds.paths import Paths
 from memlint.claims.records import Tense, tense_of_place
+from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
-from memlint.model.rule import NOTICE, Fault, Related, advice, example, rule
+from memlint.model.rule import HISTORY, NOTICE, Fault, Related, advice, example, rule
 from memlint.parse.document import Document, Span, fact, masked
 from memlint.parse.markdown import enclosing, items, links, paragraphs, prose, starting_in, tables, words
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
@@ -43,7 +45,7 @@ _WHY_LABEL = regex(r"(?:#++ |(?:[-*>] )?[*_]{2}+)why\b|[^\n]{0,200}\bwhy[*_]{0,2
 _LINE_OPENING = regex(r"[\s>|]*+(?:[-*+]\s|\d++[.)]\s)?(?:\[[ xX]\] )?[\s*_`]*+")
 _LABEL_ENDS = regex(r"[*_`]*+ ?[:|(—–-]")
 _NUMBER_SUFFIX = regex(r"-\d{1,6}+(?![\w/-]|\.\w)")
-_TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?!L\d)(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
+_TRACKER_PREFIX = regex(r"(?<![\w/.#-])(?![A-Z]\d++\Z)(?:[A-Z][A-Z0-9]{1,9}|[a-z][a-z0-9]{1,9})\Z")
 _NOT_TRACKERS = """
     adr rfc utf ucs sha md aes rsa des crc hmac iso iec ieee ansi ecma es pep cve cwe cip bip eip erc jsr jep nist fips
     sp tls ssl http ipv wcag soc pci gpl lgpl agpl bsd mit apache cc gpt gemini claude llama opus sonnet haiku python
@@ -230,18 +232,22 @@ def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
             yield _state(page, span, f"{phrase} describes state that will go out of date", phrase)
 
 
-@rule("path-inventory", NOTICE, is_advice=True)
+@rule("path-inventory", NOTICE, is_advice=True, reads=HISTORY)
 @advice("Say what holds for these files, and let the agent list them when it needs to.")
 @example(
     bad={INDEX: "- `src/kiln.py` fires\n- `src/clay.py` wedges\n- `src/glaze.py` mixes\n"},
     good={INDEX: "Each step of the craft has a module in `src/`.\n"},
 )
-def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int = 2) -> Iterator[Fault]:
+def path_inventory(
+    store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int = 2, long_list: int = 8
+) -> Iterator[Fault]:
     """A note lists files, which the next refactoring will change.
 
     It takes `min-paths` lines, list items or table rows that begin with a file path, each at most `max-gap-lines`
     after the one before. Links, placeholders, wrapped sentences and records of the past do not count, and neither
-    does a list that explains its files at some length, since no listing of the folder could replace it.
+    does a list that explains its files at some length, since no listing of the folder could replace it. A few paths in
+    a longer note only point the way, and `stale-path` checks each. So a list counts if it has `long-list` paths, if it
+    is a third of its note, or if one of its paths is stale.
     """
     for page in store.live:
         runs: list[list[tuple[int, int, int]]] = []
@@ -250,9 +256,19 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
                 runs.append([])
             runs[-1].append(entry)
         listings = (run for run in runs if len(run) >= min_paths and not _explains(page.document, run))
-        if run := next((run for run in listings if _is_current(page, Span(*run[0][1:]))), None):
-            label = f"a list of {len(run)} file paths"
-            yield _state(page, Span(*run[0][1:]), f"{label} will drift from the code", label)
+        for run in (run for run in listings if _is_current(page, Span(*run[0][1:]))):
+            stale = {fault.span for fault in faults(store, Paths) if fault.path == page.path}
+            gone = sum(Span(start, end) in stale for _, start, end in run)
+            if gone or len(run) >= long_list or 3 * len(run) >= _lines_of_text(page.document):
+                label = f"a list of {len(run)} file paths"
+                drift = f"has drifted from the code, which lost {gone} of them" if gone else "will drift from the code"
+                yield _state(page, Span(*run[0][1:]), f"{label} {drift}", label)
+                break
+
+
+def _lines_of_text(document: Document) -> int:
+    """Outside frontmatter and code."""
+    return sum(bool(re.search(r"\w", line)) for line in prose(document).split("\n"))
 
 
 def _explains(document: Document, run: list[tuple[int, int, int]]) -> bool:
@@ -270,7 +286,7 @@ def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
     """A note lists tracker IDs, whose status it cannot follow.
 
     It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` within a few lines, outside records of the past.
-    Numbered criteria and findings such as `AC-3`, IDs that the note itself numbers from 1, standards, versions,
+    Numbered criteria and steps such as `AC-3` or `P2-4`, IDs that the note itself numbers from 1, standards, versions,
     time zones, regions, parts of paths and UUIDs, and decision records such as `ADR-041` are not tracker IDs.
     """
     for page in store.live:
@@ -303,7 +319,9 @@ def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
 STATE_RULES = (dated_phrase, path_inventory, issue_id_list, work_item_table)
 
 
-@rule("mixed-content", NOTICE, is_advice=True, replaces=tuple(state_rule.id for state_rule in STATE_RULES))
+@rule(
+    "mixed-content", NOTICE, is_advice=True, reads=HISTORY, replaces=tuple(state_rule.id for state_rule in STATE_RULES)
+)
 @advice("Keep the lasting reason in memory, and move the passing part to the issue tracker.")
 @example(
     bad={INDEX: "One invariant: the lid stays shut.\n\nFiring is blocked by the vent.\n"},

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memlint.model.loading.scopes import matcher
 from memlint.model.loading.terms import Load
-from memlint.model.rule import FRONTMATTER, NOTICE, WARNING, Fault, advice, example, rule
+from memlint.model.rule import FRONTMATTER, WARNING, Fault, advice, example, rule
 from memlint.parse.globs import expand_braces, literal_prefix
 from memlint.parse.quoting import quote
 from memlint.systems.instructions.store import InstructionsStore
@@ -25,7 +25,7 @@ def dead_glob(store: InstructionsStore) -> Iterator[Fault]:
 
     The rule is loaded only for files that match, so it has stopped applying. Claude Code's `paths` match as gitignore
     does, in any letter case. A rule often lists what a project may come to have. So while another of its patterns
-    matches, one whose folder was never there is a notice, and for Cursor, Copilot, Windsurf and Kiro no finding.
+    matches, one counts only if its folder is gone or it is miswritten.
     Patterns for paths that git ignores are not judged, nor are the rules in a user's own `~/.claude/`.
     """
     tree, history = store.codebase.tree, store.codebase.history
@@ -35,10 +35,9 @@ def dead_glob(store: InstructionsStore) -> Iterator[Fault]:
             for pattern, span in dead:
                 is_moved = history.spelling(paths.join(load.home, literal_prefix(pattern)))
                 hint = "; `[` starts a class of characters unless it is escaped" if "/[" in pattern else ""
-                is_spare = len(dead) < len(load.globs) and not (is_moved or hint or pattern.startswith("./"))
-                if load.client.version or is_moved or len(dead) == len(load.globs):
-                    message = f"pattern {quote(pattern)} matches no file{hint}"
-                    yield Fault(load.path, span, message, pattern, severity=NOTICE if is_spare else None)
+                is_miswritten = load.client.version and (hint or pattern.startswith("./"))
+                if is_moved or is_miswritten or len(dead) == len(load.globs):
+                    yield Fault(load.path, span, f"pattern {quote(pattern)} matches no file{hint}", pattern)
 
 
 def _may_match(tree: Tree, load: Load, pattern: str) -> bool:
