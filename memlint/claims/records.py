@@ -47,7 +47,7 @@ _DONE = (
     r"|finalizad[oa]s?|выполнен[оаы]?|заверш[её]н[оаы]?|сделано|готово|erledigt|terminée?s?|已?完成|完了"
 )
 _IS_DONE = regex(rf"(?i)[✅✔☑✓]|[(\[（—–:-] ?\**(?:{_DONE})\b[^a-z]*+$|^\W*+(?:{_DONE})\W*+$")
-_IS_STAMPED_DONE = regex(rf"(?:^|[(\[（—–:-]) ?\**(?=[A-ZА-Я]{{4}})(?i:{_DONE})\b")
+_IS_STAMPED_DONE = regex(rf"(?:[(\[（—–:]| -) ?\**(?=[A-ZА-Я]{{4}})(?i:{_DONE})\b")
 """In capitals it is a status, even if more words follow."""
 _IS_RESOLVED = regex(rf"(?i)~~\W{{0,8}}?(?:[✅✔]|(?:{_DONE})\b)")
 _STATUS_DONE = regex(rf"(?im)^\W*+(?:status|state|estado|статус|状态)\W++(?:{_DONE}|superseded)\b")
@@ -186,7 +186,7 @@ def _labels(document: Document, name: Span) -> list[str]:
 
 
 def _labels_a_log(label: str) -> bool:
-    return bool(_OPENS_WITH_DATE.match(label) or _IS_STAMPED_DONE.search(label) or _LOG_LABEL.search(label))
+    return bool(_OPENS_WITH_DATE.match(label) or _IS_STAMPED_DONE.search(f": {label}") or _LOG_LABEL.search(label))
 
 
 def _openings_unless_open(document: Document, name: Span) -> list[str]:

@@ -10,7 +10,7 @@ from memlint.engine.mentions import Hit, Note, by_need, find_mentions
 from memlint.errors import MemlintError
 from memlint.output.machine import to_json
 from memlint.output.text import from_working_directory
-from memlint.parse.quoting import count, printable, quote, shorten
+from memlint.parse.quoting import count, listed, printable, quote, shorten
 from memlint.parse.secrets import redact
 
 LINE_LENGTH = 300
@@ -50,11 +50,8 @@ def _source(hit: Hit) -> str:
 def _summary(note: Note) -> str:
     cited = [f"{quote(hit.target)} ({ceil(round(100 * hit.changed, 6))}% changed)" for hit in note.cited]
     lines = [str(hit.line) for hit in note.hits]
-    return f"cites {_some(cited, TARGETS_SHOWN)}; line{'s' if len(lines) > 1 else ''} {_some(lines, LINES_SHOWN)}"
-
-
-def _some(parts: Sequence[str], most: int) -> str:
-    return ", ".join(parts[:most]) + (f" and {len(parts) - most} more" if len(parts) > most else "")
+    targets, numbers = listed(cited[:TARGETS_SHOWN], len(cited)), listed(lines[:LINES_SHOWN], len(lines))
+    return f"cites {targets}; line{'s' if len(lines) > 1 else ''} {numbers}"
 
 
 def _line_record(path: str, hit: Hit, secrets: Sequence[str]) -> dict[str, Any]:

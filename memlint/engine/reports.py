@@ -17,7 +17,7 @@ from memlint.model.store import Store
 from memlint.parse.quoting import quote_all
 from memlint.parse.secrets import redact
 from memlint.report.actions import most_worth_doing
-from memlint.report.audit import Attempt, Audit, Report, is_read_whole
+from memlint.report.audit import Attempt, Audit, Report, files_left_out, is_read_whole
 from memlint.report.general import list_files_and_findings
 from memlint.report.overview import Health, Overview, Since
 from memlint.report.remarks import remarks
@@ -86,7 +86,7 @@ def _narrowings(store: Store, checker: Checker) -> Iterator[str]:
     if off := [rule.id for rule in own if not checker.selection.has(rule)]:
         yield f"Rules for {store.layout} that are off: {quote_all(off, 4)}"
     if not is_read_whole(store):
-        yield f"The files outside {quote_all(map(store.project.shown, checker.root.named), 3)}"
+        yield files_left_out(store)
 
 
 def masked(value: Any, secrets: Sequence[str]) -> Any:

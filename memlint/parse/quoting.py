@@ -1,6 +1,6 @@
 """Putting users' text into memlint's own sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from memlint.parse.secrets import redact
 from memlint.patterns import regex
@@ -30,8 +30,12 @@ def quote(value: object, length: int = QUOTE_LENGTH) -> str:
 
 def quote_all(values: Iterable[object], limit: int = 8, length: int = QUOTE_LENGTH) -> str:
     every = list(values)
-    shown = ", ".join(quote(value, length) for value in every[:limit])
-    return shown if len(every) <= limit else f"{shown} and {len(every) - limit} more"
+    return listed([quote(value, length) for value in every[:limit]], len(every))
+
+
+def listed(shown: Sequence[str], total: int) -> str:
+    """The first few of some things, and the number of the rest."""
+    return ", ".join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

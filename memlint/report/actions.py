@@ -11,12 +11,13 @@ from memlint.model.findings import Finding, tally
 from memlint.model.loading.terms import When
 from memlint.model.request import Request
 from memlint.model.rule import ERROR, NOTICE, WARNING
-from memlint.parse.quoting import count, quote, quote_all
+from memlint.parse.quoting import count, listed, quote, quote_all
 from memlint.report.remarks import PATH_LENGTH, Remark
 from memlint.report.tally import is_stale
 
 MAX_ACTIONS = 5
 MIN_FILES_ALIKE = 3
+LINES_SHOWN = 6
 COMMAND_LENGTH = 1000
 _WEIGHTS = {ERROR: 30, WARNING: 6, NOTICE: 1}
 _WEIGHT_OF_A_REMARK = 2 * _WEIGHTS[WARNING]
@@ -97,15 +98,19 @@ def _to_run(kind: FixKind, findings: Sequence[Finding], request: Request) -> Act
 def _by_hand(findings: Sequence[Finding], request: Request) -> Action:
     first, files = findings[0], len({finding.path for finding in findings})
     what, how = place_of(first), first.help
+    if first.fault.fix and (doubts := first.fault.fix.doubts):
+        file = quote(first.store.project.shown(doubts[0].path), PATH_LENGTH)
+        others = f", and has doubts about {len(doubts) - 1} more" if doubts[1:] else ""
+        how += f" Look first: `memlint fix` leaves {file} because {first.redacted(doubts[0].cause)}{others}."
     if files > 1:
         what += f" and {count(files - 1, 'more file')}"
         how += f" {_command(request, 'check', '--select', first.rule.id)} lists them."
     elif lines := sorted({finding.region.line for finding in findings} - {first.region.line}):
-        more = f" and {len(lines) - 5} more" if len(lines) > 6 else ""
-        listed = ", ".join(map(str, lines[:5] if more else lines))
-        how += f" See also {'lines' if len(lines) > 1 else 'line'} {listed}{more}."
+        numbers = listed([str(line) for line in lines[:LINES_SHOWN]], len(lines))
+        how += f" See also {'lines' if len(lines) > 1 else 'line'} {numbers}."
     elif len(findings) > 1:
-        how += f" The {'line' if first.fault.span else 'file'} has {count(len(findings) - 1, 'more finding')}."
+        more = count(len(findings) - 1, "more finding")
+        how += f" {_command(request, 'check')} lists {more} on this {'line' if first.fault.span else 'file'}."
     return Action(f"{what} ({tally(findings)})", first.message, how)
 
 

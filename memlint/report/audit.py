@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
+from memlint.model.changes import SAFE
 from memlint.model.findings import Finding, tally
 from memlint.model.rule import ERROR, NOTICE
 from memlint.model.store import Store
@@ -70,7 +71,9 @@ class Audit:
         serious = [finding for finding in self.findings if finding.severity is not NOTICE]
         manual = [finding for finding in serious if attempts is not None or not finding.fix]
         if len(manual) < len(serious):
-            totals += f". `memlint fix --housekeeping` can mend {len(serious) - len(manual)} of the errors and warnings"
+            is_safe = all(finding.fix.kind is SAFE for finding in serious if finding.fix)
+            command = "memlint fix" if is_safe else "memlint fix --housekeeping"
+            totals += f". `{command}` can mend {len(serious) - len(manual)} of the errors and warnings"
         declined = self._steps(self._declined, lambda step: f"{self._route(step)}: {step.cause} ({step.rule})")
         self._gaps_told = [*self._gaps(), *more_gaps]
         groups = (
@@ -98,7 +101,7 @@ class Audit:
     def _gaps(self) -> Iterator[str]:
         project = self.store.project
         if not is_read_whole(self.store):
-            yield f"The files outside {quote_all(map(project.shown, project.root.named), 3, PATH_LENGTH)}"
+            yield files_left_out(self.store)
         yield from _first(
             [f"{self.name(path)}, which {error}" for path, error in self.store.unreadable.items()], "more files"
         )
@@ -192,6 +195,11 @@ def is_read_whole(store: Store) -> bool:
     return any(paths.is_within(store.root, folder) for folder in named) or all(
         any(paths.is_within(path, folder) for folder in named) for path in store.members
     )
+
+
+def files_left_out(store: Store) -> str:
+    """The gap of a store that is not read whole."""
+    return f"The files outside {quote_all(map(store.project.shown, store.project.root.named), 3, PATH_LENGTH)}"
 
 
 def _line(finding: Finding, place: str) -> str:

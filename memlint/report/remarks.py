@@ -5,7 +5,7 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from memlint.model.store import Store
-from memlint.parse.quoting import quote_all
+from memlint.parse.quoting import quote, quote_all
 
 PATH_LENGTH = 200
 PATHS_IN_THE_TEXT, MAX_PATHS = 3, 100
@@ -19,8 +19,8 @@ class Remark(NamedTuple):
 
     @property
     def in_full(self) -> str:
-        rest = self.paths if len(self.paths) > PATHS_IN_THE_TEXT else ()
-        return f"{self.text}. {self.remedy}" + (f" They are {quote_all(rest, MAX_PATHS, PATH_LENGTH)}." if rest else "")
+        rest = [path for path in self.paths if quote(path, PATH_LENGTH) not in self.text]
+        return f"{self.text}. {self.remedy}" + (f" Also: {quote_all(rest, MAX_PATHS, PATH_LENGTH)}." if rest else "")
 
 
 @singledispatch

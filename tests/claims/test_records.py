@@ -74,6 +74,7 @@ def test_a_dated_topic_that_is_meant_to_last_gets_a_notice(repo, field):
         f"## Vents ✅\n\nOpen.\n\n## Layout\n\n{PATH}",
         f"- Updated by {PATH} each night",
         f"# Layout\n\nReview date: updated 2026-03-01\n\n{PATH}",
+        f"- **CLOSED**: the vent's last state, set in {PATH}",
         f"## Lids - fixed or loose\n\n{PATH}",
         f"{PATH} must be replaced.",
     ],

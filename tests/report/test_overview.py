@@ -221,3 +221,27 @@ def test_since_needs_git(folder):
 def test_a_page_about_no_memory_gives_no_all_clear(repo):
     page = repo.report("--format", "html")
     assert "No agent memory found" in page and "No findings" not in page
+
+
+def test_a_job_that_the_fix_declines_gives_the_cause(repo):
+    repo.commit(CLAW | {f"memory/2026-01-0{day}.md": f"- [ ] Sweep shelf {day}\n" for day in (2, 3)})
+    (job,) = part(repo.report(), "Do first")
+    assert job.endswith("leaves `memory/2026-01-02.md` because it has an open task, and has doubts about 1 more.")
+
+
+def test_an_audit_asks_for_no_housekeeping_where_a_plain_fix_is_enough(repo):
+    repo.commit({"CLAUDE.md": "Fire through `src/oven.py`.\n", "src/oven.py": CODE})
+    repo.commit({"src/oven.py": None, "src/kiln.py": CODE})
+    assert "`memlint fix` can mend 1 of the errors and warnings" in repo.report()
+
+
+def test_a_job_of_one_line_says_how_to_see_its_other_findings(repo):
+    repo.commit({"CLAUDE.md": "See [a](a.md) and [b](b.md).\n"})
+    (job,) = part(repo.report(), "Do first")
+    assert job.endswith("`memlint check` lists 1 more finding on this line.")
+
+
+def test_a_remark_names_each_file_once(repo):
+    repo.commit(CLAW | {f"skills/{name}/SKILL.md": "Go.\n" for name in "abcd"})
+    (remark,) = part(repo.report(), "Worth knowing")
+    assert [remark.count(f"`skills/{name}/SKILL.md`") for name in "abcd"] == [1] * 4

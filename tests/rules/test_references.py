@@ -241,3 +241,9 @@ def test_a_topic_is_reached_through_the_index_of_a_subfolder(repo):
 def test_an_import_written_from_the_root_is_an_error_unless_its_file_loads_anyway(repo, root, is_dead):
     repo.write({"CLAUDE.md": root, "docs/a.md": "Read @docs/b.md\n", "docs/b.md": "Fire.\n"})
     assert brief(repo.findings()) == ["docs/a.md:1 error dead-link"] * is_dead
+
+
+def test_a_fragment_is_judged_only_in_memory(repo):
+    text = "See [glazes](#glazes) and [the kiln](kiln.md).\n"
+    repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": text, "shop/manual.md": text})
+    assert (repo.at("dead-anchor"), repo.at("dead-link")) == (["MEMORY.md:1"], ["MEMORY.md:1", "shop/manual.md:1"])

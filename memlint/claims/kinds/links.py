@@ -65,6 +65,8 @@ class Links(Kind):
     def account(self, claim: Claim, now: Reading, broke: Break | None) -> Account | None:
         link, place = claim.says
         if place.is_found:
+            if claim.page.path not in self.store.project.store_of:
+                return None
             name, fragment = split_target(link)
             message = f"{quote('#' + fragment)} matches no heading in {quote(name) if name else 'this file'}"
             is_past = bool(name) and self._is_in_a_record(claim)
@@ -174,7 +176,8 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
     """A link's fragment matches no heading or anchor in its target.
 
     The section was renamed or removed, so the link no longer says where to look. A Markdown link takes GitHub's slugs
-    and HTML anchors. A wiki-link takes the heading's text, with or without a closing remark in parentheses.
+    and HTML anchors. A wiki-link takes the heading's text, with or without a closing remark in parentheses. In a
+    file that is no memory, such as a manual in a workspace, fragments are not judged.
     """
     return faults(store, Links, "dead-anchor")
 

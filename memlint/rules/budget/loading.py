@@ -26,7 +26,7 @@ def left_behind(store: Store) -> Iterable[Fault]:
 
 
 @rule("file-not-loaded", WARNING, reads=FRONTMATTER, scope=Scope.STORE, hooks=(left_behind,))
-@advice("Do what the message says, or move the file away if no agent needs it.")
+@advice("If no agent needs the file, move it away instead.")
 @example(bad={"claude.md": "Wedge the clay.\n"}, good={"claude.md": None, "CLAUDE.md": "Wedge the clay.\n"})
 def file_not_loaded(store: Store) -> Iterator[Fault]:
     """A file that is meant for an agent never reaches it.
