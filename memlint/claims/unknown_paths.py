@@ -12,7 +12,7 @@ _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), 
 
 
 def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
-    """Whether prose gives a file where one like it exists. Routes, packages and branches have no extension."""
+    """Whether prose gives a file that has a place in the tree. Routes, packages and branches have no extension."""
     *folders, _ = mention.path.split("/")
     if not (folders and has_extension(mention.path)) or any(map(has_extension, folders)):
         return False
@@ -20,19 +20,15 @@ def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
         return False
     if enclosing(shell_paths(page.document), mention.start) or not _starts_in_the_tree(store, page, mention.path):
         return False
-    return _has_a_likeness(store, page, mention.path) and not may_be_a_sample(page.document, mention.span)
+    return _has_a_place(store, page, mention.path) and not may_be_a_sample(page.document, mention.span)
 
 
-def _has_a_likeness(store: Store, page: Page, written: str) -> bool:
-    """Whether the tree has a file of that name, or in its folder one of its type or stem.
-
-    Any other path is more likely of another repository, or is a kind of file that is kept out of git.
-    """
-    tree, name = store.codebase.tree, paths.basename(written)
-    stem, _, extension = name.rpartition(".")
-    folders = (tree.look_up(paths.parent(path)).path for path in store.references.candidate_paths(page, written))
-    beside = (entry.rpartition(".") for folder in folders for entry in tree.entries(folder))
-    return bool(tree.ending_in(name)) or any(other == stem or ending == extension for other, _, ending in beside)
+def _has_a_place(store: Store, page: Page, written: str) -> bool:
+    """Whether the tree has the file's folder, or a file of its name. Any other is more likely of another repository."""
+    tree, folders = store.codebase.tree, map(paths.parent, store.references.candidate_paths(page, written))
+    return bool(tree.ending_in(paths.basename(written))) or any(
+        not folder or tree.look_up(folder).is_found for folder in folders
+    )
 
 
 def _starts_in_the_tree(store: Store, page: Page, written: str) -> bool:

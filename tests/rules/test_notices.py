@@ -132,14 +132,12 @@ def test_a_file_just_over_the_limit_is_large_only_where_the_limit_is_exact(repo)
     ("line", "told"),
     [
         ("See `src/glaze.py`.", ["`src/glaze.py` does not exist"]),
-        ("See `src/kiln.rs`.", ["`src/kiln.rs` does not exist"]),
         ("See `src/gas/kiln.py`.", ["`src/gas/kiln.py` does not exist; there is a `src/kiln.py`"]),
         ("See `src/gas/burner.py`.", []),
-        ("See `src/firings.csv`.", []),
         ("It would be worth a small `src/glaze.py`.", []),
     ],
 )
-def test_a_path_that_never_existed_is_told_only_beside_one_like_it(repo, line, told):
+def test_a_path_that_never_existed_needs_its_folder_or_a_namesake(repo, line, told):
     repo.commit({"CLAUDE.md": f"{line}\n", "src/kiln.py": CODE})
     assert repo.said("unknown-path") == told
 

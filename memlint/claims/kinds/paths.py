@@ -141,11 +141,11 @@ def stale_path(store: Store) -> Iterator[Fault]:
     good={"CLAUDE.md": "Firing starts in `src/kiln.py`.\n"},
 )
 def unknown_path(store: Store) -> Iterator[Fault]:
-    """A note names a file that never existed, where one like it does.
+    """A note names a file that never existed, in a folder that does.
 
-    Its folder has a file of the same type or stem, or its first folder exists and a file of its name is elsewhere. Only
-    a path with a file extension counts. Routes, packages, branches, globs and placeholders are not paths. Plans,
-    templates, examples, a path after "a" or "each", and lists of outputs or naming samples are not judged.
+    If only its first folder exists, a file of its name must be elsewhere. Only a path with a file extension counts.
+    Routes, packages, branches, globs and placeholders are not paths. Plans, templates, examples, a path after "a" or
+    "each", and lists of outputs or naming samples are not judged.
     """
     return faults(store, Paths, "unknown-path")
 
