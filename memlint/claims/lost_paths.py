@@ -4,6 +4,7 @@ import re
 
 from memlint.claims.kind import Account, Break, Claim, Kind, Reading
 from memlint.claims.packages import Packages, exact_name
+from memlint.claims.records import gives_its_occasion
 from memlint.claims.sentences import REACH
 from memlint.claims.successors import is_a_successor, likely_home
 from memlint.claims.witness import reading_when_written
@@ -37,12 +38,14 @@ def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool
     return not has_moved and _may_be_made(kind, claim.says.path, gone)
 
 
-def tells_of_the_loss(kind: Kind, claim: Claim, broke: Break) -> bool:
-    """Whether the change that removed a path also wrote the sentence, whose author then knew."""
+def tells_of_the_past(kind: Kind, claim: Claim, broke: Break) -> bool:
+    """Whether a sentence without a witness names a day or a commit, or came with the change that removed its path."""
     if broke.is_witnessed:
         return False
+    if broke.commit is None or gives_its_occasion(claim.page.document, claim.span):
+        return True
     writings = kind.archive.passage(claim.page, claim.span).writings
-    return broke.commit is None or any(commit is broke.commit for commit, _ in writings)
+    return any(commit is broke.commit for commit, _ in writings)
 
 
 def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bool) -> Account | None:

@@ -40,6 +40,7 @@ _DATE = regex(rf"(?i){_DAY}")
 _DATED_NAME = regex(rf"(?i){_DAY}|(?<!\d)20\d\d[-_][01]\d(?!\d)|{_MONTH}[-_]?20\d\d")
 _OPENS_WITH_DATE = regex(rf"(?i)[*_\[(| ]{{0,4}}+{_DAY}")
 _DATE_LINE = regex(rf"(?im)^\W*+(?:\w++ )?(?:date|data|fecha|дата|日期)\W++{_DAY}")
+_COMMIT = regex(r"(?<![\w/#.-])(?=\d*+[a-f])(?=[a-f]*+\d)[0-9a-f]{7,12}(?![\w/-])")
 _STAMP = regex(r"(?i)updated|verified|as of|since|current|checked|confirmed|atualiz|actualiz|обновл|更新|截至")
 """`Layout (updated 2026-03-01)` only says how fresh a claim about now is."""
 _DONE = (
@@ -139,6 +140,13 @@ def _is_dated(document: Document) -> bool:
     line = _DATE_LINE.search(words(document), 0, HEAD_LENGTH)
     is_in_the_head = line is not None and heading_above(document, line.end()) in (None, heading)
     return any(map(_gives_a_day, (*labels, line[0] if line and is_in_the_head else "")))
+
+
+def gives_its_occasion(document: Document, span: Span) -> bool:
+    """Whether the words near a claim on its line name a day or a commit."""
+    line = document.line_at(span.start)
+    near = document.text[max(line.start, span.start - 2 * OPENING_LENGTH) : min(line.end, span.end + OPENING_LENGTH)]
+    return _gives_a_day(near) or bool(_COMMIT.search(near))
 
 
 def _gives_a_day(label: str) -> bool:

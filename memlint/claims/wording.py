@@ -6,7 +6,7 @@ A word is only a hint. It silences a claim that has no witness, and never one th
 import re
 
 from memlint.parse.document import MASK, Document, Span, masked, view
-from memlint.parse.markdown import enclosing, heading_above, items, paragraphs, passage_at, words
+from memlint.parse.markdown import code_spans, enclosing, heading_above, items, paragraphs, passage_at, words
 from memlint.parse.plain_paths import has_extension, mentions
 from memlint.patterns import regex
 
@@ -36,9 +36,9 @@ _OTHER_LANGUAGES = (
 )
 _IN_SENTENCE = regex(rf"\b(?:{_GONE}|{_PLANNED}|{_NEVER})\b|{_OTHER_LANGUAGES}")
 _BEFORE = (
-    r"old|older|former|previous|original|new|was|were|not|no|never|without|instead of|rather than|replaces|replacing"
-    r"|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming|create|recreate"
-    r"|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted|merged) (?:from|out of)"
+    r"old|older|former|previous|original|new|was|were|not|no|never|(?:not|never|don.t) \w++|without|instead of"
+    r"|rather than|replaces|replacing|supersedes|remove|removing|delete|deleting|deletion of|removal of|rename|renaming"
+    r"|create|recreate|e\.g\.,?|such as|(?:promoted|extracted|split|migrated|absorbed|lifted|merged) (?:from|out of)"
 )
 _ADJACENT = regex(
     rf"\b(?:{_BEFORE})(?: (?:the|a|an|any|in|at|under|file|script|new|use|run))*+ ?\(?"
@@ -114,6 +114,9 @@ def may_be_a_sample(document: Document, name: Span) -> bool:
     if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
         return True
     if is_given_as_an_example(document, name) or is_indefinite(document, name):
+        return True
+    code = enclosing(code_spans(document), name.start)
+    if code and "e.g." in document.text[code.start : name.start]:
         return True
     leads = (document.text[start:end][-NEARBY:].lower() for start, end in _introductions(document, name))
     return any(map(_SAMPLES_FOLLOW.search, leads))

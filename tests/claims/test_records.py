@@ -106,6 +106,15 @@ def test_what_is_written_after_the_removal_is_a_notice_unless_it_is_one_name(rep
     assert [f["severity"] for f in repo.findings()] == ["notice"] * is_told
 
 
+@pytest.mark.parametrize(
+    ("occasion", "is_told"), [("On 2026-03-01", False), ("In `3fa9c1d`", False), ("As of 2026-03-01", True)]
+)
+def test_what_is_written_after_the_removal_and_names_its_occasion_tells_of_the_past(repo, occasion, is_told):
+    after_move(repo, "Fire.\n")
+    repo.commit({"CLAUDE.md": f"{occasion} we fire through {PATH}.\n"})
+    assert repo.at("stale-path") == ["CLAUDE.md:1"] * is_told
+
+
 def test_a_file_without_its_folder_is_told_and_respelled(repo):
     assert after_move(repo, "See `oven.py`.\n\nAlso `oven.py`.\n") == [("warning", "safe")] * 2
     repo.fix()

@@ -6,7 +6,7 @@ from scratch import CODE, QA, brief, topic
 from stores import sized, store
 
 STATE = ("dated-phrase", "path-inventory", "issue-id-list", "work-item-table", "mixed-content")
-SHARED = "Run the whole suite and the linter before you open a pull request.\n"
+SHARED = "Run the whole suite and the linter before you open a pull request, and say in it what you ran.\n"
 
 
 def test_advice_stays_in_a_whole_check_and_out_of_a_comparison(repo):
@@ -92,6 +92,12 @@ def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
     assert bool(repo.at("duplicate-content")) == is_a_copy
 
 
+def test_two_instruction_files_may_share_a_short_sentence_and_two_notes_may_not(repo):
+    files = ("CLAUDE.md", ".claude/rules/a.md", "memory-bank/a.md", "memory-bank/b.md")
+    repo.write(dict.fromkeys(files, "Let the kiln cool overnight before you open the lid.\n"))
+    assert repo.at("duplicate-content") == ["memory-bank/b.md:1"]
+
+
 def test_a_file_that_no_agent_reads_costs_nothing(repo):
     large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(21_000))
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
@@ -134,6 +140,8 @@ def test_a_file_just_over_the_limit_is_large_only_where_the_limit_is_exact(repo)
         ("See `src/glaze.py`.", ["`src/glaze.py` does not exist"]),
         ("See `src/gas/kiln.py`.", ["`src/gas/kiln.py` does not exist; there is a `src/kiln.py`"]),
         ("See `src/gas/burner.py`.", []),
+        ("Do not add `src/glaze.py`.", []),
+        ("It takes `a list of files, e.g. src/glaze.py or others`.", []),
         ("It would be worth a small `src/glaze.py`.", []),
     ],
 )
@@ -160,6 +168,7 @@ def test_a_large_file_is_told_where_to_cut(repo):
     [
         (f"## Web\n\n- {SHARED}\n## API\n\n- {SHARED}", False),
         (f"## Web\n\n1. Build.\n2. {SHARED}\n## Web again\n\n1. Pack.\n   - {SHARED}", False),
+        (f"## Web\n\n- Gas\n  - {SHARED}- Wood\n  - {SHARED}", False),
         (f"## Web\n\n- {SHARED}- Build.\n- {SHARED}", True),
         (f"## Web\n\n{SHARED}\n## API\n\n{SHARED}", False),
         (f"## Web\n\n{SHARED}\nBuild.\n\n{SHARED}", True),

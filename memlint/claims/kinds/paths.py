@@ -5,7 +5,7 @@ from functools import cached_property
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
-from memlint.claims.lost_paths import account_of_a_loss, is_a_weak_witness, tells_of_the_loss
+from memlint.claims.lost_paths import account_of_a_loss, is_a_weak_witness, tells_of_the_past
 from memlint.claims.successors import likely_home
 from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good
 from memlint.claims.verdicts import faults
@@ -89,7 +89,7 @@ class Paths(Kind):
                 return None
             if is_row:
                 return account._replace(needs_no_witness=True)
-            return None if tells_of_the_loss(self, claim, broke) else account
+            return None if tells_of_the_past(self, claim, broke) else account
         is_meant = is_row or is_an_unknown_file(self.store, page, mention)
         if not (is_meant and is_missing_for_good(self.store, page, mention)):
             return None
@@ -128,8 +128,9 @@ def stale_path(store: Store) -> Iterator[Fault]:
     Paths that git ignores are not judged, nor those for which git is a weak witness: a sample name that only some deep
     file had, and what a run may make again. That is a folder such as `logs/`, a data file that the code still names,
     and what a skill named before it existed or a document that was added along with it. Without a witness it is a
-    notice, unless the path is a single name or the change that removed it wrote the sentence. The fix follows a git
-    rename: it writes the new path, or its tail if the note had a tail and the new one is unique.
+    notice, unless the path is a single name, its line names a day or a commit, or the change that removed it wrote the
+    sentence. The fix follows a git rename: it writes the new path, or its tail if the note had a tail and the new one
+    is unique.
     """
     return faults(store, Paths)
 
