@@ -149,10 +149,12 @@ def test_a_renamed_script_that_is_reported_and_not_fixed(repo, line, after):
     assert brief(repo.findings()) == ["AGENTS.md:1 warning stale-command"]
 
 
-@pytest.mark.parametrize("line", ["```sh\npushd api\npnpm unit\n```", "In `api/`, run `pnpm unit`."])
-def test_a_command_that_may_be_meant_for_another_package_is_a_notice(repo, line):
+@pytest.mark.parametrize(
+    "line", ["```sh\npushd api\npnpm unit\n```", "In `api/`, run `pnpm unit`.", "Run `npm run unit` from `api/`."]
+)
+def test_a_command_that_may_be_meant_for_another_package_is_not_judged(repo, line):
     before = dict.fromkeys(("package.json", "api/package.json"), scripts({"unit": "a"}))
-    assert severities(repo, line, before, {"package.json": scripts({"all": "a"})}) == ["notice"]
+    assert severities(repo, line, before, {"package.json": scripts({"all": "a"})}) == []
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,9 @@ class Commands(Kind):
                 f"{written} selects {quote(old.name)}, which was renamed to {quote(new.name)}", successor=new.name
             )
         name = run.name.text
-        is_doubtful = run.may_be_built_in or bool(now.holds and self._may_mean_another_package(claim, now.files))
+        if now.holds and self._may_mean_another_package(claim, now.files):
+            return None
+        is_doubtful = run.may_be_built_in
         hint = f"{quote(now.files[0])} has one of that name" if now.holds else ""
         if old and new and (body := old.commands.get(name)):
             if (
@@ -150,10 +152,10 @@ class Commands(Kind):
         return Account(f"{written} was removed from {quote(home)}", hint=hint, present=home, is_doubtful=is_doubtful)
 
     def _may_mean_another_package(self, claim: Claim, manifests: Sequence[str]) -> bool:
-        """Whether a command selects none, and its section has named the folder of one that has the script."""
+        """Whether a command selects none, and its section or its line names the folder of one that has the script."""
         document, start = claim.page.document, claim.span.start
-        heading = heading_above(document, start)
-        named = _FOLDER.findall(document.text, max(heading.start if heading else 0, start - REACH), start)
+        heading, end = heading_above(document, start), min(document.line_at(start).end, start + REACH)
+        named = _FOLDER.findall(document.text, max(heading.start if heading else 0, start - REACH), end)
         folders = {paths.join(base, "".join(one)) for one in named for base in ("", self._home(claim))}
         return not (claim.says.package or claim.says.folder or folders.isdisjoint(map(paths.parent, manifests)))
 
@@ -202,7 +204,7 @@ def stale_command(store: Store) -> Iterator[Fault]:
 
     The fix follows a script whose body stands under a new name, and writes the runner's verb, as in `npm run`. There is
     none if the script was split, if the new name needs quotes, or if another package still has the old one. Where the
-    text before the command names that package's folder, the finding is a notice.
+    text before the command, or the rest of its line, names that package's folder, there is no finding.
 
     With a witness, a flag that a script of this repository no longer takes counts too, and once for each note a package
     manager whose lock file has made way for another's, unless the passage names both. These are notices in a topic.
