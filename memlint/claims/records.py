@@ -1,6 +1,6 @@
 """Whether a passage is a record of the past, by the dates, ticks and labels around it.
 
-A record was true once and need not be true now, so its claims are not judged, whatever git saw.
+A record was true once and need not be true now, so a whole check leaves its claims alone, whatever git saw.
 """
 
 import re
@@ -78,13 +78,15 @@ _TICKS = ("[x] ", "[X] ", "✅", "✔", "☑", "✓")
 
 
 def tense_in(store: Store, page: Page, span: Span) -> Tense:
-    """Of the passage around a claim."""
+    """Of the passage around a claim. The change that outdates a record is told so once, and no later check is."""
     document = page.document
     if not document.is_markdown:
         return Tense.PRESENT
     if enclosing(struck(document), span.start) or _is_in_a_log_entry(document, span) or _is_a_sample(document, span):
         return Tense.ABSENT
     tense = tense_of_section(store, page, span)
+    if store.project.request.compares:
+        return tense
     if tense is Tense.DATED:
         return tense if _is_meant_to_last(document) else Tense.ABSENT
     return Tense.ABSENT if tense is Tense.RECORD and not _may_still_guide(store, page, span) else tense

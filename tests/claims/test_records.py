@@ -41,6 +41,12 @@ def test_a_record_is_not_judged(repo, name, note):
     assert after_move(repo, note, name, **{"src/glaze.py": "", "Makefile": "all:\n"}) == []
 
 
+@pytest.mark.parametrize("note", [f"## Files modified\n\n- {PATH}", f"# Vents (2026-03-01)\n\nSee {PATH}."])
+def test_only_the_change_that_outdates_a_record_is_told(repo, note):
+    assert after_move(repo, note) == []
+    assert [(f["severity"], f["fix"]) for f in repo.findings("--since", "HEAD^")] == [("notice", None)]
+
+
 @pytest.mark.parametrize("note", [f"Source: {PATH}", f"## Sources\n\n- {PATH}"])
 def test_a_source_that_is_gone_is_a_notice_and_is_not_rewritten(repo, note):
     assert after_move(repo, note) == [("notice", None)]
