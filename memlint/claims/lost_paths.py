@@ -30,7 +30,7 @@ def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool
 
     That file was a deep namesake of a sample name, or was the output of a run and may be made again.
     """
-    if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim):
+    if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim, broke.then):
         return True
     gone = broke.then.files[0]
     if kind.store.gives_examples(claim.page) and _is_no_older_than_its_skill(kind, claim, gone, has_moved=has_moved):
@@ -66,9 +66,10 @@ def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bo
     return Account(f"{quote(written)} was removed", hint=hint, missing=former[0])
 
 
-def _is_a_sample_name(claim: Claim) -> bool:
-    document, is_bare = claim.page.document, "/" not in claim.subject
-    return is_given_as_an_example(document, claim.span) or (is_bare and is_indefinite(document, claim.span))
+def _is_a_sample_name(claim: Claim, then: Reading) -> bool:
+    """A name that several files had was a convention, even if it stands as a common noun."""
+    document, is_lone = claim.page.document, "/" not in claim.subject and len(then.files) == 1
+    return is_given_as_an_example(document, claim.span) or (is_lone and is_indefinite(document, claim.span))
 
 
 def _may_be_made(kind: Kind, written: str, gone: str) -> bool:

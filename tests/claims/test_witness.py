@@ -365,6 +365,12 @@ def test_a_name_that_stands_as_a_common_noun_meant_no_deep_file(repo, line, is_t
     assert loud(repo) == ["CLAUDE.md:1"] * is_told
 
 
+def test_a_name_that_each_package_had_was_a_convention(repo):
+    files = {"src/gas/burner/tools.py": OVEN, "src/wood/grate/tools.py": CLAY}
+    repo.commit({"CLAUDE.md": "Each package has a `tools.py`.\n", **files, **SOURCES})
+    assert at_the_commit(repo, dict.fromkeys(files)) == ["CLAUDE.md:1"]
+
+
 def test_a_skill_that_goes_as_a_plugin_comes_is_a_notice(repo):
     skill = {".claude/skills/fire/SKILL.md": "Go.\n", ".claude/skills/fire/run.py": CLAY}
     repo.commit({"CLAUDE.md": "Start with `/fire`, which calls `wedge()`.\n", **skill})
