@@ -6,7 +6,7 @@ from functools import cached_property
 from memlint.claims.kind import UNDECIDED, Break, Claim, Kind, Reading
 from memlint.claims.sentences import occurrences, sentence_at
 from memlint.tree.base import Snapshot
-from memlint.tree.timeline import Commit, newest_first
+from memlint.tree.timeline import Commit, ancestry, newest_first
 
 
 def find_break(kind: Kind, claim: Claim, now: Reading) -> Break | None:
@@ -85,10 +85,17 @@ class _Search:
         if any(self._has_sentence(older.before, path) for older in self.breaks(distance) for path in notes):
             return True
         return any(
-            (self._read(commit).holds_within(distance) or _was_rebased_past(commit, broke))
+            (_was_rebased_past(commit, broke) or self._held_before(commit, broke, distance))
             and self._has_sentence(self._history.at(commit), path)
             for commit, path in writings
         )
+
+    def _held_before(self, writing: Commit, broke: Break, distance: int) -> bool:
+        """A claim that held after a break was mended since, and only a merge can have broken it again."""
+        if not self._read(writing).holds_within(distance):
+            return False
+        commit = broke.commit
+        return commit is None or commit.generation > writing.generation or commit not in ancestry([writing])
 
     def _has_sentence(self, tree: Snapshot, note: str) -> bool:
         text = (tree.content(note) or b"").decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")

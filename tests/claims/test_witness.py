@@ -626,3 +626,18 @@ def test_a_sentence_dates_from_its_own_commit_and_not_from_the_merge_that_brough
     repo.git("checkout", "-q", "main")
     repo.git("merge", "-q", "--no-ff", "--no-edit", "side")
     assert repo.at("stale-path") == [f"{skill}:1"]
+
+
+def test_a_removal_that_was_undone_before_the_sentence_is_never_its_cause(repo):
+    """The package goes a second time only in a merge. A search of all history must not blame the first removal."""
+    having, lacking = ({"package.json": text} for text in ('{"dependencies": {"vent-kit": "1"}}', "{}"))
+    repo.commit({"CLAUDE.md": "Be calm.\n", **having})
+    repo.git("branch", "side")
+    repo.commit(lacking)
+    repo.commit(having)
+    repo.commit({"CLAUDE.md": "We need `vent-kit`.\n"})
+    repo.git("checkout", "-q", "side")
+    repo.commit({"AGENTS.md": "Be kind.\n"})
+    repo.git("merge", "-q", "--no-commit", "main")
+    repo.commit(lacking)
+    assert repo.findings() == []
