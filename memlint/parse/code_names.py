@@ -1,7 +1,7 @@
 """The names of code that a note gives, and the values that it states for them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -84,13 +84,29 @@ def _shape(code: str) -> _Shape:
 @records(Name, is_rare=True)
 def names(document: Document) -> Iterator[Name]:
     """Those of the code spans that are a name, a call or an assignment. `Kiln.vent()` gives two."""
-    for span in code_spans(document):
+    return _names_in(document, code_spans(document))
+
+
+@records(Name)
+def tool_names(document: Document) -> Iterator[Name]:
+    """The `names` that may be a skill's, a subagent's or a command's. Every run needs these, and they are few."""
+    return _names_in(document, (span for span in code_spans(document) if _may_be_a_tool(document, span)))
+
+
+def _may_be_a_tool(document: Document, span: Span) -> bool:
+    code = _code(document, span)
+    before = max(document.text.index(code, span.start) - 40, 0)
+    return _shape(code).tool is not None and bool(
+        code[0] in "/@" or "-" in code or _NAMES_A_TOOL.search(document.text, before, span.end + 20)
+    )
+
+
+def _names_in(document: Document, spans: Iterable[Span]) -> Iterator[Name]:
+    for span in spans:
         code = _code(document, span)
         words, last, rest, tool = _shape(code)
         start = document.text.index(code, span.start)
-        may_be_tool = tool is not None and bool(
-            code[0] in "/@" or "-" in code or _NAMES_A_TOOL.search(document.text, max(start - 40, 0), span.end + 20)
-        )
+        may_be_tool = _may_be_a_tool(document, span)
         for word in words:
             value = _value(document, span, rest) if word is last else None
             yield Name(start + word.start(), start + word.end(), word[0], *span, True, may_be_tool, value)

@@ -13,7 +13,7 @@ from memlint.model.pages import Page
 from memlint.model.rule import HISTORY, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.code.declarations import Declaration, agent_tool, can_declare, declarations
-from memlint.parse.code_names import names, words_of_code
+from memlint.parse.code_names import names, tool_names, words_of_code
 from memlint.parse.markdown import enclosing, links
 from memlint.parse.quoting import quote
 from memlint.tree import paths
@@ -153,8 +153,8 @@ class Tools(Kind):
     names_things = True
 
     def find(self, page: Page) -> Iterator[Claim]:
-        for name in names(page.document):
-            if name.may_be_tool and not enclosing(links(page.document), name.start):  # `dead-link` says more.
+        for name in tool_names(page.document):
+            if not enclosing(links(page.document), name.start):  # `dead-link` says more.
                 yield Claim(page, name.span, name.text, name, name.text)
 
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
