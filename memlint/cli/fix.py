@@ -8,6 +8,7 @@ from typing import Any
 
 from memlint.api import fix_result
 from memlint.cli.console import NO_MEMORY, open_session, tell, tell_notes
+from memlint.engine.folding import folded
 from memlint.engine.reports import report_on
 from memlint.engine.session import Session
 from memlint.errors import MemlintError
@@ -41,7 +42,7 @@ def run(arguments: Namespace) -> int:
         _list_changes(session, result, tell if arguments.diff or arguments.report else print)
         tell_notes(session)
         files = len(result.files)
-        left = tally([finding for plan in plans for finding in plan.remaining])
+        left = tally([finding for plan in plans for finding in folded(plan.remaining, plan.checker.selection)])
         done = (
             f"{'Would change' if arguments.diff else 'Changed'} {count(files, 'file')}" if files else "Nothing to fix"
         )
