@@ -99,7 +99,7 @@ def test_two_instruction_files_may_share_a_short_sentence_and_two_notes_may_not(
 
 
 def test_a_file_that_no_agent_reads_costs_nothing(repo):
-    large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(21_000))
+    large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
     repo.write({"old-report.md": "It draws on `survey.md`.\n"})
     assert repo.at("large-file") == ["guide.md:1", "memory/kiln.md:1"]
@@ -122,16 +122,9 @@ def test_frontmatter_that_the_client_reads_anyway_is_one_notice_and_all_of_it_is
 
 
 def test_a_file_that_loads_later_may_be_longer(repo):
-    repo.write({"CLAUDE.md": sized(21_000), "api/CLAUDE.md": sized(21_000), "web/CLAUDE.md": sized(41_000)})
-    repo.write({".claude/commands/a.md": sized(80_000), ".claude/commands/b.md": sized(81_000)})
+    repo.write({"CLAUDE.md": sized(17_000), "api/CLAUDE.md": sized(17_000), "web/CLAUDE.md": sized(33_000)})
+    repo.write({".claude/commands/a.md": sized(64_000), ".claude/commands/b.md": sized(65_000)})
     assert repo.at("large-file") == [".claude/commands/b.md:1", "CLAUDE.md:1", "web/CLAUDE.md:1"]
-
-
-def test_a_file_just_over_the_limit_is_large_only_where_the_limit_is_exact(repo):
-    repo.write(dict.fromkeys(("CLAUDE.md", "memory-bank/kiln.md"), sized(17_000)) | store({"a.md": sized(17_000)}))
-    assert repo.at("large-file") == [f"{QA}/a.md:1", "memory-bank/kiln.md:1"]
-    repo.write({"memlint.toml": "[rules.large-file]\nmax-tokens = 4000\n"})
-    assert "CLAUDE.md:1" in repo.at("large-file")
 
 
 @pytest.mark.parametrize(
@@ -158,7 +151,7 @@ def test_a_folder_that_may_be_empty_is_missed_only_in_memory(repo, file, found):
 
 
 def test_a_large_file_is_told_where_to_cut(repo):
-    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(5000)}\n## Kilns\n\n{sized(16_000)}"})
+    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(1000)}\n## Kilns\n\n{sized(16_000)}"})
     (finding,) = repo.findings("--select", "large-file")
     assert finding["message"].endswith("its longest section, `Kilns`, has 4,000")
 
@@ -219,3 +212,9 @@ def test_instructions_whose_titles_name_their_clients_may_drift(repo):
     repo.write({"CLAUDE.md": f"# Notes for Claude\n\n@AGENTS.md\n\n{GLAZES}- ash\n"})
     repo.write({"AGENTS.md": f"# Notes for Codex\n\n{GLAZES}- oribe\n"})
     assert repo.at("content-drift")
+
+
+def test_fix_counts_what_is_left_as_a_check_tells_it(repo):
+    repo.commit(store({"a.md": topic("a", body="See [[glazes]] and [[slips]].\n")}))
+    assert len(repo.findings()) == 1
+    assert "shows what is left: 1 notice." in repo.run("fix").stderr

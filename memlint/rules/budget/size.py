@@ -15,8 +15,6 @@ from memlint.parse.quoting import quote
 from memlint.rules.samples import AGENT, numbered
 from memlint.tree import paths
 
-MARGIN = 1.25
-
 
 @singledispatch
 def cuts(store: Store) -> Iterable[Fault]:
@@ -68,16 +66,10 @@ def may_be_loaded(store: Store, page: Page) -> bool:
     return paths.stem(page.name).lower() != "readme"
 
 
-@singledispatch
-def has_an_exact_limit(store: Store) -> bool:
-    """Whether a store's files are large from the first token over the limit."""
-    return False
-
-
-@rule("large-file", NOTICE, is_advice=True, hooks=(may_be_loaded, has_an_exact_limit))
+@rule("large-file", NOTICE, is_advice=True, hooks=(may_be_loaded,))
 @advice("Condense the file, split it, or move what is out of date elsewhere.")
 @example(
-    bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 700)},
+    bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 600)},
     good={"CLAUDE.md": "- The shelves hold bisque ware.\n"},
 )
 def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
@@ -85,17 +77,14 @@ def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
 
     Tokens are estimated as bytes divided by four. An instruction file that loads only with certain files may be twice
     as long, and a skill, a subagent or a command four times. A README that no client loads is for people, and is not
-    judged. The estimate is rough, so a file must be a quarter over its limit. The limit is exact where the config has
-    settings for this rule, in a Claude store, and in a folder of notes such as a memory bank.
+    judged.
     """
-    config = store.project.config
-    is_exact = config.options("large-file") or config.severity("large-file") or has_an_exact_limit(store)
     for page in store.live:
         if (tokens := page.document.tokens) > max_tokens:
             loads = [load for load in store.project.loading.of(page.path) if load.when is not When.NEVER]
             is_deferred = bool(loads) and not any(load.when is When.START or load.kind.is_memory for load in loads)
             limit = max_tokens * (1 if not is_deferred else 4 if store.project.loading.is_tool(page.path) else 2)
-            if tokens > limit * (1 if is_exact else MARGIN) and (loads or may_be_loaded(store, page)):
+            if tokens > limit and (loads or may_be_loaded(store, page)):
                 message = f"the file has about {tokens:,} tokens, over the limit of {limit:,}"
                 yield Fault(page.path, None, message + _where_to_cut(page.document))
 

@@ -7,7 +7,7 @@ from memlint.model.loading.cuts import index_cut, index_lines, utf16_units
 from memlint.model.rule import NOTICE, Fault, advice, example, rule
 from memlint.parse.document import Document
 from memlint.parse.quoting import quote
-from memlint.rules.budget.size import cuts, has_an_exact_limit
+from memlint.rules.budget.size import cuts
 from memlint.rules.samples import AGENT, numbered
 from memlint.systems.claude.store import ClaudeStore
 
@@ -18,11 +18,6 @@ def _as_auto_memory(store: ClaudeStore) -> Iterator[Fault]:
     index, loading = store.index, store.project.loading
     if index and not loading.of(index.path) and (cut := index_cut(index.document, loading.limits(), drops_markup=True)):
         yield Fault(index.path, cut.first_line, cut.message, amount=cut.amount)
-
-
-@has_an_exact_limit.register
-def _as_its_audit_asks(store: ClaudeStore) -> bool:
-    return True
 
 
 class IndexRoom:

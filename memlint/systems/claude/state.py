@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from statistics import median
 
-from memlint.claims.kinds.paths import Paths
 from memlint.claims.records import Tense, tense_of_place
-from memlint.claims.verdicts import faults
 from memlint.model.pages import Page
-from memlint.model.rule import HISTORY, NOTICE, Fault, Related, advice, example, rule
+from memlint.model.rule import NOTICE, Fault, Related, advice, example, rule
 from memlint.parse.document import Document, Span, fact, masked
 from memlint.parse.markdown import enclosing, items, links, paragraphs, prose, starting_in, tables, words
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
@@ -232,22 +230,18 @@ def dated_phrase(store: ClaudeStore) -> Iterator[Fault]:
             yield _state(page, span, f"{phrase} describes state that will go out of date", phrase)
 
 
-@rule("path-inventory", NOTICE, is_advice=True, reads=HISTORY)
+@rule("path-inventory", NOTICE, is_advice=True)
 @advice("Say what holds for these files, and let the agent list them when it needs to.")
 @example(
     bad={INDEX: "- `src/kiln.py` fires\n- `src/clay.py` wedges\n- `src/glaze.py` mixes\n"},
     good={INDEX: "Each step of the craft has a module in `src/`.\n"},
 )
-def path_inventory(
-    store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int = 2, long_list: int = 8
-) -> Iterator[Fault]:
+def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int = 2) -> Iterator[Fault]:
     """A note lists files, which the next refactoring will change.
 
     It takes `min-paths` lines, list items or table rows that begin with a file path, each at most `max-gap-lines`
     after the one before. Links, placeholders, wrapped sentences and records of the past do not count, and neither
-    does a list that explains its files at some length, since no listing of the folder could replace it. A few paths in
-    a longer note only point the way, and `stale-path` checks each. So a list counts if it has `long-list` paths, if it
-    is a third of its note, or if one of its paths is stale.
+    does a list that explains its files at some length, since no listing of the folder could replace it.
     """
     for page in store.live:
         runs: list[list[tuple[int, int, int]]] = []
@@ -256,19 +250,9 @@ def path_inventory(
                 runs.append([])
             runs[-1].append(entry)
         listings = (run for run in runs if len(run) >= min_paths and not _explains(page.document, run))
-        for run in (run for run in listings if _is_current(page, Span(*run[0][1:]))):
-            stale = {fault.span for fault in faults(store, Paths) if fault.path == page.path}
-            gone = sum(Span(start, end) in stale for _, start, end in run)
-            if gone or len(run) >= long_list or 3 * len(run) >= _lines_of_text(page.document):
-                label = f"a list of {len(run)} file paths"
-                drift = f"has drifted from the code, which lost {gone} of them" if gone else "will drift from the code"
-                yield _state(page, Span(*run[0][1:]), f"{label} {drift}", label)
-                break
-
-
-def _lines_of_text(document: Document) -> int:
-    """Outside frontmatter and code."""
-    return sum(bool(re.search(r"\w", line)) for line in prose(document).split("\n"))
+        if run := next((run for run in listings if _is_current(page, Span(*run[0][1:]))), None):
+            label = f"a list of {len(run)} file paths"
+            yield _state(page, Span(*run[0][1:]), f"{label} will drift from the code", label)
 
 
 def _explains(document: Document, run: list[tuple[int, int, int]]) -> bool:
@@ -319,9 +303,7 @@ def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
 STATE_RULES = (dated_phrase, path_inventory, issue_id_list, work_item_table)
 
 
-@rule(
-    "mixed-content", NOTICE, is_advice=True, reads=HISTORY, replaces=tuple(state_rule.id for state_rule in STATE_RULES)
-)
+@rule("mixed-content", NOTICE, is_advice=True, replaces=tuple(state_rule.id for state_rule in STATE_RULES))
 @advice("Keep the lasting reason in memory, and move the passing part to the issue tracker.")
 @example(
     bad={INDEX: "One invariant: the lid stays shut.\n\nFiring is blocked by the vent.\n"},

@@ -2,16 +2,10 @@
 
 from memlint.model.layout import Layout
 from memlint.model.store import Store
-from memlint.rules.budget.size import has_an_exact_limit
 
 
 class NotesStore(Store):
     layout = "notes"
-
-
-@has_an_exact_limit.register
-def _is_read_whole(store: NotesStore) -> bool:
-    return True
 
 
 LAYOUT = Layout(

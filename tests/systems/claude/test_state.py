@@ -84,14 +84,3 @@ def test_a_table_that_explains_statuses_tracks_no_work(repo):
 def test_a_work_item_column_in_its_usual_forms(repo, column):
     repo.write({f"{QA}/MEMORY.md": f"| Job | {column} |\n|---|---|\n| Sweep | a |\n"})
     assert repo.at("work-item-table") == [f"{QA}/MEMORY.md:1"]
-
-
-def test_a_few_paths_in_a_longer_note_are_an_inventory_once_one_is_stale(repo):
-    def note(names):
-        return "".join(f"- `src/{name}.py` does one job\n" for name in names) + "\nWedge first.\n" * 30
-
-    repo.commit(store({"few.md": note("abc"), "many.md": note("defghijk")}))
-    repo.commit({f"src/{name}.py": f"STEP = '{name}'\n" for name in "abcdefghijk"})
-    assert per_file(repo.findings(), *STATE_RULES) == [f"{QA}/many.md notice path-inventory"]
-    repo.commit({"src/a.py": None})
-    assert "a list of 3 file paths has drifted from the code, which lost 1 of them" in repo.said("path-inventory")
