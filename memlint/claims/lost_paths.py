@@ -12,6 +12,7 @@ from memlint.claims.wording import is_given_as_an_example, is_indefinite
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.spelling import respell_path
 from memlint.parse.code.declarations import agent_tool, can_declare
+from memlint.parse.document import is_markdown
 from memlint.parse.markdown import code_spans, enclosing
 from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
@@ -22,20 +23,20 @@ from memlint.tree.base import Presence
 _MADE_AT_RUN_TIME = regex(
     r"(?:^|/)\.?(?:(?:caches?|logs?|te?mp|out(?:puts?)?|uploads|results)(?:/|$)|(?:data|build|dist)/?$)|-memory/"
 )
-_DATA = (".json", ".jsonl", ".yml", ".yaml", ".csv", ".txt", ".log", ".db", ".sqlite")
 
 
 def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool) -> bool:
     """Whether the note may never have meant the file that git had.
 
-    That file was a deep namesake of a sample name, or was the output of a run and may be made again.
+    That file was a deep namesake of a sample name, or was the output of a run and may be made again. Or it was a
+    folder for passing documents, which is only empty.
     """
     if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim, broke.then):
         return True
     gone = broke.then.files[0]
     if kind.store.gives_examples(claim.page) and _is_no_older_than_its_skill(kind, claim, gone, has_moved=has_moved):
         return True
-    return not has_moved and _may_be_made(kind, claim.says.path, gone)
+    return not has_moved and (kind.history.is_an_emptied_tray(gone) or _may_be_made(kind, claim.says.path, gone))
 
 
 def tells_of_the_past(kind: Kind, claim: Claim, broke: Break) -> bool:
@@ -77,7 +78,8 @@ def _may_be_made(kind: Kind, written: str, gone: str) -> bool:
     if gone not in kind.history.removed_files:
         return bool(_MADE_AT_RUN_TIME.search(written))
     name, sources = paths.basename(gone), kind.store.codebase.sources
-    if sources is None or not name.endswith(_DATA) or kind.tree.ending_in(name):
+    is_data = name != paths.stem(name) and not (can_declare(name) or is_markdown(name))
+    if sources is None or not is_data or kind.tree.ending_in(name):
         return False
     word = max(re.findall(r"\w+", paths.stem(name), re.ASCII), key=len, default="")
     programs = filter(can_declare, sources.holders([word]).get(word, ()))

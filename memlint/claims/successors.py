@@ -67,7 +67,7 @@ def _body(lines: list[str], declared: Declaration) -> list[str]:
 
 
 def renamed_in_its_uses(name: str, edits: Iterable[tuple[bytes, bytes]]) -> str:
-    """The new word that took a name's place in most of its lines, and in more than one, with nothing else changed."""
+    """The one new word that took a name's place in most of its lines, and in two or more, with nothing else changed."""
     word, votes, total = name.encode(), Counter[bytes](), 0
     older: set[bytes] = set()
     for old, new in edits:
@@ -78,5 +78,6 @@ def renamed_in_its_uses(name: str, edits: Iterable[tuple[bytes, bytes]]) -> str:
             if rest and line.strip(b",;") != word:
                 total += 1
                 votes.update(set(re.findall(b"(?m)^" + first + rb"(\w+)" + rb"(?:\1)".join(rest) + b"$", added)))
-    best, lines = next(((new, lines) for new, lines in votes.most_common() if new not in older), (b"", 0))
-    return best.decode() if lines >= MIN_RENAMED_LINES and 2 * lines > total else ""
+    needed = max(MIN_RENAMED_LINES, total // 2 + 1)
+    heirs = [new for new, lines in votes.items() if new not in older and lines >= needed]
+    return heirs[0].decode() if len(heirs) == 1 else ""

@@ -3,11 +3,16 @@
 from memlint.claims.wording import is_sketch, may_be_a_sample
 from memlint.model.pages import Page
 from memlint.model.store import Store
+from memlint.parse.commands import MAX_COMMAND_LENGTH
+from memlint.parse.document import Document
 from memlint.parse.markdown import enclosing
 from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up
 from memlint.parse.shell import shell_paths
+from memlint.patterns import regex
 from memlint.tree import paths
 
+_AFTER_AN_OPTION = regex(r"\w -(?:[a-z]|-[a-z-]*+)(?: [^`\s]++)?[ =]\Z")
+_CAPTION_ENDS = regex(r"[*_`]*+[:：][*_ ]*+\n")
 _COMPILED_FROM = {".js": (".ts", ".tsx"), ".jsx": (".tsx",), ".mjs": (".mts",), ".css": (".scss",)}
 
 
@@ -18,9 +23,20 @@ def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
         return False
     if any(mark in mention.path for mark in " []") or page.path not in store.members:
         return False
-    if enclosing(shell_paths(page.document), mention.start) or not _starts_in_the_tree(store, page, mention.path):
+    if _belongs_to_a_recipe(page.document, mention) or not _starts_in_the_tree(store, page, mention.path):
         return False
     return _has_a_place(store, page, mention.path) and not may_be_a_sample(page.document, mention.span)
+
+
+def _belongs_to_a_recipe(document: Document, mention: Mention) -> bool:
+    """Whether a path is in a shell block, follows a command's option, or is only the caption of what comes next.
+
+    Such a file is a sample, or is to be made.
+    """
+    line = document.line_at(mention.start)
+    before = document.text[max(line.start, mention.start - MAX_COMMAND_LENGTH) : mention.start]
+    is_a_caption = not before.strip("*_` ") and _CAPTION_ENDS.match(document.text, mention.end)
+    return bool(enclosing(shell_paths(document), mention.start) or _AFTER_AN_OPTION.search(before) or is_a_caption)
 
 
 def _has_a_place(store: Store, page: Page, written: str) -> bool:

@@ -18,7 +18,7 @@ _QUALIFIED = regex(
     r"(?:[\w./-]+\.\w{1,6}+::?(?=[A-Za-z_])|(?:new|await|class|def|func|fn|function|const|type|struct|interface) "
     r"|[<@$&*.#]|\$\{)?"
     r"(?P<name>[A-Za-z_]\w*+(?:(?:\.|::|#|->|\\)[A-Za-z_]\w*+)*+)[?!]?"
-    r"(?P<rest>\(.*|<.*>.*|\[.*\]| ?/?>|\}| ?[=:] ?\S.*)?"
+    r"(?P<rest>\(.*|<.*>.*|\[.*\]| ?/?>|\}| ?[=:](?!//) ?\S.*)?"
 )
 _TOOL = regex(r"[/@]?(?P<name>[A-Za-z][\w-]*+)(?: [<\[#].*)?")
 _NAMES_A_TOOL = regex(r"(?i)skill|agent|command")

@@ -117,6 +117,12 @@ class History:
             return None
         return next(iter(newest_first(self.commits_removing(path))), None)
 
+    def is_an_emptied_tray(self, folder: str) -> bool:
+        """Whether a folder held only documents, of which most had left before the last did. Git keeps no empty one."""
+        departures = dict(self._departures(folder)) if folder in self._removed_folders else {}
+        last = list(departures.values()).count(self.removing_commit(folder))
+        return 2 * last < len(departures) and all(file.endswith((".md", ".markdown")) for file in departures)
+
     def new_home(self, path: str) -> str | None:
         """Where git's rename detection says that a file went, or most of a folder's files, over any number of moves."""
         if path in self._tree.files or path in self._tree.folders:

@@ -183,3 +183,18 @@ def test_a_common_key_is_no_constant_and_a_widely_used_constant_is(repo):
     repo.commit(users | {"CLAUDE.md": "`mode = 1`\n\n`MAX_SHELVES = 3`\n", "limits.py": "mode = 1\nMAX_SHELVES = 3\n"})
     repo.commit({"limits.py": "mode = 2\nMAX_SHELVES = 5\n"})
     assert repo.at("stale-value") == ["CLAUDE.md:3"]
+
+
+def test_the_scheme_of_an_address_is_no_name(repo):
+    repo.commit({"CLAUDE.md": "Write links as `<https://example.com>`.\n", "a.js": "const https = 1;\n"})
+    repo.commit({"a.js": None})
+    assert repo.findings() == []
+
+
+def test_of_two_words_that_fit_a_names_lines_alike_neither_is_its_successor(repo):
+    def code(*names):
+        return "".join(f"const {name} = mix(1);\npour({name});\n" for name in names)
+
+    repo.commit({"CLAUDE.md": "Dip it in `oldGlaze`.\n", "a.js": code("oldGlaze")})
+    repo.commit({"a.js": code("redGlaze", "blueGlaze")})
+    assert "`oldGlaze` was removed from `a.js`" in repo.said("stale-symbol")[0]

@@ -641,3 +641,22 @@ def test_a_removal_that_was_undone_before_the_sentence_is_never_its_cause(repo):
     repo.git("merge", "-q", "--no-commit", "main")
     repo.commit(lacking)
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "batches", "is_told"), [("md", "ab c", False), ("md", "a bc", True), ("py", "ab c", True)]
+)
+def test_a_folder_that_documents_have_passed_through_is_only_empty(repo, suffix, batches, is_told):
+    rule = "---\npaths: [orders/**, src/**]\n---\nOpen orders wait in `orders/`.\n"
+    repo.commit({".claude/rules/a.md": rule, "src/a.py": CLAY, **{f"orders/{n}.{suffix}": n for n in "abc"}})
+    for batch in batches.split():
+        repo.commit({f"orders/{name}.{suffix}": None for name in batch})
+    repo.git("clean", "-fdq")
+    assert [finding["rule"] for finding in repo.findings()] == (["dead-glob", "stale-path"] if is_told else [])
+
+
+@pytest.mark.parametrize(("code", "found"), [('open("stock.duckdb")\n', []), ("pass\n", ["CLAUDE.md:1"])])
+def test_a_data_file_of_any_type_may_be_made_again_by_code_that_names_it(repo, code, found):
+    repo.commit({"CLAUDE.md": "The stock is in `shop/stock.duckdb`.\n", "shop/stock.duckdb": "1", "shop/a.py": code})
+    repo.commit({"shop/stock.duckdb": None})
+    assert repo.at("stale-path") == found

@@ -136,6 +136,10 @@ def test_a_file_that_loads_later_may_be_longer(repo):
         ("Do not add `src/glaze.py`.", []),
         ("It takes `a list of files, e.g. src/glaze.py or others`.", []),
         ("It would be worth a small `src/glaze.py`.", []),
+        ("Mix one: `mix --recipe src/glaze.py`, or mix -- src/slip.py", []),
+        ("Start `python src/glaze.py`.", ["`src/glaze.py` does not exist"]),
+        ("**`src/glaze.py`**:\n\n```python\nSHINE = 1\n```", []),
+        ("The shine is set in `src/glaze.py`:\n\n- gloss", ["`src/glaze.py` does not exist"]),
     ],
 )
 def test_a_path_that_never_existed_needs_its_folder_or_a_namesake(repo, line, told):

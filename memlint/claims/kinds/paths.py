@@ -126,11 +126,11 @@ def stale_path(store: Store) -> Iterator[Fault]:
     a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
     the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
     Paths that git ignores are not judged, nor those for which git is a weak witness: a sample name that only some deep
-    file had, and what a run may make again. That is a folder such as `logs/`, a data file that the code still names,
-    and what a skill named before it existed or a document that was added along with it. Without a witness it is a
-    notice, unless the path is a single name, its line names a day or a commit, or the change that removed it wrote the
-    sentence. The fix follows a git rename: it writes the new path, or its tail if the note had a tail and the new one
-    is unique.
+    file had, and what a run may make again. That is a folder such as `logs/`, one that documents have passed through
+    and that is only empty, a data file that the code still names, and what a skill named before it existed or a
+    document that was added along with it. Without a witness it is a notice, unless the path is a single name, its line
+    names a day or a commit, or the change that removed it wrote the sentence. The fix follows a git rename: it writes
+    the new path, or its tail if the note had a tail and the new one is unique.
     """
     return faults(store, Paths)
 
@@ -145,8 +145,8 @@ def unknown_path(store: Store) -> Iterator[Fault]:
     """A note names a file that never existed, in a folder that does.
 
     If only its first folder exists, a file of its name must be elsewhere. Only a path with a file extension counts.
-    Routes, packages, branches, globs and placeholders are not paths. Plans, templates, examples, a path after "a" or
-    "each", and lists of outputs or naming samples are not judged.
+    Routes, packages, branches, globs and placeholders are not paths. Plans, templates, examples, lists of outputs or
+    naming samples, the caption of a listing, and a path after "a", "each" or a command's option are not judged.
     """
     return faults(store, Paths, "unknown-path")
 

@@ -68,7 +68,7 @@ def _is_reached_otherwise(store: Store, load: Load) -> bool:
     )
 
 
-@rule("import-not-loaded", WARNING, fixes=(SAFE,))
+@rule("import-not-loaded", WARNING, fixes=(SAFE,), once_for=Scope.FILE)
 @advice("Put white space around the import, or put it in backticks if it is only a mention.")
 @example(
     bad={"CLAUDE.md": "Fire slowly (@firing.md).\n", "firing.md": "Cool overnight.\n"},

@@ -33,7 +33,8 @@ def dead_glob(store: InstructionsStore) -> Iterator[Fault]:
         if load.path in store.pages and load.home is not None and not load.via:
             dead = [(pattern, span) for pattern, span in load.globs if not _may_match(tree, load, pattern)]
             for pattern, span in dead:
-                is_moved = history.spelling(paths.join(load.home, literal_prefix(pattern)))
+                gone = history.spelling(paths.join(load.home, literal_prefix(pattern)))
+                is_moved = gone and not history.is_an_emptied_tray(gone)
                 hint = "; `[` starts a class of characters unless it is escaped" if "/[" in pattern else ""
                 is_miswritten = load.client.version and (hint or pattern.startswith("./"))
                 if is_moved or is_miswritten or len(dead) == len(load.globs):
