@@ -6,7 +6,7 @@ from scratch import CODE, QA, brief, topic
 from stores import sized, store
 
 STATE = ("dated-phrase", "path-inventory", "issue-id-list", "work-item-table", "mixed-content")
-SHARED = "Run the whole suite and the linter before you open a pull request, and say in it what you ran.\n"
+SHARED = "Run the whole suite and the linter before you open a pull request.\n"
 
 
 def test_advice_stays_in_a_whole_check_and_out_of_a_comparison(repo):
@@ -90,12 +90,6 @@ def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
     repo.write({"api/a.py": "", "web/a.py": "", ".claude/rules/a.md": head.format("api/**") + SHARED})
     repo.write({".claude/rules/b.md": other})
     assert bool(repo.at("duplicate-content")) == is_a_copy
-
-
-def test_two_instruction_files_may_share_a_short_sentence_and_two_notes_may_not(repo):
-    files = ("CLAUDE.md", ".claude/rules/a.md", "memory-bank/a.md", "memory-bank/b.md")
-    repo.write(dict.fromkeys(files, "Let the kiln cool overnight before you open the lid.\n"))
-    assert repo.at("duplicate-content") == ["memory-bank/b.md:1"]
 
 
 def test_a_file_that_no_agent_reads_costs_nothing(repo):

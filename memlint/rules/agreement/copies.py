@@ -26,7 +26,6 @@ from memlint.tree import paths
 MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
 SHOWN_LENGTH = 60
-MAX_WORDS_OF_A_LINK = 16
 MAX_FINDINGS_PER_JOURNAL = 3
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
@@ -107,8 +106,8 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
     different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
-    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, what one file
-    says under two subjects, or a short sentence in two files that clients load. Two checklists may have the same boxes.
+    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, or what one
+    file says under two subjects. Two checklists may have the same boxes.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -138,17 +137,16 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
                 runs[-1].append((copy, first))
         if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:
             runs = [[pair for run in runs for pair in run]]
-        yield from _worth_telling(store, page, [(_duplicate(store, run), run) for run in runs])
+        yield from _worth_telling(page, [(_duplicate(store, run), run) for run in runs])
     yield from repeated_entries(store)
 
 
-def _worth_telling(store: Store, page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]]) -> Iterator[Fault]:
+def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]]) -> Iterator[Fault]:
     """All that a fix can mend. Of the rest, for each other file, the first copy that may come to disagree."""
     told = set()
     for fault, run in found:
         copy, first = run[0]
-        is_needed = len(run) == 1 and (_has_to_stand(copy, first) or _is_a_short_instruction(store, copy, first))
-        is_needed = is_needed or all(_is_its_own_box(*pair) for pair in run)
+        is_needed = (len(run) == 1 and _has_to_stand(copy, first)) or all(_is_its_own_box(*pair) for pair in run)
         is_for_people = first.page is not page and any(paths.stem(at.page.name).lower() == "readme" for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
         is_past = is_past or (first.page is not page and page.role is first.page.role is Role.JOURNAL)
@@ -177,14 +175,6 @@ def _subject(copy: Copy) -> object:
     document = copy.page.document
     item = paragraphs(document)[copy.number].item
     return trail(document, copy.span.start), items(document)[item].parent if item >= 0 else -1
-
-
-def _is_a_short_instruction(store: Store, copy: Copy, first: Copy) -> bool:
-    """Whether two files that clients load share one sentence, for which a link would be as long."""
-    is_short = _length_in_words(visible(copy.page.document, copy.span)) <= MAX_WORDS_OF_A_LINK
-    return (
-        is_short and copy.page is not first.page and all(store.project.loading.of(at.page.path) for at in (copy, first))
-    )
 
 
 def _is_its_own_box(copy: Copy, first: Copy) -> bool:
