@@ -23,7 +23,7 @@ def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
         return False
     if any(mark in mention.path for mark in " []") or page.path not in store.members:
         return False
-    if _belongs_to_a_recipe(page.document, mention) or not _starts_in_the_tree(store, page, mention.path):
+    if _belongs_to_a_recipe(page.document, mention) or not starts_in_the_tree(store, page, mention.path):
         return False
     return _has_a_place(store, page, mention.path) and not may_be_a_sample(page.document, mention.span)
 
@@ -47,7 +47,7 @@ def _has_a_place(store: Store, page: Page, written: str) -> bool:
     )
 
 
-def _starts_in_the_tree(store: Store, page: Page, written: str) -> bool:
+def starts_in_the_tree(store: Store, page: Page, written: str) -> bool:
     """Whether the path's first folder exists. An absolute path that the store maps says so itself."""
     if written.startswith(("/", "~")):
         return store.references.map_absolute(written) is not None

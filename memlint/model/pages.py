@@ -15,6 +15,12 @@ from memlint.tree import paths
 
 ARCHIVE_FOLDERS = frozenset({"archive", "archives", "archived", "_archive", "glacier"})
 JOURNAL_FOLDERS = frozenset({"logs", "sessions", "journal", "journals", "daily"})
+_FOR_PEOPLE = frozenset({"CHANGELOG", "CODE_OF_CONDUCT", "CONTRIBUTING", "LICENSE", "SECURITY"})
+
+
+def is_for_people(name: str) -> bool:
+    """Whether a file is one of a repository's usual documents. In lower case, `security.md` is a topic."""
+    return paths.stem(name).lower() == "readme" or paths.stem(name) in _FOR_PEOPLE
 
 
 class Role(StrEnum):

@@ -26,7 +26,7 @@ _UNSPACED = r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]"
 _IN_UNSPACED_TEXT = regex(rf"(?:{_UNSPACED}++(?=[A-Za-z.][!-~]*/))?(.+?\.[a-z]++)(?:{_UNSPACED}[^./]*+)?")
 """Chinese and Japanese put no space around a path, and Korean none before a particle."""
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
-_PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|NNN|XXX|MM-DD|\bpath/to/")
+_PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|/(?:TODAY|YESTERDAY)\.|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(
     r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my|path[-_]to)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./])"
 )

@@ -72,6 +72,7 @@ def test_what_only_looks_like_state(repo, text, is_state):
         ("MyComponent.test.tsx", True),
         ("ClassNameTest.java", True),
         ("path_to_test.py", True),
+        ("TODAY.md", True),
         ("test_filename.py", True),
         ("test_file.py", False),
         ("test_specific_heat.py", False),
@@ -93,7 +94,7 @@ def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
 
 
 def test_a_file_that_no_agent_reads_costs_nothing(repo):
-    large = dict.fromkeys(("README.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
+    large = dict.fromkeys(("README.md", "CHANGELOG.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
     repo.write({"old-report.md": "It draws on `survey.md`.\n"})
     assert repo.at("large-file") == ["guide.md:1", "memory/kiln.md:1"]
@@ -141,9 +142,10 @@ def test_a_path_that_never_existed_needs_its_folder_or_a_namesake(repo, line, to
     assert repo.said("unknown-path") == told
 
 
+@pytest.mark.parametrize("missing", ["shelves/", "till/sums.py"])
 @pytest.mark.parametrize(("file", "found"), [("shop/README.md", []), ("MEMORY.md", ["MEMORY.md:5"])])
-def test_a_folder_that_may_be_empty_is_missed_only_in_memory(repo, file, found):
-    table = "| Path | Job |\n|---|---|\n| `a.py` | fires |\n| `b.py` | dips |\n| `shelves/` | holds |\n"
+def test_a_folder_that_may_be_empty_or_elsewhere_is_missed_only_in_memory(repo, missing, file, found):
+    table = f"| Path | Job |\n|---|---|\n| `a.py` | fires |\n| `b.py` | dips |\n| `{missing}` | holds |\n"
     repo.commit({"SOUL.md": "Calm.\n", "MEMORY.md": "Fire.\n", "a.py": CODE, "b.py": CODE, file: table})
     assert repo.at("dead-index-entry") == found
 

@@ -7,7 +7,7 @@ from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
 from memlint.claims.lost_paths import account_of_a_loss, is_a_weak_witness, tells_of_the_past
 from memlint.claims.successors import likely_home
-from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good
+from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good, starts_in_the_tree
 from memlint.claims.verdicts import faults
 from memlint.model.changes import SAFE
 from memlint.model.pages import Page
@@ -95,7 +95,8 @@ class Paths(Kind):
             return None
         if is_row:
             may_be_made = mention.path.endswith("/") or "cache" in mention.path  # Git keeps no empty folder.
-            if may_be_made and page.path in self._mere_indexes:
+            may_be_elsewhere = "/" in mention.path and not starts_in_the_tree(self.store, page, mention.path)
+            if (may_be_made or may_be_elsewhere) and page.path in self._mere_indexes:
                 return None
             message = f"the table lists {quote(mention.path)}, which does not exist"
             return Account(message, "dead-index-entry", is_doubtful=may_be_made, needs_no_witness=True)
@@ -162,7 +163,7 @@ def dead_index_entry(store: Store) -> Iterator[Fault]:
 
     The column counts as a list of files when most of its other cells are paths that resolve: at least two, or in a
     README one. A cell in which a sentence goes on from the path is prose, and lists nothing. A folder or a cache may be
-    empty or made when needed, so it is a notice, and in a file that is no memory no finding. A row whose
-    file was removed is a `stale-path`.
+    empty or made when needed, so it is a notice. In a file that is no memory it is no finding, and nor is a path
+    whose first folder is unknown. A row whose file was removed is a `stale-path`.
     """
     return faults(store, Paths, "dead-index-entry")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memlint.claims.records import Tense, tense_of_place
 from memlint.model.changes import HOUSEKEEPING, Fix
-from memlint.model.pages import Page, Role
+from memlint.model.pages import Page, Role, is_for_people
 from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.anchors import loose_title
@@ -147,10 +147,10 @@ def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]
     for fault, run in found:
         copy, first = run[0]
         is_needed = (len(run) == 1 and _has_to_stand(copy, first)) or all(_is_its_own_box(*pair) for pair in run)
-        is_for_people = first.page is not page and any(paths.stem(at.page.name).lower() == "readme" for at in run[0])
+        is_a_manual = first.page is not page and any(is_for_people(at.page.name) for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
         is_past = is_past or (first.page is not page and page.role is first.page.role is Role.JOURNAL)
-        if (fault.fix and fault.fix.changes) or not (is_needed or is_for_people or is_past or first.page.path in told):
+        if (fault.fix and fault.fix.changes) or not (is_needed or is_a_manual or is_past or first.page.path in told):
             told.add(first.page.path)
             yield fault
 

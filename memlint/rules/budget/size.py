@@ -5,7 +5,7 @@ from functools import singledispatch
 
 from memlint.model.loading.cuts import LIMITS
 from memlint.model.loading.terms import When
-from memlint.model.pages import Page, Role
+from memlint.model.pages import Page, Role, is_for_people
 from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document
@@ -63,7 +63,7 @@ def truncated_memory(
 @singledispatch
 def may_be_loaded(store: Store, page: Page) -> bool:
     """Whether an agent is likely to read a file that no client loads by itself."""
-    return paths.stem(page.name).lower() != "readme"
+    return not is_for_people(page.name)
 
 
 @rule("large-file", NOTICE, is_advice=True, hooks=(may_be_loaded,))
@@ -76,8 +76,8 @@ def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.
 
     Tokens are estimated as bytes divided by four. An instruction file that loads only with certain files may be twice
-    as long, and a skill, a subagent or a command four times. A README that no client loads is for people, and is not
-    judged.
+    as long, and a skill, a subagent or a command four times. A README, a `CHANGELOG.md` or the like that no client
+    loads is for people, and is not judged.
     """
     for page in store.live:
         if (tokens := page.document.tokens) > max_tokens:

@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from memlint.model.pages import Page, Role
+from memlint.model.pages import Page, Role, is_for_people
 from memlint.model.store import Store
 from memlint.parse.dates import make_date, parse_date
 from memlint.parse.document import Document, Span, view
@@ -87,8 +87,27 @@ class Workspace(Store):
             and not any(paths.is_within(path, home) for path in named)
         ]
 
+    @cached_property
+    def _copies(self) -> set[str]:
+        """The folders and files that are named as backups, and repeat the name of a file that is not.
+
+        So `backups/MEMORY.md` and `SOUL-backup.md` are copies, and `backup-plan.md` is a topic.
+        """
+        names = set(self.members.values())
+        originals = {paths.basename(name) for name in names if not (_BACKUP.search(name) or is_for_people(name))}
+        found = set()
+        for name in filter(_BACKUP.search, names):
+            folders = [folder for folder in paths.ancestors(name) if _BACKUP.search(paths.basename(folder))]
+            if folders and paths.basename(name) in originals:
+                found.add(folders[0])
+            elif re.split("[-_.]", name)[0] + ".md" in originals:
+                found.add(name)
+        named = (paths.below(path, self.root) for path in self.project.root.named if paths.is_within(path, self.root))
+        return found.difference(*((path, *paths.ancestors(path)) for path in named))
+
     def role(self, name: str) -> Role:
-        if any(paths.is_within(paths.join(self.root, name), backup) for backup in self.backups):
+        is_a_copy = self._copies and not self._copies.isdisjoint((name, *paths.ancestors(name)))
+        if is_a_copy or any(paths.is_within(paths.join(self.root, name), backup) for backup in self.backups):
             return Role.ARCHIVE
         if name.startswith(_MANAGED) or paths.basename(name) == STATE:
             return Role.GENERATED

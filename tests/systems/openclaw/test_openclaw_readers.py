@@ -222,3 +222,18 @@ def test_each_announced_cleaning_is_done_or_declined_with_a_cause(repo):
     rules = {f["rule"] for f in repo.findings()}
     assert rules == {"duplicate-content", "expired-entry", "openclaw-note-name"}
     assert [rule for rule in rules if f"[{rule}]" not in told] == []
+
+
+@pytest.mark.parametrize(
+    ("file", "is_judged"),
+    [
+        ("memory/backups/spring/MEMORY.md", False),
+        ("SOUL-v2-backup.md", False),
+        ("memory/backups/drives.md", True),
+        ("backup-plan.md", True),
+    ],
+)
+def test_a_backup_inside_a_workspace_is_an_archive_if_it_repeats_a_name(repo, file, is_judged):
+    repo.commit({**CLAW, file: "See [the chart](cones.md).\n"})
+    assert repo.at("dead-link") == [f"{file}:1"] * is_judged
+    assert repo.at("dead-link", file) == [f"{file}:1"]
