@@ -6,7 +6,7 @@ from scratch import CODE, QA, brief, topic
 from stores import sized, store
 
 STATE = ("dated-phrase", "path-inventory", "issue-id-list", "work-item-table", "mixed-content")
-SHARED = "Run the whole suite and the linter before you open a pull request.\n"
+SHARED = "Run the whole suite and the linter before you open a pull request, and say in it what you ran.\n"
 
 
 def test_advice_stays_in_a_whole_check_and_out_of_a_comparison(repo):
@@ -218,3 +218,10 @@ def test_fix_counts_what_is_left_as_a_check_tells_it(repo):
     repo.commit(store({"a.md": topic("a", body="See [[glazes]] and [[slips]].\n")}))
     assert len(repo.findings()) == 1
     assert "shows what is left: 1 notice." in repo.run("fix").stderr
+
+
+@pytest.mark.parametrize(("head", "found"), [("---\npaths: [src/**]\n---\n", 0), ("", 1)])
+def test_only_scoped_rules_may_share_a_short_sentence(repo, head, found):
+    text = f"{head}This holds for all the code of the kiln controller.\n"
+    repo.commit({".claude/rules/a.md": f"{text}\nVent.\n", ".claude/rules/b.md": text, "src/kiln.py": CODE})
+    assert len(repo.at("duplicate-content")) == found

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from memlint.claims.records import Tense, tense_of_place
 from memlint.model.changes import HOUSEKEEPING, Fix
+from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role, is_for_people
 from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
@@ -27,6 +28,7 @@ MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
 SHOWN_LENGTH = 60
 MAX_FINDINGS_PER_JOURNAL = 3
+MAX_WORDS_OF_BOILERPLATE = 16
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
 _QUOTATION = regex(r'"[^"]++"|“[^”]++”|«[^»]++»|「[^」]++」')
@@ -106,8 +108,8 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
     different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
-    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, or what one
-    file says under two subjects. Two checklists may have the same boxes.
+    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, what one file
+    says under two subjects, or a short sentence of a scoped rule. Two checklists may have the same boxes.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -137,16 +139,17 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
                 runs[-1].append((copy, first))
         if page.role is Role.JOURNAL and len(runs) > MAX_FINDINGS_PER_JOURNAL:
             runs = [[pair for run in runs for pair in run]]
-        yield from _worth_telling(page, [(_duplicate(store, run), run) for run in runs])
+        yield from _worth_telling(store, page, [(_duplicate(store, run), run) for run in runs])
     yield from repeated_entries(store)
 
 
-def _worth_telling(page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]]) -> Iterator[Fault]:
+def _worth_telling(store: Store, page: Page, found: list[tuple[Fault, list[tuple[Copy, Copy]]]]) -> Iterator[Fault]:
     """All that a fix can mend. Of the rest, for each other file, the first copy that may come to disagree."""
     told = set()
     for fault, run in found:
         copy, first = run[0]
-        is_needed = (len(run) == 1 and _has_to_stand(copy, first)) or all(_is_its_own_box(*pair) for pair in run)
+        is_needed = len(run) == 1 and (_has_to_stand(copy, first) or _is_boilerplate(store, copy, first))
+        is_needed = is_needed or all(_is_its_own_box(*pair) for pair in run)
         is_a_manual = first.page is not page and any(is_for_people(at.page.name) for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
         is_past = is_past or (first.page is not page and page.role is first.page.role is Role.JOURNAL)
@@ -175,6 +178,13 @@ def _subject(copy: Copy) -> object:
     document = copy.page.document
     item = paragraphs(document)[copy.number].item
     return trail(document, copy.span.start), items(document)[item].parent if item >= 0 else -1
+
+
+def _is_boilerplate(store: Store, copy: Copy, first: Copy) -> bool:
+    """Whether a scoped rule has a sentence of another file that is too short to be worth a link."""
+    is_short = _length_in_words(visible(copy.page.document, copy.span)) <= MAX_WORDS_OF_BOILERPLATE
+    loads = (load for at in (copy, first) for load in store.project.loading.of(at.page.path))
+    return is_short and copy.page is not first.page and any(load.when is When.PATH for load in loads)
 
 
 def _is_its_own_box(copy: Copy, first: Copy) -> bool:
