@@ -12,7 +12,7 @@ from memlint.errors import MemlintError, describe_os_error
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
-YOUNG_OBJECTS_PER_COLLECTION = 300_000
+YOUNG_OBJECTS_PER_COLLECTION = 1_000_000
 """Nearly all that a run allocates lives to its end, so frequent collections are wasted."""
 
 

@@ -4,7 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import singledispatch
+from functools import cached_property, singledispatch
 from typing import NamedTuple
 
 from memlint.claims.records import Tense, tense_of_place
@@ -219,21 +219,21 @@ def _duplicate(store: Store, run: list[tuple[Copy, Copy]]) -> Fault:
     )
 
 
-@fact
-def _listings(document: Document) -> list[tuple[str, list[tuple[int, int, int]]]]:
-    """Each list and table, with the hash, start and end of its items or rows."""
+@view
+def _listings(document: Document) -> list[tuple[str, list[Span]]]:
+    """Each list and table, with its items or rows."""
     lists: dict[int, list[Span]] = {}
     for item in items(document):
         if item.text_end > item.text_start:
             lists.setdefault(item.list_number, []).append(item.text_span)
     found = [("list", spans) for spans in lists.values()]
-    found += [("table", [row.span for row in table.rows]) for table in tables(document)]
-    return [(noun, [(_entry_hash(document, span), *span) for span in spans]) for noun, spans in found]
+    return found + [("table", [row.span for row in table.rows]) for table in tables(document)]
 
 
-def _entry_hash(document: Document, span: Span) -> int:
-    """Emphasis changes nothing that an entry says."""
-    return _hash(_entry_text(document, span).replace("*", ""))
+@fact
+def _entry_hashes(document: Document) -> list[list[int]]:
+    """Those of each of the `_listings`. Emphasis changes nothing that an entry says."""
+    return [[_hash(_entry_text(document, span).replace("*", "")) for span in spans] for _, spans in _listings(document)]
 
 
 def _entry_text(document: Document, span: Span) -> str:
@@ -241,11 +241,20 @@ def _entry_text(document: Document, span: Span) -> str:
     return " | ".join(cell.strip() for cell in visible(document, span).strip("|").split("|"))
 
 
-class _List(NamedTuple):
-    page: Page
-    noun: str
-    entries: dict[int, Span]
-    """By the hash of their text."""
+class _List:
+    """Most share no entry with another, so only its hashes are loaded at first."""
+
+    def __init__(self, page: Page, number: int, hashes: list[int]) -> None:
+        self.page, self._number, self.hashes = page, number, hashes
+
+    @property
+    def noun(self) -> str:
+        return _listings(self.page.document)[self._number][0]
+
+    @cached_property
+    def entries(self) -> dict[int, Span]:
+        """By the hash of their text."""
+        return dict(zip(self.hashes, _listings(self.page.document)[self._number][1], strict=True))
 
     def only_here(self, other: "_List") -> list[str]:
         return [
@@ -283,13 +292,10 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
     lists: list[_List] = []
     holders: dict[int, list[int]] = {}
     for page in store.live:
-        own = [
-            _List(page, noun, {hash: Span(start, end) for hash, start, end in entries})
-            for noun, entries in _listings(page.document)
-            if len(entries) >= min_items
-        ]
+        every = enumerate(_entry_hashes(page.document))
+        own = [_List(page, number, hashes) for number, hashes in every if len(hashes) >= min_items]
         for later in own:
-            if holders.keys().isdisjoint(later.entries):
+            if holders.keys().isdisjoint(later.hashes):
                 continue
             shared = Counter(number for hash in later.entries for number in holders.get(hash, ()))
             alike = (lists[number] for number, _ in shared.most_common(MAX_CANDIDATES))
@@ -297,7 +303,7 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
             if earlier and _has_drifted(earlier, later, min_items) and not _are_siblings(store, earlier.page, page):
                 yield _drift(earlier, later)
         for found in own:
-            for hash in found.entries:
+            for hash in set(found.hashes):
                 if len(known := holders.setdefault(hash, [])) < MAX_CANDIDATES:
                     known.append(len(lists))
             lists.append(found)
