@@ -19,6 +19,7 @@ from memlint.model.store import Store
 from memlint.model.writing import safe_edit
 from memlint.parse.markdown import enclosing, is_open_task, items, paragraphs
 from memlint.parse.outline import outer_lists
+from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
 from memlint.tree.timeline import Commit, ancestry
 
@@ -164,7 +165,10 @@ def _replacing(claim: Claim, text: str) -> Fix | None:
 
 
 def _is_left_to_its_owner(claim: Claim, account: Account) -> bool:
-    """Whether it is in an open task, or its paragraph or list names the successor. A fix would then make nonsense."""
+    """Whether a fix would make nonsense of a claim's passage.
+
+    That is so in an open task, and where the paragraph or list names the successor, or a file's twin in another case.
+    """
     document = claim.page.document
     paragraph = enclosing(paragraphs(document), claim.span.start)
     number = paragraph.item if paragraph else -1
@@ -175,5 +179,7 @@ def _is_left_to_its_owner(claim: Claim, account: Account) -> bool:
     around = enclosing(outer_lists(document), claim.span.start) or paragraph or document.line_at(claim.span.start)
     text = document.text[max(around.start, claim.span.start - REACH) : min(around.end, claim.span.end + REACH)]
     names = {account.successor, account.replacement, account.successor.rpartition("/")[2]}
+    if has_extension(claim.subject):
+        names |= set(re.findall(re.escape(claim.subject), text, re.IGNORECASE)) - {claim.subject}
     names -= {"", document[claim.span].rstrip("/").rpartition("/")[2]}
     return any(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-]|/\w)", text) for name in names)

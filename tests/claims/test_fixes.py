@@ -127,3 +127,11 @@ def test_a_reference_to_a_memory_in_bold_or_without_spaces(repo, line):
 def test_a_name_that_several_folders_have_is_not_respelled(repo):
     line, before = "In the web app, `@` stands for `./lib`.", {"lib/a.py": OVEN, "lib/web/lib/b.ts": code("b")}
     assert fixed(repo, line, before, dict.fromkeys(before) | {f"shop/{n}": text for n, text in before.items()}) == line
+
+
+@pytest.mark.parametrize(("other", "is_fixed"), [("KILN.md", False), ("CLAY.md", True)])
+def test_a_sentence_about_two_spellings_of_a_name_is_not_fixed(repo, other, is_fixed):
+    repo.commit({"CLAUDE.md": f"Never mix up `{other}` and `kiln.md`.\n", "kiln.md": "Fire slowly.\n", other: "Dry.\n"})
+    repo.git("mv", "kiln.md", "kiln-page.md")
+    repo.commit()
+    assert [bool(finding["fix"]) for finding in repo.findings()] == [is_fixed]
