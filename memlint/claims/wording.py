@@ -101,7 +101,7 @@ def is_given_as_an_example(document: Document, name: Span) -> bool:
 
 
 def is_indefinite(document: Document, name: Span) -> bool:
-    """Whether a path stands as a common noun does: "a `helpers.py`", "each skill's `SKILL.md`"."""
+    """Whether a path stands as a common noun does: "a `helpers.py`", "each kiln's `ramp.py`"."""
     return bool(_INDEFINITE.search(_sentence(document, name)))
 
 
