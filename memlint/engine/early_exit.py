@@ -48,8 +48,11 @@ class EarlyExit:
         footprint, diff = Footprint(marks.split(), day), self._staged("HEAD")
         if diff is None or self._any_matters(footprint, staged := _versions(diff)):
             return False
-        since = self._staged(commit)
-        if since is None or self._any_matters(footprint, _between(_versions(then_staged), _versions(since))):
+        if (since := self._staged(commit)) is None:
+            return False
+        since_footprint = _between(_versions(then_staged), _versions(since))
+        # A run that had a file cannot tell what the rules would have found without it.
+        if not _added(staged) <= _added(since_footprint) or self._any_matters(footprint, since_footprint):
             return False
         try:
             return not any(self._drops_a_name(footprint, *change) for change in staged.items())
@@ -99,6 +102,10 @@ class EarlyExit:
 
 def _versions(diff: str) -> Versions:
     return {path: [old_mode, old, mode, new] for (old_mode, mode, old, new, _), (path,) in split_raw_diff(diff)}
+
+
+def _added(changes: Versions) -> set[str]:
+    return {path for path, (old_mode, *_) in changes.items() if old_mode == ABSENT}
 
 
 def _between(earlier: Versions, later: Versions) -> Versions:

@@ -22,7 +22,9 @@ def is_silent(done):
 
 def test_a_source_edit_passes_before_any_parser_or_rule_is_imported(repo):
     repo.commit({"CLAUDE.md": DEAD, "src/kiln.py": CODE})
-    assert is_silent(staged(repo, {"src/kiln.py": CODE.replace("six", "ten"), "src/new.py": "pass\n"}))
+    assert is_silent(staged(repo, {"src/kiln.py": CODE.replace("six", "ten")}))
+    repo.write({"src/new.py": "pass\n"})
+    repo.git("add", "-A")
     probe = "import sys; from memlint.cli import main; main(['hook', '--today', '2026-06-15']); print(*sys.modules)"
     env = repo.env | {"GIT_INDEX_FILE": ".git/index"}
     modules = subprocess.check_output([sys.executable, "-c", probe], cwd=repo.root, env=env, text=True).split()

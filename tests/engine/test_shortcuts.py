@@ -268,6 +268,20 @@ def test_a_footprint_outlives_commits_that_leave_it_alone_and_no_others(repo, tw
     assert "[stale-symbol]" in repo.hook().stdout
 
 
+@pytest.mark.parametrize("was_committed", [False, True], ids=["tried again", "taken back"])
+@pytest.mark.parametrize("added", ["src/dry.py", "src/dry/rack.py"])
+def test_a_new_file_is_judged_although_the_footprint_was_taken_with_it(repo, added, was_committed):
+    entries = [added.replace("dry", name) for name in NAMES]
+    listing = "".join(f"- `{entry.removesuffix('rack.py')}`\n" for entry in entries)
+    repo.commit({"CLAUDE.md": listing, **dict.fromkeys(entries, CODE)})
+    first = after_a_full_run(repo, {added: CODE})
+    if was_committed:
+        repo.commit()
+        assert repo.hook().stdout == ""
+        repo.git("reset", "-q", "--soft", "HEAD^")
+    assert "[stale-inventory]" in first and repo.hook().stdout == first
+
+
 def test_each_command_line_has_its_own_footprint(repo, two_stores, exits):
     for options in ((), ("--select", "secret"), ("--fix",)) * 2:
         repo.hook(*options)
