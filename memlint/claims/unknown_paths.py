@@ -1,13 +1,13 @@
 """Whether a path that the repository never had was meant as one of its files."""
 
-from memlint.claims.wording import is_sketch, may_be_a_sample
+from memlint.claims.wording import NEARBY, is_sketch, may_be_a_sample
 from memlint.model.pages import Page
 from memlint.model.store import Store
 from memlint.parse.commands import MAX_COMMAND_LENGTH
-from memlint.parse.document import Document
-from memlint.parse.markdown import enclosing
-from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up
-from memlint.parse.shell import shell_paths
+from memlint.parse.document import Document, Span
+from memlint.parse.markdown import enclosing, starting_in
+from memlint.parse.plain_paths import Mention, has_extension, may_be_made_up, mentions
+from memlint.parse.shell import ELSEWHERE, shell_paths
 from memlint.patterns import regex
 from memlint.tree import paths
 
@@ -23,20 +23,30 @@ def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
         return False
     if any(mark in mention.path for mark in " []") or page.path not in store.members:
         return False
+    if _is_corrected_beside_it(page.document, mention):
+        return False
     if _belongs_to_a_recipe(page.document, mention) or not starts_in_the_tree(store, page, mention.path):
         return False
     return _has_a_place(store, page, mention.path) and not may_be_a_sample(page.document, mention.span)
 
 
 def _belongs_to_a_recipe(document: Document, mention: Mention) -> bool:
-    """Whether a path is in a shell block, follows a command's option, or is only the caption of what comes next.
+    """Whether a path is in a shell block, follows an option or a `cd` out of the tree, or is the caption of a listing.
 
-    Such a file is a sample, or is to be made.
+    Such a file is a sample, is elsewhere, or is to be made.
     """
     line = document.line_at(mention.start)
     before = document.text[max(line.start, mention.start - MAX_COMMAND_LENGTH) : mention.start]
     is_a_caption = not before.strip("*_` ") and _CAPTION_ENDS.match(document.text, mention.end)
-    return bool(enclosing(shell_paths(document), mention.start) or _AFTER_AN_OPTION.search(before) or is_a_caption)
+    is_in_a_command = _AFTER_AN_OPTION.search(before) or ELSEWHERE.search(before)
+    return bool(enclosing(shell_paths(document), mention.start) or is_in_a_command or is_a_caption)
+
+
+def _is_corrected_beside_it(document: Document, mention: Mention) -> bool:
+    """Whether its line gives the same file name in another folder, as a note on a wrong path does."""
+    line, ending = document.line_at(mention.start), f"/{paths.basename(mention.path)}"
+    near = Span(max(line.start, mention.start - NEARBY), min(line.end, mention.end + NEARBY))
+    return any(one.path != mention.path and one.path.endswith(ending) for one in starting_in(mentions(document), near))
 
 
 def _has_a_place(store: Store, page: Page, written: str) -> bool:

@@ -58,6 +58,7 @@ _INTRODUCTION = regex(
 )
 _EXAMPLE = regex(r"\b(?:e\.g\.|examples?\b|for instance|such as|like this)|\blike \W*+\Z|例如")
 _INDEFINITE = regex(rf"\b(?:an? (?:[\w-]++ )?|(?:each|every|any) (?:[\w-]++['’]s )?){NAME}")
+_ONE_OF_SEVERAL = regex(rf"@,? or {NAME}|{NAME},? or @")
 _SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
 
@@ -114,6 +115,8 @@ def may_be_a_sample(document: Document, name: Span) -> bool:
     if _IN_OTHER_REPOSITORY.match(document.text, name.end) or re.search(r"\d{4}-\d\d-\d\d/", document[name]):
         return True
     if is_given_as_an_example(document, name) or is_indefinite(document, name):
+        return True
+    if _ONE_OF_SEVERAL.search(_sentence(document, name)):
         return True
     code = enclosing(code_spans(document), name.start)
     if code and "e.g." in document.text[code.start : name.start]:

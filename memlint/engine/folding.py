@@ -53,12 +53,12 @@ def _told_once(findings: Sequence[Finding], selection: Selection) -> Iterator[Fi
         wants_each = finding.rule.id in selection.asked_for or finding.store.project.request.compares
         is_folded = finding.severity is NOTICE and not wants_each
         scope = finding.rule.once_for if is_folded else None
-        place = finding.fault.path if scope is Scope.FILE else finding.store
+        place = finding.fault.path if scope is Scope.FILE else finding.store.project
         alike.setdefault((finding.rule.id, place, bool(finding.fix)) if scope else finding, []).append(finding)
     for first, *others in alike.values():
         if others:
-            where = "file" if first.rule.once_for is Scope.FILE else "store"
-            more = f"`--select {first.rule.id}` lists {len(others):,} more in this {where}"
+            where = " in this file" if first.rule.once_for is Scope.FILE else ""
+            more = f"`--select {first.rule.id}` lists {len(others):,} more{where}"
             message = f"{first.fault.message}; {more}"
             related = (*first.fault.related, *(Related(one.fault.path, one.fault.span, "likewise") for one in others))
             yield replace(first, fault=first.fault._replace(message=message, related=related))

@@ -11,10 +11,13 @@ from memlint.model.codebase import Codebase
 from memlint.parse.code_names import words_of_code
 from memlint.parse.document import Document
 from memlint.parse.suppressions import suppressions
+from memlint.patterns import regex
 from memlint.tree import paths
 
 ARCHIVE_FOLDERS = frozenset({"archive", "archives", "archived", "_archive", "glacier"})
 JOURNAL_FOLDERS = frozenset({"logs", "sessions", "journal", "journals", "daily"})
+_ARCHIVE_FILE = regex(r"(?:^|[-_.])archive(?:[-_]\d[\d_-]*+)?\.md$")
+"""`tracker-archive.md` or `archive-2026.md`. A note such as `archive-format.md` is about archives."""
 _FOR_PEOPLE = frozenset({"CHANGELOG", "CODE_OF_CONDUCT", "CONTRIBUTING", "LICENSE", "SECURITY"})
 
 
@@ -64,7 +67,7 @@ class Pages:
 
     def role(self, name: str) -> Role:
         *folders, file = name.lower().split("/")
-        if not ARCHIVE_FOLDERS.isdisjoint(folders):
+        if not ARCHIVE_FOLDERS.isdisjoint(folders) or _ARCHIVE_FILE.search(file):
             return Role.ARCHIVE
         is_dated = file[:4].isdigit() and file[4:5] == file[7:8] == "-" and file[5:7].isdigit()
         return Role.JOURNAL if is_dated or not JOURNAL_FOLDERS.isdisjoint(folders) else Role.LIVE

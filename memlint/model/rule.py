@@ -51,7 +51,7 @@ FRONTMATTER, DATA, INDEXED, HISTORY, FINDINGS = Evidence
 class Scope(Enum):
     FILE = auto()
     STORE = auto()
-    """A fault in one file follows from another, such as the index."""
+    PROJECT = auto()
 
 
 class Blocks(Enum):
@@ -157,6 +157,7 @@ class Rule:
     example: Example = Example({}, {}, {})  # noqa: RUF009
     reads: Evidence = Evidence.NOTES
     scope: Scope = Scope.FILE
+    """`STORE` if a fault in one file follows from another, such as the index."""
     blocks: Blocks = Blocks.IF_CAUSED
     hides: Evidence | None = None
     """What cannot be read while this fault stands, which for `NOTES` is everything.

@@ -115,20 +115,26 @@ def test_fences_that_nest_in_a_template_are_a_notice(repo, path, text, severity)
 
 @pytest.mark.parametrize("index", [{}, {f"{QA}/MEMORY.md": "Be brief.\n"}])
 @pytest.mark.parametrize(
-    ("named", "text", "severity"),
+    ("named", "text", "needs_one"),
     [
-        (f"{QA}/runs.md", "Two runs.\n", "notice"),
-        (f"{QA}/runs.md", topic("runs"), "warning"),
-        ("docs/runs.md", "Two runs.\n", "warning"),
-        (f"{QA}/test-runs.md", "Two runs.\n", "warning"),
+        (f"{QA}/runs.md", "Two runs.\n", False),
+        (f"{QA}/runs.md", topic("runs"), True),
+        ("docs/runs.md", "Two runs.\n", True),
+        (f"{QA}/test-runs.md", "Two runs.\n", True),
     ],
 )
-def test_a_file_that_a_skill_names_and_that_is_no_topic_needs_no_pointer(repo, index, named, text, severity):
+def test_a_file_that_a_skill_names_and_that_is_no_topic_needs_no_pointer(repo, index, named, text, needs_one):
     repo.write({**index, f"{QA}/runs.md": text, SKILL: f"{SOUND}Log the run in {named} afterwards.\n"})
-    (finding,) = repo.findings("--select", "orphan-file,missing-index")
+    severities = [finding["severity"] for finding in repo.findings("--select", "orphan-file,missing-index")]
     before = repo.snapshot()
     repo.fix()
-    assert (finding["severity"], repo.snapshot() == before) == (severity, severity == "notice")
+    assert (severities, repo.snapshot() != before) == (["warning"] * needs_one, needs_one)
+
+
+@pytest.mark.parametrize(("entry", "rules"), [("After a firing", []), ("After: a firing", ["schema-violation"])])
+def test_claude_code_joins_a_list_of_texts_on_when_to_use_a_skill(repo, entry, rules):
+    repo.write({SKILL: f"---\ndescription: Unloads the kiln\nwhen_to_use:\n  - {entry}\n---\nGo on.\n"})
+    assert [finding["rule"] for finding in repo.findings()] == rules
 
 
 @pytest.mark.parametrize(

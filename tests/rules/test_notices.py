@@ -3,10 +3,13 @@
 import pytest
 
 from scratch import CODE, QA, brief, topic
-from stores import sized, store
+from stores import AGENTS, sized, store
 
 STATE = ("dated-phrase", "path-inventory", "issue-id-list", "work-item-table", "mixed-content")
-SHARED = "Run the whole suite and the linter before you open a pull request, and say in it what you ran.\n"
+SHARED = (
+    "Run the whole suite and the linter before you open a pull request, and say in it what you ran.\n"
+    "If the kiln controller changed, fire a test load first.\n"
+)
 
 
 def test_advice_stays_in_a_whole_check_and_out_of_a_comparison(repo):
@@ -94,7 +97,8 @@ def test_rules_of_different_scopes_may_share_text(repo, scope, is_a_copy):
 
 
 def test_a_file_that_no_agent_reads_costs_nothing(repo):
-    large = dict.fromkeys(("README.md", "CHANGELOG.md", "survey.md", "guide.md", "memory/kiln.md"), sized(17_000))
+    large = dict.fromkeys(("README.md", "CHANGELOG.md", "survey.md", "guide.md", "memory/kiln.md"), sized(65_000))
+    repo.write({"memory/glazes.md": sized(64_000)})
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "See `guide.md` and `README.md`.\n", **large})
     repo.write({"old-report.md": "It draws on `survey.md`.\n"})
     assert repo.at("large-file") == ["guide.md:1", "memory/kiln.md:1"]
@@ -107,10 +111,11 @@ def test_a_file_that_is_cut_is_not_also_called_large(repo):
 
 def test_frontmatter_that_the_client_reads_anyway_is_one_notice_and_all_of_it_is_fixed(repo):
     repo.write(store({f"{name}.md": topic(name).replace("description: ", "description: Mind: ") for name in "abc"}))
+    repo.write(store({"d.md": topic("d").replace("description: ", "description: Mind: ")}, f"{AGENTS}/web"))
     (finding,) = repo.findings()
     assert (finding["path"], finding["severity"]) == (f"{QA}/a.md", "notice")
-    assert finding["message"].endswith("lists 2 more in this store")
-    assert len(repo.findings("--select", "invalid-frontmatter")) == 3
+    assert finding["message"].endswith("lists 3 more")
+    assert len(repo.findings("--select", "invalid-frontmatter")) == 4
     assert f"likewise: {QA}/c.md" in repo.run("check", "--format", "full").stdout
     repo.fix()
     assert repo.findings() == []
@@ -220,8 +225,67 @@ def test_fix_counts_what_is_left_as_a_check_tells_it(repo):
     assert "shows what is left: 1 notice." in repo.run("fix").stderr
 
 
-@pytest.mark.parametrize(("head", "found"), [("---\npaths: [src/**]\n---\n", 0), ("", 1)])
-def test_only_scoped_rules_may_share_a_short_sentence(repo, head, found):
-    text = f"{head}This holds for all the code of the kiln controller.\n"
-    repo.commit({".claude/rules/a.md": f"{text}\nVent.\n", ".claude/rules/b.md": text, "src/kiln.py": CODE})
+@pytest.mark.parametrize(
+    ("files", "found"),
+    [
+        ((".claude/rules/a.md", ".claude/rules/b.md"), 0),
+        (("CLAUDE.md", "src/CLAUDE.md"), 0),
+        (("memory-bank/a.md", "memory-bank/b.md"), 1),
+        (("SOUL.md", "MEMORY.md"), 1),
+    ],
+)
+def test_only_instruction_files_may_share_a_short_sentence(repo, files, found):
+    text = "This holds for all the code of the kiln controller.\n"
+    repo.commit({files[0]: f"{text}\nVent.\n", files[1]: text, "src/kiln.py": CODE})
     assert len(repo.at("duplicate-content")) == found
+
+
+@pytest.mark.parametrize(
+    ("name", "is_judged"),
+    [
+        ("tracker-archive.md", False),
+        ("topics/MEMORY_ARCHIVE.md", False),
+        ("archive-2026-03.md", False),
+        ("archive-format.md", True),
+        ("project_photo_archive.md", True),
+    ],
+)
+def test_a_file_that_is_named_as_an_archive_is_one(repo, name, is_judged):
+    repo.commit(store({name: "Firing starts in `src/kiln.py`.\n"}) | {"src/kiln.py": CODE})
+    repo.commit({"src/kiln.py": None})
+    assert [f["rule"] for f in repo.findings()] == ["stale-path"] * is_judged
+
+
+@pytest.mark.parametrize(
+    ("text", "is_told"),
+    [
+        ("Vent with `scripts/vent.sh`.", True),
+        ("Vent with `cd scripts && sh scripts/vent.sh`.", True),
+        ("Vent with `cd ~/studio && sh scripts/vent.sh`.", False),
+        ("Put it into `README.md` or `scripts/notes.md`.", False),
+        ("Reviews cite `scripts/fire.sh`, and it lies at `scripts/gas/fire.sh`.", False),
+        ("Reviews cite `scripts/fire.sh`.\n\nLight it with `scripts/gas/fire.sh`.", True),
+    ],
+)
+def test_a_path_that_its_own_line_puts_in_doubt_is_no_unknown_path(repo, text, is_told):
+    repo.commit({"CLAUDE.md": f"{text}\n", "scripts/gas/fire.sh": "true\n", "README.md": "Pots.\n"})
+    assert bool(repo.at("unknown-path")) == is_told
+
+
+def test_the_finished_items_of_a_file_are_one_notice_and_all_of_them_move(repo):
+    repo.commit({"SOUL.md": "Calm.\n", "MEMORY.md": "- [x] Sweep\n- [x] Wedge\n- [x] Glaze\n- [ ] Fire\n"})
+    (finding,) = repo.findings()
+    assert finding["message"].endswith("lists 2 more in this file")
+    repo.fix("--housekeeping")
+    assert repo.read("MEMORY.md") == "- [ ] Fire\n"
+
+
+@pytest.mark.parametrize(
+    ("note", "spec", "is_told"),
+    [("CLAUDE.md", "^4.3.0", True), (f"{QA}/a.md", "^4.3.0", False), (f"{QA}/a.md", "^5.0.0", True)],
+)
+def test_a_package_in_a_topic_is_stale_only_past_its_major_version(repo, note, spec, is_told):
+    manifest = '{"dependencies": {"glazekit": "%s"}}'
+    repo.commit({note: "We mix with glazekit 4.1.\n", "package.json": manifest % "^4.1.0"})
+    repo.commit({"package.json": manifest % spec})
+    assert bool(repo.at("stale-version")) == is_told

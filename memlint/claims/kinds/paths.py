@@ -147,7 +147,8 @@ def unknown_path(store: Store) -> Iterator[Fault]:
 
     If only its first folder exists, a file of its name must be elsewhere. Only a path with a file extension counts.
     Routes, packages, branches, globs and placeholders are not paths. Plans, templates, examples, lists of outputs or
-    naming samples, the caption of a listing, and a path after "a", "each" or a command's option are not judged.
+    naming samples, the caption of a listing, one of two alternatives, and a path after "a", "each" or a command's
+    option are not judged. Nor is one whose line has its file name in another folder.
     """
     return faults(store, Paths, "unknown-path")
 

@@ -10,7 +10,7 @@ from memlint.claims.wording import is_sketch, remark_says_absent
 from memlint.model.changes import HOUSEKEEPING, Fix
 from memlint.model.drawn import drawn_places, possible_tops
 from memlint.model.pages import Page
-from memlint.model.rule import HISTORY, WARNING, Fault, Step, advice, example, rule
+from memlint.model.rule import HISTORY, WARNING, Fault, Scope, Step, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.dates import parse_date
 from memlint.parse.drawings import Drawing, Entry, drawings
@@ -119,7 +119,9 @@ class Trees(Kind):
         return is_leaf and not self.history.spelling(place.path)
 
 
-@rule("stale-tree", WARNING, fixes=(HOUSEKEEPING,), step=Step.REDRAW, reads=HISTORY, hooks=(redraw,))
+@rule(
+    "stale-tree", WARNING, fixes=(HOUSEKEEPING,), step=Step.REDRAW, reads=HISTORY, hooks=(redraw,), once_for=Scope.FILE
+)
 @advice("Remove the entry from the drawing, or correct it.")
 @example(
     earlier={

@@ -153,9 +153,12 @@ class Versions(Kind):
         is_a_patch = len(wanted) > 2 and any(one.lowest[:2] == wanted[:2] for one in ranges_in(spec))
         if is_a_patch and not _is_exact(spec):  # A range does not say which patch is installed.
             return None
+        is_a_package = stated.name not in contents.tools
+        is_compatible = is_a_package and stated.name != OWN_VERSION and ranges_in(spec)[0].lowest[0] == wanted[0] > 0
+        if is_compatible and not self.store.project.loading.of(claim.page.path):
+            return None
         has_two_words = contents.versions(stated.names.split()[0])
         written = claim.page.document.text[stated.word_before if has_two_words else claim.span.start : claim.span.end]
-        is_a_package = stated.name not in contents.tools
         is_a_server = stated.name in _SERVERS and written[0].isupper()
         is_still_met = stated.is_minimum and spec.startswith(("^", "~")) and ranges_in(spec)[0].lowest[0] == wanted[0]
         shown = re.sub(rf"{_LINK_TARGET}|[*(]", "", written)
@@ -211,8 +214,9 @@ def stale_version(store: Store) -> Iterator[Fault]:
     after the label `Version:`. A version that dates a feature is not judged: one after "since", one that is a remark in
     parentheses, and those of a note that gives three or more to one name.
 
-    It is a warning in a start-up file, a scoped rule or a skill. It is a notice in a topic, if only the third number
-    differs, if a package's `^` or `~` range has passed a minimum within its major version, and for a server such as
-    Redis whose client has its name. There is no fix, since the sentence often depends on the version.
+    It is a warning in a start-up file, a scoped rule or a skill. It is a notice if only the third number differs, if a
+    package's `^` or `~` range has passed a minimum within its major version, and for a server such as Redis whose
+    client has its name. In a topic it is a notice too, and a package must have left its major version. There is no
+    fix, since the sentence often depends on the version.
     """
     return faults(store, Versions)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from memlint.claims.records import Tense, tense_of_place
 from memlint.model.changes import HOUSEKEEPING, Fix
-from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role, is_for_people
 from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, rule
 from memlint.model.store import Store
@@ -28,7 +27,7 @@ MAX_CANDIDATES = 30
 """Earlier holders of one text that a later one is compared with. The bound keeps both rules linear."""
 SHOWN_LENGTH = 60
 MAX_FINDINGS_PER_JOURNAL = 3
-MAX_WORDS_OF_BOILERPLATE = 16
+MAX_WORDS_OF_BOILERPLATE = 25
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
 _QUOTATION = regex(r'"[^"]++"|“[^”]++”|«[^»]++»|「[^」]++」')
@@ -109,7 +108,7 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
     different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
     neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, what one file
-    says under two subjects, or a short sentence of a scoped rule. Two checklists may have the same boxes.
+    says under two subjects, or one of up to 25 words in two instruction files. Two checklists may have the same boxes.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -181,10 +180,11 @@ def _subject(copy: Copy) -> object:
 
 
 def _is_boilerplate(store: Store, copy: Copy, first: Copy) -> bool:
-    """Whether a scoped rule has a sentence of another file that is too short to be worth a link."""
+    """Whether two instruction files share a sentence that is too short to be worth a link."""
     is_short = _length_in_words(visible(copy.page.document, copy.span)) <= MAX_WORDS_OF_BOILERPLATE
-    loads = (load for at in (copy, first) for load in store.project.loading.of(at.page.path))
-    return is_short and copy.page is not first.page and any(load.when is When.PATH for load in loads)
+    loads = [store.project.loading.of(at.page.path) for at in (copy, first)]
+    are_instructions = all(own and not any(load.kind.is_memory for load in own) for own in loads)
+    return is_short and copy.page is not first.page and are_instructions
 
 
 def _is_its_own_box(copy: Copy, first: Copy) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import singledispatch
+from math import inf
 
 from memlint.model.loading.cuts import LIMITS
 from memlint.model.loading.terms import When
@@ -61,12 +62,12 @@ def truncated_memory(
 
 
 @singledispatch
-def may_be_loaded(store: Store, page: Page) -> bool:
-    """Whether an agent is likely to read a file that no client loads by itself."""
-    return not is_for_people(page.name)
+def allowance_on_demand(store: Store, page: Page) -> float:
+    """How many times the limit a file may have that no client loads by itself. Infinite if no agent reads it."""
+    return inf if is_for_people(page.name) else 1
 
 
-@rule("large-file", NOTICE, is_advice=True, hooks=(may_be_loaded,))
+@rule("large-file", NOTICE, is_advice=True, hooks=(allowance_on_demand,))
 @advice("Condense the file, split it, or move what is out of date elsewhere.")
 @example(
     bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 600)},
@@ -80,13 +81,20 @@ def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     loads is for people, and is not judged.
     """
     for page in store.live:
-        if (tokens := page.document.tokens) > max_tokens:
-            loads = [load for load in store.project.loading.of(page.path) if load.when is not When.NEVER]
-            is_deferred = bool(loads) and not any(load.when is When.START or load.kind.is_memory for load in loads)
-            limit = max_tokens * (1 if not is_deferred else 4 if store.project.loading.is_tool(page.path) else 2)
-            if tokens > limit and (loads or may_be_loaded(store, page)):
-                message = f"the file has about {tokens:,} tokens, over the limit of {limit:,}"
-                yield Fault(page.path, None, message + _where_to_cut(page.document))
+        tokens = page.document.tokens
+        if tokens > max_tokens and tokens > (limit := max_tokens * _allowance(store, page)):
+            message = f"the file has about {tokens:,} tokens, over the limit of {limit:,}"
+            yield Fault(page.path, None, message + _where_to_cut(page.document))
+
+
+def _allowance(store: Store, page: Page) -> float:
+    """The less often a file is paid for, the longer it may be."""
+    loads = [load for load in store.project.loading.of(page.path) if load.when is not When.NEVER]
+    if not loads:
+        return allowance_on_demand(store, page)
+    if any(load.when is When.START or load.kind.is_memory for load in loads):
+        return 1
+    return 4 if store.project.loading.is_tool(page.path) else 2
 
 
 def _where_to_cut(document: Document) -> str:

@@ -55,7 +55,7 @@ def _frontmatter_error(document: Document) -> tuple[str, int] | None:
     return (found.error.problem, found.error.offset) if found and found.error else None
 
 
-@rule("invalid-frontmatter", WARNING, fixes=(SAFE,), hides=FRONTMATTER, is_advice=True, once_for=Scope.STORE)
+@rule("invalid-frontmatter", WARNING, fixes=(SAFE,), hides=FRONTMATTER, is_advice=True, once_for=Scope.PROJECT)
 @advice("Put the value in quotes. Start the file with `---`, and close the block with `---`.")
 @example(
     bad={**_INDEXED, _CLAY: TOPIC.replace(_DESCRIPTION, "Stoneware suits these:")},
@@ -71,7 +71,7 @@ def invalid_frontmatter(store: Store) -> Iterator[Fault]:
 
     Claude Code mends most top-level values itself. What it can read is a notice in a topic or a rule, and passes in a
     skill, a subagent or a command. What it cannot read is an error in a subagent, which it then drops without a word.
-    A store gets one notice for all such files.
+    One notice stands for all such files.
     """
     for page in store.pages.values():
         document = page.document
@@ -171,7 +171,7 @@ def _cut_values(document: Document) -> list[tuple[str, int, int]]:
     replaces=("schema-violation",),
     reads=FRONTMATTER,
     is_advice=True,
-    once_for=Scope.STORE,
+    once_for=Scope.PROJECT,
 )
 @advice("Put the value in quotes.")
 @example(
@@ -182,7 +182,7 @@ def cut_frontmatter(store: Store) -> Iterator[Fault]:
     """YAML ends a `name`, `description` or `summary` early, at a `#`.
 
     The rest is read as a comment, so the agent chooses the note by half a sentence. It is a notice in Claude Code's
-    topics and rules, where that client does not cut it or has no use for it, and then a store gets one for all. The
+    topics and rules, where that client does not cut it or has no use for it, and then one stands for all. The
     fix quotes the whole value.
     """
     for page in store.markdown:

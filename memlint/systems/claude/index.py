@@ -14,7 +14,7 @@ from memlint.parse.quoting import count, quote
 from memlint.rules.references.orphans import orphans
 from memlint.rules.samples import AGENT, TOPIC
 from memlint.systems.claude.budget import IndexRoom
-from memlint.systems.claude.reachability import named_from_outside, unreachable_topics
+from memlint.systems.claude.reachability import is_named_from_outside, unreachable_topics
 from memlint.systems.claude.store import INDEX, SHARED_FOLDER, ClaudeStore
 from memlint.tree import paths
 from memlint.tree.base import Presence
@@ -28,18 +28,19 @@ def _unreachable(store: ClaudeStore) -> Iterator[Fault]:
     """In `claude`, only `MEMORY.md` is loaded, so a topic must be reachable from it, directly or through other topics.
     A link, a wiki-link, a file name, a stem, a glob or a range of stems will do, and an empty file needs none. The fix
     adds a pointer made from the topic's frontmatter, unless the index would then be truncated. A file without a
-    topic's frontmatter is only a notice if a skill, a subagent or an instruction file names it.
+    topic's frontmatter needs none either, if a skill, a subagent or an instruction file names it.
     """
     if store.index is None:
         return
     room = IndexRoom(store, store.index.document)
-    unreachable = [topic for topic in unreachable_topics(store, store.index) if topic.document.text.strip()]
+    unreachable = [
+        topic
+        for topic in unreachable_topics(store, store.index)
+        if topic.document.text.strip() and not is_named_from_outside(store, topic)
+    ]
     spot = _spot_for_pointers(store.index, room) if unreachable else Spot("")
     for topic in unreachable:
         message = f"{quote(topic.name)} cannot be reached from `{INDEX}`"
-        if reader := named_from_outside(store, topic):
-            yield Fault(topic.path, None, f"{message}, though {quote(reader)} names it", severity=NOTICE)
-            continue
         line = _pointer(store, topic)
         reason = f"add a pointer to {quote(topic.name)}"
         fix = Fix(SAFE, reason, (Append(spot, line),), spot.path, quotes=(topic.path,))
@@ -56,22 +57,21 @@ def missing_index(store: ClaudeStore) -> Iterator[Fault]:
     """A store has topic files and no `MEMORY.md`.
 
     Claude Code loads only the index, so none of the topics is ever seen. Files that lie directly in `agent-memory/`,
-    and the shared `engineering-leaders/` folder, need none. It is a notice if each file lacks a topic's frontmatter and
-    is named by a skill, a subagent or an instruction file. The fix writes the index.
+    and the shared `engineering-leaders/` folder, need none. Nor does a store whose files all lack a topic's frontmatter
+    and are named by a skill, a subagent or an instruction file. The fix writes the index.
     """
     if store.is_loose or store.name == SHARED_FOLDER or not store.topics or not store.lacks(INDEX):
+        return
+    if all(is_named_from_outside(store, topic) for topic in store.topics):
         return
     path = store.path_of(INDEX)
     place = store.tree.locate(path)
     message = f"{quote(store.root or '.')} has {count(len(store.topics), 'topic')} and no `{INDEX}`"
     room = IndexRoom(store, None)
     lines = tuple(_pointer(store, topic) for topic in store.topics)
-    fix, severity = None, None
     if place.presence is Presence.OTHER_CASE:
         message += f"; {quote(paths.basename(place.path))} is not loaded where letter case matters"
         fix = withheld(SAFE, place.path, f"it would clash with {quote(paths.basename(place.path))}; rename that file")
-    elif all(named_from_outside(store, topic) for topic in store.topics):
-        message, severity = f"{message}, though other files name each of them", NOTICE
     elif not all(room.take(line) for line in lines):
         fix = withheld(SAFE, store.anchor, "an index of so many topics would be truncated")
     else:
@@ -82,7 +82,7 @@ def missing_index(store: ClaudeStore) -> Iterator[Fault]:
             path,
             quotes=tuple(topic.path for topic in store.topics),
         )
-    yield Fault(store.anchor, None, message, INDEX, fix, severity)
+    yield Fault(store.anchor, None, message, INDEX, fix)
 
 
 def _spot_for_pointers(index: Page, room: IndexRoom) -> Spot:

@@ -33,15 +33,15 @@ def unreachable_topics(store: ClaudeStore, index: Page) -> list[Page]:
     return [page for page in store.topics if page.path in waiting]
 
 
-def named_from_outside(store: ClaudeStore, page: Page) -> str | None:
-    """The skill, subagent or instruction file that sends the agent to a file of the store which is no topic."""
+def is_named_from_outside(store: ClaudeStore, page: Page) -> bool:
+    """Whether a skill, a subagent or an instruction file sends the agent to a file of the store which is no topic."""
     if text_value(page.document, "name") and text_value(page.document, "description"):
-        return None
+        return False
     file = re.compile(rf"(?<![\w.-]){re.escape(page.name)}(?![\w-])")
     folder = re.compile(rf"(?<![\w-]){re.escape(store.name)}(?![\w-])")
     loads = (load for load in store.project.loading.every if load.when is not When.NEVER)
-    texts = ((load.path, load.document.text) for load in loads if load.document and load.path not in store.members)
-    return next((path for path, text in texts if file.search(text) and folder.search(text)), None)
+    texts = (load.document.text for load in loads if load.document and load.path not in store.members)
+    return any(file.search(text) and folder.search(text) for text in texts)
 
 
 def _linked(store: ClaudeStore, page: Page) -> Iterator[str]:

@@ -21,7 +21,7 @@ TO_TRACKER = "Move it to the issue tracker or a dated document, or remove it if 
 
 _DATED = regex(
     r"\b(?:as\s++of|(?:last|this)\s++(?:quarter|month|sprint)|current\s++(?:sprint|phase)|in\s++progress"
-    r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w-])"
+    r"|blocked\s++by|q[1-4] ++(?:19|20)\d\d)(?![\w'’-])"
 )
 _A_TIME_FOLLOWS = regex(r"\W*+(?:now|today|writing|this writing|last|jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)")
 _SETTLED = regex(r"\b(?:resolved|fixed|closed|complete[d]?|done|verified|landed|shipped|removed|added)\b")
@@ -59,6 +59,7 @@ _NOT_TRACKER_PREFIXES = frozenset(_NOT_TRACKERS.split())
 MAX_LOWER_CASE_PREFIX = 3
 MAX_PHRASES = 20
 MAX_ID_GAP_LINES = 3
+MAX_LEAD_LENGTH = 40
 MAX_WORDS_OF_A_LABEL = 8
 _QUOTED = regex(r'"[^"\n]*+"|“[^”\n]*+”')
 _WORK_ITEM_WORD = regex(
@@ -269,17 +270,39 @@ def _explains(document: Document, run: list[tuple[int, int, int]]) -> bool:
 def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
     """A note lists tracker IDs, whose status it cannot follow.
 
-    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` within a few lines, outside records of the past.
+    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` on one line, or at the heads of lines that are close
+    together, outside records of the past. An ID inside a sentence of its own only says where a fact came from.
     Numbered criteria and steps such as `AC-3` or `P2-4`, IDs that the note itself numbers from 1, standards, versions,
     time zones, regions, parts of paths and UUIDs, and decision records such as `ADR-041` are not tracker IDs.
     """
     for page in store.live:
         spans = [Span(*span) for span in _tracker_ids(page.document)]
-        lines = [page.document.position(span.start)[0] for span in spans]
-        together = zip(spans, lines, lines[max(min_ids, 1) - 1 :], strict=False)
-        if any(last - first < MAX_ID_GAP_LINES * min_ids and _is_current(page, span) for span, first, last in together):
-            label = f"{len(spans)} tracker IDs ({quote_all((page.document[span] for span in spans), 3)})"
-            yield _state(page, spans[0], f"the note lists {label}", label)
+        runs = _listed_ids(page.document, spans, max(min_ids, 1))
+        if run := next((run for run in runs if _is_current(page, run[0])), None):
+            label = f"{len(run)} tracker IDs ({quote_all((page.document[span] for span in run), 3)})"
+            yield _state(page, run[0], f"the note lists {label}", label)
+
+
+def _listed_ids(document: Document, spans: list[Span], min_ids: int) -> list[list[Span]]:
+    """The runs of IDs that share a line, or that each lead a line."""
+    by_line: dict[int, list[Span]] = {}
+    for span in spans:
+        by_line.setdefault(document.position(span.start)[0], []).append(span)
+    runs: list[list[Span]] = []
+    previous = -MAX_ID_GAP_LINES
+    for line, ids in by_line.items():
+        if len(ids) >= min_ids or _leads_its_line(document, ids[0]):
+            if line - previous > MAX_ID_GAP_LINES:
+                runs.append([])
+            runs[-1] += ids
+            previous = line
+    return [run for run in runs if len(run) >= min_ids]
+
+
+def _leads_its_line(document: Document, id: Span) -> bool:
+    """Whether at most one word, such as a label or a row's number, comes before it."""
+    before = document.text[document.line_at(id.start).start : id.start]
+    return len(before) < MAX_LEAD_LENGTH and len(re.findall(r"\w++", before)) <= 1
 
 
 @rule("work-item-table", NOTICE, is_advice=True, replaces=("issue-id-list", "dated-phrase", "path-inventory"))
@@ -292,10 +315,10 @@ def work_item_table(store: ClaudeStore) -> Iterator[Fault]:
     """A table tracks work items.
 
     One of its column headings has the word owner, due, deadline, status, assignee, priority or eta, also as a plural
-    or in a name such as `due_date`.
+    or in a name such as `due_date`. A record of the past is not judged.
     """
     for page in store.live:
-        if found := _work_item_column(page.document):
+        if (found := _work_item_column(page.document)) and _is_current(page, Span(*found)):
             label = f"a table with the column {quote(page.document[Span(*found)])}"
             yield _state(page, Span(*found), f"{label} tracks work items", label)
 

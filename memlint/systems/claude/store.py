@@ -1,5 +1,6 @@
 """Claude Code's memory: a `MEMORY.md` index and topic files."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
@@ -69,8 +70,9 @@ class ClaudeStore(Store):
         return is_markdown(name) and name not in INSTRUCTION_FILES and not (self.is_loose and "/" in name)
 
     def role(self, name: str) -> Role:
-        """A topic's name may start with a date and still be a topic."""
-        return super().role(paths.parent(name) + "/")
+        """A name that starts with a date or with a topic's type is a topic's, whatever follows."""
+        is_a_topic = re.match(rf"\d|(?:{'|'.join(TOPIC_TYPES)})[-_]", paths.basename(name))
+        return super().role(paths.parent(name) + "/" if is_a_topic else name)
 
     @property
     def is_loose(self) -> bool:

@@ -1,12 +1,14 @@
 """OpenClaw's daily notes, and entries that are finished."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date
+from statistics import median
 from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Doubt, Fix, Move, Relocate, Spot, withheld
 from memlint.model.pages import Page, Role
-from memlint.model.rule import NOTICE, Fault, Related, Step, advice, example, normalised, rule
+from memlint.model.rule import NOTICE, Fault, Related, Scope, Step, advice, example, normalised, rule
 from memlint.model.spelling import spell_target
 from memlint.model.writing import escaped_line, move, slug
 from memlint.parse.anchors import loose_title
@@ -132,11 +134,11 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
     """One topic is spread over several daily notes.
 
     They have the same heading, and it does not name a part of any report, as `Executive summary` and `Next steps` do.
-    Nor is it a part of the notes' template: one word that recurs along with other headings, a heading that most days
-    have, one that mostly holds further headings, or one that holds open tasks.
-    Notes whose titles or names give different subjects share no topic. Saved conversations, and sections that are only
-    a link, do not count. The fix merges the sections, each under its date and note, into `memory/<topic>.md` and
-    leaves links.
+    Nor is it a part of the notes' template: a heading that mostly comes with two other repeated ones (a single word,
+    with one), that a note has twice or most days have, that speaks of `today`, that mostly holds further headings, or
+    that holds open tasks. Notes whose titles or names give different subjects share no topic. Saved conversations, and
+    sections that are only a link, do not count. The fix merges the sections, each under its date and note, into
+    `memory/<topic>.md` and leaves links.
     """
     topics: dict[tuple[str, tuple[str, ...]], list[_Section]] = {}
     for day, page in _unarchived(store):
@@ -145,11 +147,14 @@ def split_topic(store: OpenClawStore, *, min_notes: int = 3) -> Iterator[Fault]:
             subject = tuple(word for word in _subject_of(page) if word not in name.split())
             topics.setdefault((name, subject), []).append(found)
     holders = {key: {found.page.path for found in sections} for key, sections in topics.items()}
-    recurring = {key: notes for key, notes in holders.items() if len(notes) >= min_notes}
-    for (name, subject), own in recurring.items():
+    repeated = Counter(path for notes in holders.values() if len(notes) > 1 for path in notes)
+    for (name, subject), own in holders.items():
         sections, notes = topics[name, subject], len(own)
-        is_a_template = " " not in name and sum(len(own & other) >= min_notes for other in recurring.values()) > 1
-        if is_topic(name) and not (is_a_template or _is_routine(store, name, sections)):
+        if notes < min_notes or not is_topic(name):
+            continue
+        companions = median(repeated[path] - 1 for path in own)
+        is_a_template = len(sections) > notes or companions > (1 if " " in name else 0)
+        if not (is_a_template or _is_routine(store, name, sections)):
             first = sections[0]
             related = tuple(Related(found.page.path, found.heading.span, "the same heading") for found in sections[1:4])
             message = f"{quote(first.heading.text)} is a heading in {notes} daily notes"
@@ -195,7 +200,7 @@ def _merge(store: OpenClawStore, sections: list[_Section]) -> Fix:
     )
 
 
-@rule("openclaw-finished-entry", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE)
+@rule("openclaw-finished-entry", NOTICE, fixes=(HOUSEKEEPING,), step=Step.PRUNE, once_for=Scope.FILE)
 @advice("Move it to `memory/archive/`.")
 @example(
     bad={**WORKSPACE, "MEMORY.md": "- [ ] Oil the gate\n- [x] Mend the hose\n"},

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from memlint.model.changes import HOUSEKEEPING, Append, Fix, Relocate, Spot, withheld
@@ -18,7 +19,7 @@ from memlint.parse.frontmatter import text_value
 from memlint.parse.markdown import Item, headings, items, starting_in, visible
 from memlint.parse.over import is_finished, why_lasting
 from memlint.parse.quoting import quote
-from memlint.rules.budget.size import may_be_loaded
+from memlint.rules.budget.size import allowance_on_demand
 from memlint.rules.references.orphans import orphans
 from memlint.rules.samples import WORKSPACE
 from memlint.systems.openclaw.store import OpenClawStore
@@ -175,10 +176,13 @@ def _unnamed(store: OpenClawStore) -> Iterator[Fault]:
             yield Fault(page.path, None, f"no file or cron job refers to {quote(page.name)}", severity=NOTICE)
 
 
-@may_be_loaded.register
-def _is_in_reach(store: OpenClawStore, page: Page) -> bool:
-    """Nor is a file outside `memory/` of an OpenClaw workspace, unless the memory or a cron job refers to it."""
+@allowance_on_demand.register
+def _allowance_of_a_warm_file(store: OpenClawStore, page: Page) -> float:
+    """In an OpenClaw workspace, a file that is read on demand may be four times as long, as a skill may.
+
+    One outside `memory/` is not judged, unless the memory or a cron job refers to it.
+    """
     is_named = store.graph.is_named(page, by_live_files_only=True)
     is_in_use = page.path in store.graph.named_by_jobs or (is_named and not store.is_unread(page))
     is_in_reach = page.name.startswith("memory/") or is_in_use
-    return is_in_reach and may_be_loaded.dispatch(Store)(store, page)
+    return 4 * allowance_on_demand.dispatch(Store)(store, page) if is_in_reach else inf

@@ -32,6 +32,7 @@ _PARTS = """
 _PART_WORDS = frozenset(_PARTS.split())
 _PART_IN_IDEOGRAPHS = regex("总结|摘要|概述|结论|背景|计划|待办|任务|进展|下一步|今日|明日|反思|记录|まとめ|概要")
 _TALLY = regex(r"\b(?:created|completed|made|done|opened|closed|filed|merged|sent|fixed|modified|changed|learned)$")
+_OF_ITS_DAY = regex(r"\b(?:today|tonight|this|current)")
 
 
 def specific_words(heading: str) -> list[str]:
@@ -47,5 +48,6 @@ def specific_words(heading: str) -> list[str]:
 
 
 def is_topic(heading: str) -> bool:
-    """`PRs created` tallies a day, as `Tasks completed` does."""
-    return bool(specific_words(heading)) and not _TALLY.search(loose_title(heading))
+    """`PRs created` tallies a day, as `Tasks completed` does. `Firings this week` means another week in each note."""
+    title = loose_title(heading)
+    return bool(specific_words(heading)) and not (_TALLY.search(title) or _OF_ITS_DAY.search(title))

@@ -84,3 +84,28 @@ def test_a_table_that_explains_statuses_tracks_no_work(repo):
 def test_a_work_item_column_in_its_usual_forms(repo, column):
     repo.write({f"{QA}/MEMORY.md": f"| Job | {column} |\n|---|---|\n| Sweep | a |\n"})
     assert repo.at("work-item-table") == [f"{QA}/MEMORY.md:1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("- KILN-4: mend the lid\n- KILN-9: swap the probe\n- KILN-12: seal the flue\n", 1),
+        ("Use short keys, not KILN-2.\n\n| 1 | KILN-4 |\n|---|---|\n| 2 | KILN-9 |\n| 3 | KILN-12 |\n", 3),
+        ("- Shut the lid first (KILN-4)\n- Probes drift when wet (KILN-9)\n- Soot cracks glaze (KILN-12)\n", None),
+    ],
+)
+def test_ids_that_only_say_where_a_fact_came_from_are_no_list(repo, text, line):
+    repo.write(store({"a.md": text}))
+    assert repo.at("issue-id-list") == [f"{QA}/a.md:{line}"] * bool(line)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Jobs\n\n## Completed work\n\n| Job | Status |\n|---|---|\n| Sweep | done |\n",
+        "The chart shows this month's firings.\n",
+    ],
+)
+def test_a_table_of_past_work_and_the_name_of_a_figure_are_no_state(repo, text):
+    repo.write(store({"a.md": text}))
+    assert brief(repo.findings(), *STATE_RULES) == []

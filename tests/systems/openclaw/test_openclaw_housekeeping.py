@@ -66,6 +66,9 @@ def test_a_whole_list_on_the_same_subject_leaves_a_link(repo):
             daily(f"## {part}\n\nItem {{}}.\n")
             for part in ("Executive Summary", "Risks and mitigations", "PRs Created", "今日总结")
         ),
+        daily("## Firings this week\n\nLoad {}.\n"),
+        daily("## Gauge readings\n\nAt {}.\n\n## Gauge readings\n\nLater.\n"),
+        daily("## Shed weather\n\nAt {}.\n\n## Clay stock\n\nLow.\n\n## Visitor count\n\nTwo.\n"),
         daily("## Viktige hendelser\n\n### Sak {}\n\nOrdnet.\n"),
         daily("## Løse tråder\n\n- [ ] Ring {}\n"),
         {f"memory/2026-06-{day}.md": f"## Dagens vær\n\n{day} grader.\n" for day in range(10, 15)},
