@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
+from memlint.claims.wording import NEARBY
 from memlint.model.pages import Page
 from memlint.model.references import FAR_TAIL
 from memlint.model.store import Store
 from memlint.parse.document import Document, Span, records
-from memlint.parse.markdown import links, starting_in, tables, unmarked
+from memlint.parse.markdown import code_spans, links, starting_in, tables, unmarked
 from memlint.parse.plain_paths import Mention, has_extension, mentions
 from memlint.patterns import regex
 from memlint.tree import paths
 
+_BLANK = regex(r"\{[^{}]*+\}|<[^<>]*+>")
 _SENTENCE_GOES_ON = regex(r"[*_`]*,? [^\W\d_]+ ")
 
 
@@ -49,7 +51,16 @@ def index_rows(store: Store, page: Page) -> set[Mention]:
         resolved += sum("://" not in link.target for link in linked)
         if resolved >= least and 2 * resolved >= len(cells):
             rows.update(mention for mention in listed if has_extension(mention.path) or mention.path.endswith("/"))
-    return rows
+    return {mention for mention in rows if not _shows_a_pattern(document, mention)}
+
+
+def _shows_a_pattern(document: Document, mention: Mention) -> bool:
+    """Whether an earlier cell of the row has a pattern, such as `<glaze>.test.ts`, of which the name is a sample."""
+    start = max(document.line_at(mention.start).start, mention.start - NEARBY)
+    patterns = (_BLANK.split(document[code]) for code in starting_in(code_spans(document), Span(start, mention.start)))
+    return any(
+        len(parts) > 1 and (ending := parts[-1].rstrip("`")) and mention.path.endswith(ending) for parts in patterns
+    )
 
 
 def _leads_somewhere(store: Store, page: Page, written: str) -> bool:

@@ -12,9 +12,10 @@ from memlint.claims.wording import is_given_as_an_example, is_indefinite
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.spelling import respell_path
 from memlint.parse.code.declarations import agent_tool, can_declare
-from memlint.parse.document import is_markdown
-from memlint.parse.markdown import code_spans, enclosing
-from memlint.parse.plain_paths import has_extension
+from memlint.parse.document import Span, is_markdown
+from memlint.parse.markdown import code_spans, enclosing, starting_in
+from memlint.parse.outline import outer_lists, trail
+from memlint.parse.plain_paths import has_extension, mentions
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
@@ -29,14 +30,36 @@ def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool
     """Whether the note may never have meant the file that git had.
 
     That file was a deep namesake of a sample name, or was the output of a run and may be made again. Or it was a
-    folder for passing documents, which is only empty.
+    folder for passing documents, which is only empty, or a document that comes and goes with the work.
     """
     if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim, broke.then):
         return True
     gone = broke.then.files[0]
+    if not has_moved and kind.history.comes_and_goes(gone) and not can_declare(gone):
+        return True
     if kind.store.gives_examples(claim.page) and _is_no_older_than_its_skill(kind, claim, gone, has_moved=has_moved):
         return True
     return not has_moved and (kind.history.is_an_emptied_tray(gone) or _may_be_made(kind, claim.says.path, gone))
+
+
+def counts_from_another_folder(kind: Kind, claim: Claim, now: Reading, broke: Break) -> bool:
+    """Whether a path holds in the folder that its passage is about, so that what went was only a namesake.
+
+    A heading or a lead-in names that folder, or another path of the same list was never anywhere else.
+    """
+    document, tail, tree = claim.page.document, tail_of(claim.says.path), kind.tree
+    bases = {path.removesuffix(tail) for path in now.files} - {""} if now.holds else set()
+    labels = " ".join(trail(document, claim.span.start)) if bases else ""
+    if any(re.search(rf"(?<![\w./-]){re.escape(base[:-1])}/?(?![\w/-])", labels) for base in bases):
+        return True
+    listing = enclosing(outer_lists(document), claim.span.start) if bases else None
+    if listing is None:
+        return False
+    near = Span(max(listing.span.start, claim.span.start - REACH), min(listing.span.end, claim.span.end + REACH))
+    former_base = broke.then.files[0].removesuffix(tail)
+    others = {tail_of(mention.path) for mention in starting_in(mentions(document), near)} - {tail}
+    homes = {other: tree.ending_in(other) for other in others if not kind.history.spelling(former_base + other)}
+    return any(len(found) == 1 and found[0].removesuffix(other) in bases for other, found in homes.items())
 
 
 def tells_of_the_past(kind: Kind, claim: Claim, broke: Break) -> bool:

@@ -1,6 +1,8 @@
 """Whether a path that the repository never had was meant as one of its files."""
 
-from memlint.claims.wording import NEARBY, is_sketch, may_be_a_sample
+from collections import defaultdict
+
+from memlint.claims.wording import NEARBY, is_sketch, is_to_be_written, may_be_a_sample
 from memlint.model.pages import Page
 from memlint.model.store import Store
 from memlint.parse.commands import MAX_COMMAND_LENGTH
@@ -27,7 +29,19 @@ def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
         return False
     if _belongs_to_a_recipe(page.document, mention) or not starts_in_the_tree(store, page, mention.path):
         return False
-    return _has_a_place(store, page, mention.path) and not may_be_a_sample(page.document, mention.span)
+    if not _has_a_place(store, page, mention.path) or may_be_a_sample(page.document, mention.span):
+        return False
+    return not any(is_to_be_written(document, span) for document, span in _places_by_path(store)[mention.path])
+
+
+def _places_by_path(store: Store) -> dict[str, list[tuple[Document, Span]]]:
+    """Where the store's live notes give each path."""
+    if _places_by_path not in store.views:
+        store.views[_places_by_path] = places = defaultdict(list)
+        for page in store.live:
+            for mention in mentions(page.document):
+                places[mention.path].append((page.document, mention.span))
+    return store.views[_places_by_path]  # type: ignore[no-any-return]
 
 
 def _belongs_to_a_recipe(document: Document, mention: Mention) -> bool:
@@ -38,8 +52,9 @@ def _belongs_to_a_recipe(document: Document, mention: Mention) -> bool:
     line = document.line_at(mention.start)
     before = document.text[max(line.start, mention.start - MAX_COMMAND_LENGTH) : mention.start]
     is_a_caption = not before.strip("*_` ") and _CAPTION_ENDS.match(document.text, mention.end)
+    is_a_heading = before.startswith("#") and not before.strip("#*_`. 0123456789")
     is_in_a_command = _AFTER_AN_OPTION.search(before) or ELSEWHERE.search(before)
-    return bool(enclosing(shell_paths(document), mention.start) or is_in_a_command or is_a_caption)
+    return bool(enclosing(shell_paths(document), mention.start) or is_in_a_command or is_a_caption or is_a_heading)
 
 
 def _is_corrected_beside_it(document: Document, mention: Mention) -> bool:

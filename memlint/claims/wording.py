@@ -27,7 +27,7 @@ _NEVER = (
     r"(?:do(?:es)?n.t|do(?:es)? not|did not|didn.t|never(?: ha(?:s|ve|d))?|cannot|none of (?:which|them))"
     r" exist(?:s|ed)?|non-?existent|not (?:present|found|created|committed|tracked)"
     r"|(?:is|are|was|were) (?:missing|absent)"
-    r"|if (?:it |one )?exists|if present|(?:git)?ignore[ds]|untracked"
+    r"|if (?:it |one )?exists|(?:if|when|once) (?:present|created)|(?:git)?ignore[ds]|untracked"
     r"|(?:that|other|another|upstream|their|separate) repo(?:sitory)?|on (?:another|other|(?:a )?feature) branch(?:es)?"
 )
 _OTHER_LANGUAGES = (
@@ -58,6 +58,10 @@ _INTRODUCTION = regex(
 )
 _EXAMPLE = regex(r"\b(?:e\.g\.|examples?\b|for instance|such as|like this)|\blike \W*+\Z|例如")
 _INDEFINITE = regex(rf"\b(?:an? (?:[\w-]++ )?|(?:each|every|any) (?:[\w-]++['’]s )?){NAME}")
+_TO_BE_WRITTEN = regex(
+    r"(?:^|[:,] |\b(?:and|then) )(?:create|write|save|add|append|update|record|log|put|store|generate|document)"
+    rf"(?:(?: [\w@'-]++){{0,5}}? (?:to|in|into|at|as|under))? {NAME}"
+)
 _ONE_OF_SEVERAL = regex(rf"@,? or {NAME}|{NAME},? or @")
 _SKETCH = regex(r"(?:(?<![A-Za-z])(?i:plan|roadmap|proposal|template)|Plan|Roadmap|Proposal|Template)s?(?![a-z])")
 _SENTENCE_END = regex(r"(?<!e\.g)(?<!i\.e)[.!?](?:[*_)]{0,3}+)\s|[。;；]")
@@ -104,6 +108,11 @@ def is_given_as_an_example(document: Document, name: Span) -> bool:
 def is_indefinite(document: Document, name: Span) -> bool:
     """Whether a path stands as a common noun does: "a `helpers.py`", "each kiln's `ramp.py`"."""
     return bool(_INDEFINITE.search(_sentence(document, name)))
+
+
+def is_to_be_written(document: Document, name: Span) -> bool:
+    """Whether a sentence tells its reader to write to a file, which then need not exist yet."""
+    return bool(_TO_BE_WRITTEN.search(_sentence(document, name).removeprefix("[ ] ")))
 
 
 def _introducing_words(document: Document, name: Span) -> list[str]:

@@ -16,7 +16,7 @@ from memlint.tree import paths
 
 ARCHIVE_FOLDERS = frozenset({"archive", "archives", "archived", "_archive", "glacier"})
 JOURNAL_FOLDERS = frozenset({"logs", "sessions", "journal", "journals", "daily"})
-_ARCHIVE_FILE = regex(r"(?:^|[-_.])archive(?:[-_]\d[\d_-]*+)?\.md$")
+_ARCHIVE_FILE = regex(r"(?:^|[-_.])archive(?:[-_](?:20\d\d[\w-]*+|\d[\d_-]*+))?\.md$")
 """`tracker-archive.md` or `archive-2026.md`. A note such as `archive-format.md` is about archives."""
 _FOR_PEOPLE = frozenset({"CHANGELOG", "CODE_OF_CONDUCT", "CONTRIBUTING", "LICENSE", "SECURITY"})
 

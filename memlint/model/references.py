@@ -16,7 +16,9 @@ from memlint.tree import paths
 from memlint.tree.base import UNKNOWN, Place, Presence, Snapshot
 
 _IN_TOOL_FOLDER = regex(r"(.*?)/\.[^/]+/")
-_NOT_RELATIVE = regex(r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)")
+_NOT_RELATIVE = regex(
+    r"[A-Za-z][A-Za-z0-9+.-]*+:(?!\d)|[a-z]++:|[/~\\]|www\.|[\w.-]+\.(?:com|org|net|io|dev|ai|app)(?:/|$)"
+)
 _STAND_IN = regex(
     r"(?i)(?:(?:wiki|image|img|doc|file|page|repo|pr|issue|source|article)[-_ ]?)?"
     r"(?:url|uri|link|href|path|target|todo|tbd|链接|地址|リンク|enlace|lien|ссылка)(?:s|[-_]?here|[-_]?\d)?"
@@ -40,6 +42,11 @@ def split_target(link: Link) -> tuple[str, str]:
     if link.kind == "import":
         return name, ""
     return LINE_SUFFIX.sub("", unquote(name.partition("?")[0])), unquote(fragment)
+
+
+def _is_an_address(link: Link, name: str) -> bool:
+    """Whether a target is a URL or absolute. `tel:5550100` is one, and `kiln.py:12` and `Makefile:12` are not."""
+    return bool(_NOT_RELATIVE.match(link.target) or _NOT_RELATIVE.match(name))
 
 
 def tail_of(written: str) -> str:
@@ -101,7 +108,7 @@ class References(WikiLinks):
         name, _ = split_target(link)
         if not name:
             return Place(Presence.FOUND, page.path)
-        if len(name) > MAX_PATH_LENGTH or (link.kind != "wiki" and _NOT_RELATIVE.match(name)):
+        if len(name) > MAX_PATH_LENGTH or (link.kind != "wiki" and _is_an_address(link, name)):
             return UNKNOWN
         if link.kind == "wiki":
             place = self.resolve_wikilink(page, name) if self.has_wikilinks else UNKNOWN

@@ -56,5 +56,15 @@ def has_fragment(document: Document, fragment: str) -> bool:
     return name.removeprefix("user-content-") in fragments(document)
 
 
+def respelled_fragment(document: Document, fragment: str) -> str:
+    """The fragment that differs from a given one only in its punctuation, if there is one."""
+    return _by_words(document).get(loose_title(fragment), "")
+
+
+@view
+def _by_words(document: Document) -> dict[str, str]:
+    return {loose_title(fragment): fragment for fragment in sorted(fragments(document))}
+
+
 def has_title(document: Document, fragment: str) -> bool:
     return loose_title(fragment.rpartition("#")[2]) in titles(document) or has_fragment(document, fragment)

@@ -9,6 +9,9 @@ from memlint.patterns import regex
 _MARKER = regex(r"^(?:<{7}|={7}|>{7})(?: [^\n]*+)?$", re.MULTILINE)
 _FENCE = regex(r"`{3,}|~{3,}")
 _FENCE_LINE = regex(r"^[ \t>]*+(?:`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
+_MARKDOWN = regex(
+    r"(?m)^(?:#++ \S|(?:[-*+>]|\d++[.)]) |\||\*\*|@[\w.~/]|[^\W\d_a-z][^\n]*+(?<=[.:!?。：])$)|```|~~~|\]\(|\[\[\w"
+)
 _CONTINUATION = "[\x80-\x9f\xa1-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _GARBLED = regex(f"(?:[ÂÃÐÑ]|[âãäåæçèéï]{_CONTINUATION}|ðŸ{_CONTINUATION})(?<![éè][…’”»]){_CONTINUATION}|\ufffd")
 _ABOUT_ENCODINGS = regex(r"(?i)mojibake|encod|garbl|utf-?8|1252|乱码|文字化け")
@@ -59,6 +62,11 @@ def unclosed_fence(document: Document) -> tuple[int, int] | None:
     marks = _FENCE.search(document[first])
     closing = document[rest[-1]].strip(" \t>\xa0") if rest else ""
     return None if marks is None or (closing.startswith(marks[0]) and not closing.strip(marks[0][0])) else first
+
+
+def has_markdown(code: str) -> bool:
+    """Whether the text of a code block has a heading, a list, a table, a link, an import, a fence or a sentence."""
+    return bool(_MARKDOWN.search(code))
 
 
 @fact

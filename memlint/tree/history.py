@@ -11,6 +11,8 @@ from memlint.tree.past import PastTree
 from memlint.tree.timeline import Commit, Timeline, newest_first
 
 MAX_RENAME_HOPS = 20
+MIN_REMOVALS_OF_A_PASSING_FILE = 3
+"""Two may be one removal that was reverted and made again."""
 
 
 class History:
@@ -122,6 +124,12 @@ class History:
         departures = dict(self._departures(folder)) if folder in self._removed_folders else {}
         last = list(departures.values()).count(self.removing_commit(folder))
         return 2 * last < len(departures) and all(file.endswith((".md", ".markdown")) for file in departures)
+
+    def comes_and_goes(self, path: str) -> bool:
+        """Whether a file was removed and written anew time after time, as a list of the tasks at hand is."""
+        removals = [commit for commit in self.commits_removing(path) if len(commit.parents) == 1]
+        is_uncommitted = self.removing_commit(path) is None
+        return len({commit.authored for commit in removals}) + is_uncommitted >= MIN_REMOVALS_OF_A_PASSING_FILE
 
     def new_home(self, path: str) -> str | None:
         """Where git's rename detection says that a file went, or most of a folder's files, over any number of moves."""

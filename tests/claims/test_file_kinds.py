@@ -216,3 +216,14 @@ def test_a_rule_that_always_loads_may_be_a_copy_of_the_main_file(repo):
 def test_a_plain_word_anchors_a_line_only_where_it_is_rare(repo, uses, found):
     files = {"CLAUDE.md": "It reads `cone` (`kiln.py:1`).\n", "kiln.py": "print(cone)\n" * uses}
     assert len(told(repo, files, {"kiln.py": "\n" * 30 + files["kiln.py"]})) == found
+
+
+@pytest.mark.parametrize(
+    ("added", "stays"), [(["slip/a"], False), (["slip/a", "wax/a"], True), (["slip/a", "slip/b", "slip/c"], True)]
+)
+def test_only_its_own_commit_is_told_of_a_trifle_that_a_list_lacks(repo, added, stays):
+    crates = {f"crates/{name}/{part}.rs": f"// {name} {part}\n" for name in NAMES for part in "abcdefghij"}
+    repo.commit({"CLAUDE.md": "".join(f"- `crates/{name}`\n" for name in NAMES), **crates})
+    repo.commit({f"crates/{name}.rs": f"// {name}\n" for name in added})
+    assert repo.at("stale-inventory", "--since", "HEAD^") == ["CLAUDE.md:1"]
+    assert bool(repo.at("stale-inventory")) == stays

@@ -193,3 +193,63 @@ def test_a_drawn_folder_that_may_be_empty_does_not_block(repo):
 def test_a_sample_or_another_repositorys_file_is_not_unknown(repo, text):
     repo.write({"src/kiln.py": "", "CLAUDE.md": f"{text}\n"})
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("## `packages/shared`\n\n- `src/oven.py` fires\n", False),
+        ("## Shared code\n\n- `src/ramp.py` heats\n- `src/oven.py` fires\n", False),
+        ("## `packages/shared-ui`\n\n- `src/oven.py` fires\n", True),
+        ("## Code\n\n- `src/kept.py` stays\n- `src/oven.py` fires\n", True),
+    ],
+)
+def test_a_path_counts_from_the_folder_that_its_passage_is_about(repo, text, is_stale):
+    repo.commit({"CLAUDE.md": text, "src/oven.py": CODE, "src/kept.py": "pass\n"})
+    shared = {"packages/shared/src/oven.py": "HEAT = 1\n", "packages/shared/src/ramp.py": "RAMP = 2\n"}
+    repo.commit({"src/oven.py": None, "apps/web/src/oven.py": CODE, **shared})
+    assert bool(repo.at("stale-path")) == is_stale
+    repo.fix()
+    assert ("apps/web" in repo.read("CLAUDE.md")) == is_stale
+
+
+@pytest.mark.parametrize(
+    ("name", "rounds", "is_stale"), [("task.md", 2, True), ("task.md", 3, False), ("task.py", 3, True)]
+)
+def test_a_document_that_comes_and_goes_is_not_stale(repo, name, rounds, is_stale):
+    repo.commit({"CLAUDE.md": f"The job at hand is in `docs/{name}`.\n", "docs/guide.md": "Fire slowly.\n"})
+    for day in range(1, rounds + 1):
+        repo.commit({f"docs/{name}": f"# Job {day}\n"}, date=f"2026-05-0{day}")
+        repo.write({f"docs/{name}": None})
+        repo.git("add", "-A")
+        at_the_commit = repo.at("stale-path", "--staged", "--since", "HEAD")
+        repo.commit(date=f"2026-05-0{day}")
+    assert (bool(at_the_commit), bool(repo.at("stale-path"))) == (is_stale, is_stale)
+
+
+def test_a_sample_beside_its_pattern_is_no_row_of_an_index(repo):
+    rows = {"{ware}.glaze.py": "mug.glaze.py", "<ware>.fire.py": "mug.fire.py", "{ware}.trim.py": "jug.trim.py"}
+    table = "| Form | Such as |\n|---|---|\n" + "".join(f"| `{form}` | `{name}` |\n" for form, name in rows.items())
+    repo.write({"CLAUDE.md": table + "| `{ware}.dry.py` | `kiln.py` |\n", "mug.glaze.py": "", "mug.fire.py": ""})
+    assert repo.at("dead-index-entry") == ["CLAUDE.md:6"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. **Plan**: Write the steps to `src/steps.md`.\n2. Tick them off in `src/steps.md`.",
+        "- [ ] Add tests in `src/test_slip.py`.",
+        "### 3. **src/ramp.py**\n\nIt raises the heat.",
+        "The design is in `src/design.md` once created.",
+    ],
+)
+def test_a_file_that_is_yet_to_be_written_is_not_unknown(repo, text):
+    repo.write({"src/kiln.py": "", "CLAUDE.md": f"{text}\n\n## More\n\nSee `src/glaze.py` and `src/clay.py`.\n"})
+    assert repo.said("unknown-path") == [
+        "`src/glaze.py` does not exist; `--select unknown-path` lists 1 more in this file"
+    ]
+
+
+def test_a_module_that_is_drawn_as_a_folder_is_there(repo):
+    repo.write({"a.py": "", "b.py": "", "kiln.py": "", "CLAUDE.md": "```\n├── a.py\n├── b.py\n└── kiln/\n```\n"})
+    assert repo.findings() == []

@@ -123,7 +123,9 @@ def test_a_closed_pipe_ends_quietly(repo):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-def test_ctrl_c_ends_quietly(repo, monkeypatch):
+def test_ctrl_c_ends_quietly(repo, monkeypatch, request):
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job ignores the signal.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, former))
     repo.write({"CLAUDE.md": DEAD})
     monkeypatch.setattr("memlint.engine.checker.lint", lambda *_, **__: signal.raise_signal(signal.SIGINT))
     done = repo.run("check")

@@ -177,7 +177,9 @@ def test_a_file_is_unreadable_over_4_mib(repo):
     [
         ("```sh\nls\n\n# Next\n", "warning"),
         ("````md\n```\n\nMore.\n```\n", "warning"),
-        ("```sh\nls\n", "notice"),
+        ("```sh\nls\n\nThen sieve twice.\n", "warning"),
+        ("```sh\nls\n## Next\n", "notice"),
+        ("```python\nimport kiln\n\nkiln.fire(cone=6)\n", None),
         ("> ~~~\n> ls\n> ~~~", None),
         ("- a\n  ```\n  ls\n- b\n", None),
     ],

@@ -23,7 +23,7 @@ def test_advice_stays_in_a_whole_check_and_out_of_a_comparison(repo):
 
 def test_advice_that_the_config_makes_a_warning_blocks_a_commit(repo):
     repo.commit({"CLAUDE.md": "Be kind.\n", "memlint.toml": '[rules.large-file]\nseverity = "warning"\n'})
-    repo.write({"CLAUDE.md": sized(17_000)})
+    repo.write({"CLAUDE.md": sized(33_000)})
     assert brief(repo.findings("--since", "HEAD")) == ["CLAUDE.md:1 warning large-file"]
 
 
@@ -60,6 +60,14 @@ def test_a_file_gets_one_notice_for_all_its_state(repo):
         ('The "blue" kiln is in progress, and so is the "red".\n', True),
         ("".join(f"- `src/{n}.py` must never be imported by the worker, since it forks\n" for n in "abc"), False),
         ("".join(f"- `src/{n}.py` holds the routes\n" for n in "abc"), True),
+        ("".join(f"- `src/{n}.py` reads and checks the ramps\n" for n in "abc"), False),
+        ("The Firings in Progress panel is slow.\n", False),
+        ("Look up the current Phase in the roadmap.\n", False),
+        ("KILN-4 open, KILN-5 closed (spring), KILN-6 open.\n", True),
+        (
+            "The old flue from before KILN-4 cracked twice in the winter, and so we asked for KILN-5 and KILN-6.\n",
+            False,
+        ),
     ],
 )
 def test_what_only_looks_like_state(repo, text, is_state):
@@ -121,9 +129,10 @@ def test_frontmatter_that_the_client_reads_anyway_is_one_notice_and_all_of_it_is
     assert repo.findings() == []
 
 
-def test_a_file_that_loads_later_may_be_longer(repo):
-    repo.write({"CLAUDE.md": sized(17_000), "api/CLAUDE.md": sized(17_000), "web/CLAUDE.md": sized(33_000)})
+def test_instructions_and_tools_may_be_longer_than_notes(repo):
+    repo.write({"CLAUDE.md": sized(33_000), "api/CLAUDE.md": sized(32_000), "web/CLAUDE.md": sized(33_000)})
     repo.write({".claude/commands/a.md": sized(64_000), ".claude/commands/b.md": sized(65_000)})
+    repo.write({".claude/agents/nameless.md": sized(64_000)})
     assert repo.at("large-file") == [".claude/commands/b.md:1", "CLAUDE.md:1", "web/CLAUDE.md:1"]
 
 
@@ -156,9 +165,9 @@ def test_a_folder_that_may_be_empty_or_elsewhere_is_missed_only_in_memory(repo, 
 
 
 def test_a_large_file_is_told_where_to_cut(repo):
-    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(1000)}\n## Kilns\n\n{sized(16_000)}"})
+    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(1000)}\n## Kilns\n\n{sized(32_000)}"})
     (finding,) = repo.findings("--select", "large-file")
-    assert finding["message"].endswith("its longest section, `Kilns`, has 4,000")
+    assert finding["message"].endswith("its longest section, `Kilns`, has 8,000")
 
 
 @pytest.mark.parametrize(
@@ -246,7 +255,9 @@ def test_only_instruction_files_may_share_a_short_sentence(repo, files, found):
         ("tracker-archive.md", False),
         ("topics/MEMORY_ARCHIVE.md", False),
         ("archive-2026-03.md", False),
+        ("firings-archive-2026-Q3b.md", False),
         ("archive-format.md", True),
+        ("archive-3d-prints.md", True),
         ("project_photo_archive.md", True),
     ],
 )

@@ -247,3 +247,18 @@ def test_a_fragment_is_judged_only_in_memory(repo):
     text = "See [glazes](#glazes) and [the kiln](kiln.md).\n"
     repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": text, "shop/manual.md": text})
     assert (repo.at("dead-anchor"), repo.at("dead-link")) == (["MEMORY.md:1"], ["MEMORY.md:1", "shop/manual.md:1"])
+
+
+@pytest.mark.parametrize(
+    "target", ["mailto:42+kiln[bot]@example.org", "tel:5550100", "sms:5550100?body=hot", "geo:52.5,13.4", "urn:1:kiln"]
+)
+def test_an_address_that_starts_with_a_digit_is_no_file(repo, target):
+    repo.write({"CLAUDE.md": f"Ask [the studio]({target}).\n\nSee [a](kiln.py:12) and [b](Makefile:3).\n"})
+    assert repo.at("dead-link") == ["CLAUDE.md:3", "CLAUDE.md:3"]
+
+
+def test_anchors_that_are_off_only_in_their_hyphens_are_one_notice(repo):
+    contents = "[a](#kilns) [b](#clay-glaze)\n[c](#ovens)\n"
+    repo.write({"CLAUDE.md": f"{contents}\n## 🔥 Kilns\n\n## Clay & glaze\n"})
+    assert brief(repo.findings()) == ["CLAUDE.md:1 notice dead-anchor", "CLAUDE.md:2 warning dead-anchor"]
+    assert "GitHub spells it `#-kilns`; `--select dead-anchor` lists 1 more" in repo.said("dead-anchor")[0]

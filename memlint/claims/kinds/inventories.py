@@ -17,6 +17,7 @@ from memlint.tree.base import Snapshot
 from memlint.tree.timeline import Commit
 
 MAX_ENTRIES = 200
+MAX_FILES_OF_A_TRIFLE = 2
 MAX_FOLDERS = 20
 """A name that stands in more folders than this does not tell which one a list is of."""
 
@@ -101,8 +102,16 @@ class Lists(FolderKind):
         ]
         if not lacking or list(broke.then.files) != [folder] or is_of_its_day(self.store, claim.page, claim.span):
             return None
+        if not self.store.project.request.compares and self._is_a_trifle(folder, lacking):
+            return None
         place = quote(f"{folder}/") if folder else "the root"
         return Account(f"this list of {place} lacks {quote_all(lacking, 5)}; it fell behind")
+
+    def _is_a_trifle(self, folder: str, lacking: list[str]) -> bool:
+        """Whether a list is still a fair map of its folder. The change that adds even a trifle is told so."""
+        files, added = self.tree.files_within(folder), paths.join(folder, lacking[0])
+        number = sum(paths.is_within(file, added) for file in files)
+        return len(lacking) == 1 and number <= MAX_FILES_OF_A_TRIFLE and 10 * number <= len(files)
 
 
 def _type(name: str, is_folder: bool) -> str:
@@ -158,7 +167,8 @@ def stale_inventory(store: Store) -> Iterator[Fault]:
     It has at least three names. Tests, dot files and such files as `index` or `README` need not be listed. A list that
     trails off, picks files from several folders or is headed as a selection, such as "Key files", is not judged. Nor is
     a folder of dated or numbered files, nor what stands under a date. A count is judged only next to its folder's path,
-    and only once it is off by a tenth.
+    and only once it is off by a tenth. Likewise, a whole check lets a list lack one entry of a file or two that are
+    at most a tenth of the folder.
     """
     told: set[object] = set()
     for _, claim, fault in (*verdicts(store, Lists), *verdicts(store, Counts)):

@@ -14,7 +14,7 @@ from memlint.model.references import split_target
 from memlint.model.rule import ERROR, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
-from memlint.parse.anchors import has_fragment, has_title
+from memlint.parse.anchors import has_fragment, has_title, respelled_fragment
 from memlint.parse.markdown import Link
 from memlint.parse.memory_links import MEMORY_LINK
 from memlint.parse.plain_paths import path_as_label
@@ -71,7 +71,12 @@ class Links(Kind):
             message = f"{quote('#' + fragment)} matches no heading in {quote(name) if name else 'this file'}"
             is_past = bool(name) and self._is_in_a_record(claim)
             subject, target = f"{name}#{fragment}", place.path if name else ""
-            return Account(message, "dead-anchor", subject=subject, present=target, is_doubtful=is_past)
+            document = self.store.project.document(place.path)
+            meant = respelled_fragment(document, fragment) if document else ""
+            account = Account(message, "dead-anchor", subject=subject, present=target, is_doubtful=is_past)
+            return (
+                account._replace(hint=f"GitHub spells it {quote('#' + meant)}", is_doubtful=True) if meant else account
+            )
         return self._of_a_wikilink(claim, link, place) if link.kind == "wiki" else self._of_a_link(claim, link, place)
 
     def _of_a_link(self, claim: Claim, link: Link, place: Place) -> Account | None:
@@ -166,7 +171,7 @@ def dead_link(store: Store) -> Iterator[Fault]:
     return faults(store, Links)
 
 
-@rule("dead-anchor", WARNING, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL)
+@rule("dead-anchor", WARNING, blocks=Blocks.IF_NOT_IN_OLD_JOURNAL, once_for=Scope.FILE)
 @advice("Name a heading that the target has, or drop the fragment.")
 @example(
     bad={"CLAUDE.md": "See [set-up](guide.md#install).\n", "guide.md": "# Set-up\n"},
@@ -177,7 +182,8 @@ def dead_anchor(store: Store) -> Iterator[Fault]:
 
     The section was renamed or removed, so the link no longer says where to look. A Markdown link takes GitHub's slugs
     and HTML anchors. A wiki-link takes the heading's text, with or without a closing remark in parentheses. In a
-    file that is no memory, such as a manual in a workspace, fragments are not judged.
+    file that is no memory, such as a manual in a workspace, fragments are not judged. A fragment that is off only in
+    its hyphens still tells an agent where to look, and is a notice.
     """
     return faults(store, Links, "dead-anchor")
 

@@ -5,7 +5,12 @@ from functools import cached_property
 
 from memlint.claims.index_tables import first_in_cells, index_rows
 from memlint.claims.kind import UNDECIDED, Account, Break, Claim, Kind, Reading
-from memlint.claims.lost_paths import account_of_a_loss, is_a_weak_witness, tells_of_the_past
+from memlint.claims.lost_paths import (
+    account_of_a_loss,
+    counts_from_another_folder,
+    is_a_weak_witness,
+    tells_of_the_past,
+)
 from memlint.claims.successors import likely_home
 from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good, starts_in_the_tree
 from memlint.claims.verdicts import faults
@@ -87,6 +92,8 @@ class Paths(Kind):
             account = account_of_a_loss(self, claim, broke.then, is_certain=broke.is_witnessed or is_row)
             if account is None or is_a_weak_witness(self, claim, broke, has_moved=bool(account.successor)):
                 return None
+            if counts_from_another_folder(self, claim, now, broke):
+                return None
             if is_row:
                 return account._replace(needs_no_witness=True)
             return None if tells_of_the_past(self, claim, broke) else account
@@ -136,7 +143,7 @@ def stale_path(store: Store) -> Iterator[Fault]:
     return faults(store, Paths)
 
 
-@rule("unknown-path", NOTICE, reads=HISTORY)
+@rule("unknown-path", NOTICE, reads=HISTORY, once_for=Scope.FILE)
 @advice("Correct the path, or say that the file is planned or in another repository.")
 @example(
     bad={"CLAUDE.md": "Firing starts in `src/kilm.py`.\n", "src/kiln.py": _CODE},
@@ -148,7 +155,8 @@ def unknown_path(store: Store) -> Iterator[Fault]:
     If only its first folder exists, a file of its name must be elsewhere. Only a path with a file extension counts.
     Routes, packages, branches, globs and placeholders are not paths. Plans, templates, examples, lists of outputs or
     naming samples, the caption of a listing, one of two alternatives, and a path after "a", "each" or a command's
-    option are not judged. Nor is one whose line has its file name in another folder.
+    option are not judged. Nor is one whose line has its file name in another folder, or one that a note tells the
+    agent to write to.
     """
     return faults(store, Paths, "unknown-path")
 

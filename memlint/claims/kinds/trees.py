@@ -78,6 +78,8 @@ class Trees(Kind):
         if not (is_proven or entry in missing):
             return None
         if broke is None:
+            if any(paths.stem(name) == paths.basename(now.fact) for name in self.tree.entries(paths.parent(now.fact))):
+                return None  # A module is drawn as a folder, and is one file.
             may_be_empty = self._may_be_empty(page, drawing, entry)
             message = f"the tree shows {quote(now.fact)}, which does not exist"
             return Account(message, fix=fix, is_doubtful=may_be_empty, needs_no_witness=bool(fix) and not may_be_empty)

@@ -11,7 +11,6 @@ from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, r
 from memlint.model.store import Store
 from memlint.parse.document import Document
 from memlint.parse.markdown import headings, section, unmarked
-from memlint.parse.outline import title
 from memlint.parse.quoting import quote
 from memlint.rules.samples import AGENT, numbered
 from memlint.tree import paths
@@ -70,15 +69,15 @@ def allowance_on_demand(store: Store, page: Page) -> float:
 @rule("large-file", NOTICE, is_advice=True, hooks=(allowance_on_demand,))
 @advice("Condense the file, split it, or move what is out of date elsewhere.")
 @example(
-    bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 600)},
+    bad={"CLAUDE.md": numbered("- Shelf {} holds bisque ware.", 1200)},
     good={"CLAUDE.md": "- The shelves hold bisque ware.\n"},
 )
 def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
     """A live file is costly to load.
 
-    Tokens are estimated as bytes divided by four. An instruction file that loads only with certain files may be twice
-    as long, and a skill, a subagent or a command four times. A README, a `CHANGELOG.md` or the like that no client
-    loads is for people, and is not judged.
+    Tokens are estimated as bytes divided by four. An instruction file may be twice as long, which is about where Codex
+    stops reading, and a skill, a subagent or a command four times. A README, a `CHANGELOG.md` or the like that no
+    client loads is for people, and is not judged.
     """
     for page in store.live:
         tokens = page.document.tokens
@@ -90,16 +89,16 @@ def large_file(store: Store, *, max_tokens: int = 4000) -> Iterator[Fault]:
 def _allowance(store: Store, page: Page) -> float:
     """The less often a file is paid for, the longer it may be."""
     loads = [load for load in store.project.loading.of(page.path) if load.when is not When.NEVER]
-    if not loads:
-        return allowance_on_demand(store, page)
-    if any(load.when is When.START or load.kind.is_memory for load in loads):
+    if any(load.kind.is_memory for load in loads):
         return 1
-    return 4 if store.project.loading.is_tool(page.path) else 2
+    if store.project.loading.is_tool(page.path):
+        return 4
+    return 2 if loads else allowance_on_demand(store, page)
 
 
 def _where_to_cut(document: Document) -> str:
-    """Names the longest section, if the file has several."""
-    parts = [heading for heading in headings(document) if heading != title(document)]
+    """Names the longest section below the top level, if the file has several."""
+    parts = [heading for heading in headings(document) if heading.level > 1]
     if len(parts) < 2:
         return ""
     size, heading = max((len(document[section(document, heading)].encode()), heading) for heading in parts)

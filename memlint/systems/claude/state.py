@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median
 
 from memlint.claims.records import Tense, tense_of_place
@@ -60,7 +60,7 @@ MAX_LOWER_CASE_PREFIX = 3
 MAX_PHRASES = 20
 MAX_ID_GAP_LINES = 3
 MAX_LEAD_LENGTH = 40
-MAX_WORDS_OF_A_LABEL = 8
+MAX_WORDS_OF_A_LABEL = 3
 _QUOTED = regex(r'"[^"\n]*+"|“[^”\n]*+”')
 _WORK_ITEM_WORD = regex(
     r"\b(?:owners?|owned by|due|deadlines?|(?<!http )status(?:es)?(?! (?:code|option|field|name|value|id)s?\b)"
@@ -90,6 +90,8 @@ def _is_set_apart(document: Document, text: str, phrase: re.Match[str]) -> bool:
     before, after = text[line.start : phrase.start()], text[phrase.end() : line.end]
     if phrase[0].startswith("as"):
         return bool(_A_YEAR_FOLLOWS.match(after)) and _only_dates_a_fact(document, before, after)
+    if document.text[phrase.start()].islower() and not document.text[slice(*phrase.span())].islower():
+        return True  # A part of a name, as in "Kilns in Progress".
     if phrase[0].startswith("in"):
         is_a_name = document.text[phrase.start()].isupper() and _WITHIN_A_SENTENCE.search(before[-30:])
         return bool(is_a_name) or _is_a_bare_entry(document, line, before, after)
@@ -242,7 +244,8 @@ def path_inventory(store: ClaudeStore, *, min_paths: int = 3, max_gap_lines: int
 
     It takes `min-paths` lines, list items or table rows that begin with a file path, each at most `max-gap-lines`
     after the one before. Links, placeholders, wrapped sentences and records of the past do not count, and neither
-    does a list that explains its files at some length, since no listing of the folder could replace it.
+    does a list that says in more than three words what each file is for, since no listing of the folder could replace
+    it.
     """
     for page in store.live:
         runs: list[list[tuple[int, int, int]]] = []
@@ -270,7 +273,7 @@ def _explains(document: Document, run: list[tuple[int, int, int]]) -> bool:
 def issue_id_list(store: ClaudeStore, *, min_ids: int = 3) -> Iterator[Fault]:
     """A note lists tracker IDs, whose status it cannot follow.
 
-    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` on one line, or at the heads of lines that are close
+    It takes `min-ids` distinct IDs such as `PROJ-42` or `bd-7` in a row, or at the heads of lines that are close
     together, outside records of the past. An ID inside a sentence of its own only says where a fact came from.
     Numbered criteria and steps such as `AC-3` or `P2-4`, IDs that the note itself numbers from 1, standards, versions,
     time zones, regions, parts of paths and UUIDs, and decision records such as `ADR-041` are not tracker IDs.
@@ -291,12 +294,18 @@ def _listed_ids(document: Document, spans: list[Span], min_ids: int) -> list[lis
     runs: list[list[Span]] = []
     previous = -MAX_ID_GAP_LINES
     for line, ids in by_line.items():
-        if len(ids) >= min_ids or _leads_its_line(document, ids[0]):
+        if _are_in_a_row(ids, min_ids) or _leads_its_line(document, ids[0]):
             if line - previous > MAX_ID_GAP_LINES:
                 runs.append([])
             runs[-1] += ids
             previous = line
     return [run for run in runs if len(run) >= min_ids]
+
+
+def _are_in_a_row(ids: list[Span], min_ids: int) -> bool:
+    """Whether enough IDs follow each other with no more than a label between them."""
+    gaps = "".join("." if later.start - one.end < MAX_LEAD_LENGTH else " " for one, later in pairwise(ids))
+    return "." * (min_ids - 1) in gaps
 
 
 def _leads_its_line(document: Document, id: Span) -> bool:

@@ -212,7 +212,7 @@ def test_paths_in_json_absolute_paths_and_readmes_are_judged(repo):
     repo.commit(
         {"memory/a.md": None, "MEMORY.md": memory, "docs/README.md": "[a](setup.md)\n", "docs/b.md": "[a](c.md)\n"}
     )
-    assert brief(repo.findings()) == [
+    assert brief(repo.findings("--select", "unknown-path,stale-path,dead-link")) == [
         "MEMORY.md:1 notice unknown-path",
         "MEMORY.md:2 notice unknown-path",
         "data/state.json:1 warning stale-path",
