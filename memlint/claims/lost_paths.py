@@ -8,7 +8,7 @@ from memlint.claims.records import gives_its_occasion
 from memlint.claims.sentences import REACH
 from memlint.claims.successors import is_a_successor, likely_home
 from memlint.claims.witness import reading_when_written
-from memlint.claims.wording import is_given_as_an_example, is_indefinite
+from memlint.claims.wording import NEARBY, is_given_as_an_example, is_indefinite
 from memlint.model.references import FAR_TAIL, NEAR_TAIL, tail_of
 from memlint.model.spelling import respell_path
 from memlint.parse.code.declarations import agent_tool, can_declare
@@ -19,22 +19,27 @@ from memlint.parse.plain_paths import has_extension, mentions
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
-from memlint.tree.base import Presence
 
+MAX_TWINS = 5
 _MADE_AT_RUN_TIME = regex(
     r"(?:^|/)\.?(?:(?:caches?|logs?|te?mp|out(?:puts?)?|uploads|results)(?:/|$)|(?:data|build|dist)/?$)|-memory/"
 )
+_RUN_OF_NAMES = regex(r"(?<![^\s,])[^\s,]++(?:, [^\s,]++){2,}+")
+_LEFT_OUT = regex(r"(?<![\w/*])\*\.\w|node_modules|__pycache__")
 
 
 def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool) -> bool:
     """Whether the note may never have meant the file that git had.
 
     That file was a deep namesake of a sample name, or was the output of a run and may be made again. Or it was a
-    folder for passing documents, which is only empty, or a document that comes and goes with the work.
+    folder for passing documents, which is only empty, or a document that comes and goes with the work. Or the note
+    only gives it as a pattern to leave out.
     """
     if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim, broke.then):
         return True
     gone = broke.then.files[0]
+    if _is_a_pattern(claim):
+        return True
     if not has_moved and kind.history.comes_and_goes(gone) and not can_declare(gone):
         return True
     if kind.store.gives_examples(claim.page) and _is_no_older_than_its_skill(kind, claim, gone, has_moved=has_moved):
@@ -45,8 +50,11 @@ def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool
 def counts_from_another_folder(kind: Kind, claim: Claim, now: Reading, broke: Break) -> bool:
     """Whether a path holds in the folder that its passage is about, so that what went was only a namesake.
 
-    A heading or a lead-in names that folder, or another path of the same list was never anywhere else.
+    A heading or a lead-in names that folder, or another path of the same list was never anywhere else. Or the path is
+    the name of a folder around the note.
     """
+    if now.holds and any(paths.is_within(claim.page.path, path) for path in now.files):
+        return True
     document, tail, tree = claim.page.document, tail_of(claim.says.path), kind.tree
     bases = {path.removesuffix(tail) for path in now.files} - {""} if now.holds else set()
     labels = " ".join(trail(document, claim.span.start)) if bases else ""
@@ -62,6 +70,14 @@ def counts_from_another_folder(kind: Kind, claim: Claim, now: Reading, broke: Br
     return any(len(found) == 1 and found[0].removesuffix(other) in bases for other, found in homes.items())
 
 
+def was_a_copy(claim: Claim, now: Reading, broke: Break) -> bool:
+    """Whether a file's bare name still leads to its twin. It moved in two steps, which git does not call a rename."""
+    if not now.holds or "/" in claim.says.path:
+        return False
+    gone = broke.before.content(broke.then.files[0])
+    return bool(gone) and any(broke.before.content(path) == gone for path in now.files[:MAX_TWINS])
+
+
 def tells_of_the_past(kind: Kind, claim: Claim, broke: Break) -> bool:
     """Whether a sentence without a witness names a day or a commit, or came with the change that removed its path."""
     if broke.is_witnessed:
@@ -75,8 +91,7 @@ def tells_of_the_past(kind: Kind, claim: Claim, broke: Break) -> bool:
 def account_of_a_loss(kind: Kind, claim: Claim, then: Reading, *, is_certain: bool) -> Account | None:
     """Unless it `is_certain` that the claim is about now, the name of a file or a folder alone is left alone."""
     written, former = claim.says.path, then.files
-    is_out_of_git = any(kind.tree.locate(path).presence is Presence.UNKNOWN for path in former)
-    if is_out_of_git or not (is_certain or "/" in written.rstrip("/")) or _is_a_package(kind, written):
+    if not (is_certain or "/" in written.rstrip("/")) or _is_a_package(kind, written):
         return None
     homes = {kind.history.new_home(path) for path in former}
     new = homes.pop() if len(homes) == 1 else None
@@ -94,6 +109,16 @@ def _is_a_sample_name(claim: Claim, then: Reading) -> bool:
     """A name that several files had was a convention, even if it stands as a common noun."""
     document, is_lone = claim.page.document, "/" not in claim.subject and len(then.files) == 1
     return is_given_as_an_example(document, claim.span) or (is_lone and is_indefinite(document, claim.span))
+
+
+def _is_a_pattern(claim: Claim) -> bool:
+    """Whether a folder stands in a run of patterns to leave out, as in `.cache/`, `*.log`."""
+    document, line = claim.page.document, claim.page.document.line_at(claim.span.start)
+    start, end = max(line.start, claim.span.start - NEARBY), min(line.end, claim.span.end + NEARBY)
+    runs = (
+        run for run in _RUN_OF_NAMES.finditer(document.text, start, end) if Span(*run.span()).holds(claim.span.start)
+    )
+    return claim.says.path.endswith("/") and any(_LEFT_OUT.search(run[0]) for run in runs)
 
 
 def _may_be_made(kind: Kind, written: str, gone: str) -> bool:

@@ -6,7 +6,7 @@ from functools import singledispatch
 from typing import NamedTuple, TypeVar
 
 from memlint.claims.comparison import Suspect, introduced
-from memlint.claims.kind import Account, Claim, Kind, Warns
+from memlint.claims.kind import Account, Break, Claim, Kind, Warns
 from memlint.claims.records import Tense, tense_in
 from memlint.claims.sentences import REACH
 from memlint.claims.witness import find_break
@@ -21,6 +21,7 @@ from memlint.parse.markdown import enclosing, is_open_task, items, paragraphs
 from memlint.parse.outline import outer_lists
 from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
+from memlint.tree.base import Presence
 from memlint.tree.timeline import Commit, ancestry
 
 SUBJECT_LENGTH = 60
@@ -86,7 +87,9 @@ def _judge(kind: Kind, suspect: Suspect) -> Verdict | None:
         return None
     if commit and not suspect.is_new_text and _is_in_every_base(kind, commit):
         return None
-    if (account := kind.account(suspect.claim, suspect.now, broke)) is None:
+    if (broke and _is_out_of_sight(kind, broke)) or (
+        account := kind.account(suspect.claim, suspect.now, broke)
+    ) is None:
         return None
     tense = tense_in(store, page, span) if kind.has_sentences else Tense.PRESENT
     may_be_silenced = kind.has_sentences and not (is_witnessed and kind.archive.is_tracked(page.path))
@@ -125,6 +128,11 @@ def _judge_by_structure(kind: Kind, suspect: Suspect) -> Verdict | None:
 
 def _standing(kind: Kind, account: Account) -> Standing:
     return Standing.GONE if kind.names_things and not account.successor else Standing.STALE
+
+
+def _is_out_of_sight(kind: Kind, broke: Break) -> bool:
+    """Whether a file that a claim was about is now ignored or in a submodule, where the claim may hold as before."""
+    return any(kind.tree.locate(path).presence is Presence.UNKNOWN for path in broke.then.files)
 
 
 def _is_in_every_base(kind: Kind, commit: Commit) -> bool:

@@ -62,6 +62,10 @@ class Store(Pages):
         """Whether a page may be written for any project, so that only history proves one of its names stale."""
         return False
 
+    def is_unread(self, page: Page) -> bool:
+        """Whether a file only lies among the memory, and no agent is led to it."""
+        return False
+
     def generated_spans(self, page: Page) -> list[Span]:
         """Text that a tool writes into a file which is otherwise edited."""
         return []

@@ -253,3 +253,49 @@ def test_a_file_that_is_yet_to_be_written_is_not_unknown(repo, text):
 def test_a_module_that_is_drawn_as_a_folder_is_there(repo):
     repo.write({"a.py": "", "b.py": "", "kiln.py": "", "CLAUDE.md": "```\n├── a.py\n├── b.py\n└── kiln/\n```\n"})
     assert repo.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("line", "is_stale"),
+    [
+        ("Ignore `bisque/`, `*.log`, `*.tmp`.", False),
+        ("Skip node_modules/, shards/, `bisque/`, dust/ in a search.", False),
+        ("Keep `bisque/`, `clay/`, `glaze/` tidy, and ignore `*.log`.", True),
+    ],
+)
+def test_a_folder_among_patterns_is_no_claim(repo, line, is_stale):
+    repo.commit({"CLAUDE.md": f"{line}\n", "bisque/a.py": CODE, "src/kiln.py": "pass\n"})
+    repo.commit({"bisque/a.py": None})
+    repo.git("clean", "-fdq")
+    assert bool(repo.at("stale-path")) == is_stale
+
+
+def test_a_note_that_names_its_own_folder_still_does_after_it_moved(repo):
+    repo.commit({"glazes/CLAUDE.md": "# Notes on `glazes/`\n", "glazes/a.py": CODE})
+    repo.commit({"src/glazes/CLAUDE.md": "# Notes on `glazes/`\n", "src/glazes/a.py": CODE})
+    repo.commit({"glazes/CLAUDE.md": None, "glazes/a.py": None})
+    repo.git("clean", "-fdq")
+    assert repo.findings() == []
+
+
+@pytest.mark.parametrize(("twin", "is_stale"), [("Fire slowly.\n", False), ("Another guide.\n", True)])
+def test_a_bare_name_follows_a_file_that_was_copied_and_then_removed(repo, twin, is_stale):
+    repo.commit({"CLAUDE.md": "Read `FIRING.md` first.\n", "FIRING.md": "Fire slowly.\n"})
+    repo.commit({"docs/FIRING.md": twin})
+    repo.commit({"FIRING.md": None})
+    assert bool(repo.at("stale-path")) == is_stale
+
+
+def test_what_moved_into_a_submodule_is_not_gone(repo):
+    note = "Call `open_vent()` in `kiln/vent.py`, which uses `left-pad`.\n\n```sh\ncd kiln && npm run fire\n```\n"
+    package = '{"scripts": {"fire": "x"}, "dependencies": {"left-pad": "1.0.0"}}'
+    moved = {"kiln/vent.py": "def open_vent():\n    pass\n", "kiln/package.json": package}
+    repo.commit({"CLAUDE.md": note, "package.json": "{}", "main.py": CODE, **moved})
+    repo.commit(dict.fromkeys(moved))
+    assert len(repo.findings("--ignore", "stale-note")) == 4
+    repo.git("reset", "-q", "--soft", "HEAD^")
+    (repo.root / "kiln").mkdir(exist_ok=True)
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},kiln")
+    assert repo.findings("--staged", "--since", "HEAD") == []
+    repo.git("commit", "-qm", "split")
+    assert repo.findings() == []

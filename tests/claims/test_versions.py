@@ -143,3 +143,10 @@ def test_only_the_commits_that_left_a_stated_version_are_read(repo, monkeypatch)
     monkeypatch.setattr(Versions, "read", lambda self, *args: read.append(args[1]) or original(self, *args))
     assert repo.findings() == []
     assert read and not any(isinstance(tree, PastTree) for tree in read)
+
+
+@pytest.mark.parametrize(("line", "is_stale"), [("- `vite`: 5.1.0 → 6.0.0", False), ("- `vite`: 5.1.0 → fast", True)])
+def test_the_start_of_an_upgrade_is_no_claim(repo, line, is_stale):
+    repo.commit({"CLAUDE.md": f"{line}\n", "package.json": '{"dependencies": {"vite": "5.1.0"}}'})
+    repo.commit({"package.json": '{"dependencies": {"vite": "6.0.0"}}'})
+    assert bool(repo.at("stale-version")) == is_stale

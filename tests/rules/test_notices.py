@@ -300,3 +300,20 @@ def test_a_package_in_a_topic_is_stale_only_past_its_major_version(repo, note, s
     repo.commit({note: "We mix with glazekit 4.1.\n", "package.json": manifest % "^4.1.0"})
     repo.commit({"package.json": manifest % spec})
     assert bool(repo.at("stale-version")) == is_told
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "has_drifted"),
+    [("ash", "ash (from oak)", False), ("ash (from elm)", "ash (from oak)", True), ("ash", "no ash", True)],
+)
+def test_a_remark_is_no_drift(repo, ours, theirs, has_drifted):
+    shared = "- celadon\n- shino\n- tenmoku\n"
+    repo.write({"memory-bank/a.md": f"{shared}- {ours}\n", "memory-bank/b.md": f"{shared}- {theirs}\n"})
+    assert bool(repo.at("content-drift")) == has_drifted
+
+
+@pytest.mark.parametrize(("memory", "count"), [("Calm.\n", 0), ("See `draft.md` and `final.md`.\n", 2)])
+def test_drafts_that_no_agent_reads_may_repeat_each_other(repo, memory, count):
+    text = SHARED + "\n- celadon\n- shino\n- tenmoku\n"
+    repo.write({"SOUL.md": "", "MEMORY.md": memory, "draft.md": f"{text}- ash\n", "final.md": f"{text}- oribe\n"})
+    assert len(brief(repo.findings(), "duplicate-content", "content-drift")) == count

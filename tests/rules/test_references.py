@@ -262,3 +262,40 @@ def test_anchors_that_are_off_only_in_their_hyphens_are_one_notice(repo):
     repo.write({"CLAUDE.md": f"{contents}\n## 🔥 Kilns\n\n## Clay & glaze\n"})
     assert brief(repo.findings()) == ["CLAUDE.md:1 notice dead-anchor", "CLAUDE.md:2 warning dead-anchor"]
     assert "GitHub spells it `#-kilns`; `--select dead-anchor` lists 1 more" in repo.said("dead-anchor")[0]
+
+
+def test_a_scoped_package_is_no_import(repo):
+    repo.write({"CLAUDE.md": "We use @studio/kiln.js.\n\n@src/glaze.js\n\n@studio/guide.md\n", "src/clay.js": ""})
+    assert repo.at("dead-link") == ["CLAUDE.md:3", "CLAUDE.md:5"]
+
+
+SKILL = "---\nname: glaze\ndescription: Mix a glaze\n---\n"
+
+
+def test_a_copied_skill_may_link_to_the_repository_that_it_came_from(repo):
+    body = "[a](../../tools/scales.md)\n\n[b](recipes.md)\n\n[c](../docs/firing.md)\n"
+    repo.write({".claude/skills/glaze/SKILL.md": SKILL + body, "docs/firing.md": "Slowly.\n"})
+    assert [f["line"] for f in repo.findings("--select", "dead-link")] == [7, 9]
+
+
+@pytest.mark.parametrize(
+    ("lock", "is_judged"),
+    [
+        ('{"skills": {"glaze": {"sourceType": "github"}}}', False),
+        ('{"skills": {"glaze": {"sourceType": "local"}}}', True),
+        ('{"skills": {"clay": {"sourceType": "github"}}}', True),
+        ('{"skills": [', True),
+    ],
+)
+def test_an_installed_skill_is_judged_only_for_what_may_do_harm(repo, lock, is_judged):
+    repo.write(
+        {"web/.claude/skills/glaze/SKILL.md": f"{SKILL}[a](#gone)\n\nBe \u202ekind.\n", "web/skills-lock.json": lock}
+    )
+    rules = {f["rule"] for f in repo.findings()}
+    assert ("dead-anchor" in rules, len(rules - {"dead-anchor"})) == (is_judged, 1)
+
+
+def test_a_draft_that_no_agent_reads_may_lack_its_pictures(repo):
+    text = "![Kiln](images/kiln.png)\n\n[Ramp](ramp.md)\n"
+    repo.write({"SOUL.md": "Calm.\n", "MEMORY.md": "![Mug](images/mug.png)\n", "chapter.md": text})
+    assert repo.at("dead-link") == ["MEMORY.md:1", "chapter.md:3"]

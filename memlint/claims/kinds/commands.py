@@ -23,7 +23,7 @@ from memlint.parse.plain_paths import has_extension
 from memlint.parse.quoting import quote
 from memlint.patterns import regex
 from memlint.tree import paths
-from memlint.tree.base import Snapshot
+from memlint.tree.base import Presence, Snapshot
 from memlint.tree.timeline import Commit
 
 _STAND_INS = """
@@ -52,7 +52,9 @@ class Commands(Kind):
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The package that the command selects comes first, then those around the note, and then any other."""
         run: Invocation = claim.says
-        if run.runner == "mise" and _may_be_a_file_task(tree, run.name.text):
+        if self._runs_in_a_submodule(claim, tree) or (
+            run.runner == "mise" and _may_be_a_file_task(tree, run.name.text)
+        ):
             return UNDECIDED
         packages = Packages.of(self.store)
         every, selected = packages.files(tree, run.runner), self._selected(claim, tree)
@@ -68,6 +70,11 @@ class Commands(Kind):
             if any(tree.look_up(path).is_found for path in stand_ins):
                 return UNDECIDED
         return Reading(False, selected, fact=every)
+
+    def _runs_in_a_submodule(self, claim: Claim, tree: Snapshot) -> bool:
+        """Whether the command's folder is one whose files this repository does not show."""
+        folders = self.store.references.candidate_paths(claim.page, claim.says.folder) if claim.says.folder else ()
+        return any(tree.look_up(paths.join(folder, "Makefile")).presence is Presence.UNKNOWN for folder in folders)
 
     def _home(self, claim: Claim) -> str:
         return "" if claim.says.is_at_root else self.store.references.package_of(claim.page)

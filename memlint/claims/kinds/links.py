@@ -10,7 +10,7 @@ from memlint.claims.wording import is_given_as_an_example, is_sketch
 from memlint.model.changes import SAFE, Fix, Rewrite
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role
-from memlint.model.references import split_target
+from memlint.model.references import split_target, tail_of
 from memlint.model.rule import ERROR, WARNING, Blocks, Fault, Scope, advice, example, rule
 from memlint.model.spelling import name_span, respell_link
 from memlint.model.store import Store
@@ -24,6 +24,7 @@ from memlint.tree import paths
 from memlint.tree.base import Place, Presence, Snapshot
 
 _NOUNS = {"image": "image", "import": "import", MEMORY_LINK: "memory"}
+_SCOPED_PACKAGE = regex(r"([\w-]++)/[\w.-]+\.(?:js|css|io)")
 _VIEWER_FRAGMENT = regex(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?$|:~:|readme$")
 
 
@@ -100,10 +101,24 @@ class Links(Kind):
         if found and (link.kind != "import" or self._is_loaded_anyway(found)):
             return None
         hint = f"from this file it is {quote(paths.relative(found, paths.parent(page.path)))}" if found else ""
+        if not found and self._belongs_elsewhere(page, link, place):
+            return None
         is_for_elsewhere = self.store.gives_examples(page) or is_sketch(page.name)
         is_example = is_for_elsewhere or is_given_as_an_example(page.document, link.span)
         hint = hint or likely_home(self.store, self.tree, place.path)
         return Account(message, hint=hint, is_doubtful=is_example)
+
+    def _belongs_elsewhere(self, page: Page, link: Link, place: Place) -> bool:
+        """Whether a target that the tree never had is none of its business.
+
+        A skill that was copied in links to the rest of the repository that it came from, and a draft that no agent
+        reads has room for pictures.
+        """
+        if link.kind == "image":
+            return self.store.is_unread(page)
+        leaves_its_folder = not paths.is_within(place.path, paths.parent(page.path))
+        has_namesakes = self.tree.ending_in(tail_of(split_target(link)[0]))
+        return self.store.gives_examples(page) and leaves_its_folder and not has_namesakes
 
     def _of_a_wikilink(self, claim: Claim, link: Link, place: Place) -> Account | None:
         store, page = self.store, claim.page
@@ -134,7 +149,10 @@ class Links(Kind):
         return any(load.when is When.START for load in self.store.project.loading.of(path))
 
     def _may_be_no_import(self, page: Page, link: Link) -> bool:
-        """A file that is written for other clients may have `@scope/file.js` in its prose."""
+        """`@studio/kiln.js` is a package, and a file for other clients may have any `@` in its prose."""
+        scope = _SCOPED_PACKAGE.fullmatch(link.target)
+        if scope and not (self.tree.ending_in(scope[1]) or self.tree.ending_in(paths.basename(link.target))):
+            return True
         readers = [load for load in self.store.project.loading.of(page.path) if load.kind.imports]
         return bool(readers) and all(load.kind.is_fallback for load in readers) and not link.target.startswith(".")
 
@@ -165,8 +183,9 @@ def dead_link(store: Store) -> Iterator[Fault]:
     not judged. `@name` is an import only in the instruction files that have imports and in what they import, and only
     if it resolves, starts with `./` or `../`, or ends in a file extension. A link that an agent can follow from
     the root of its package or of the repository is not judged, nor is an import, written from the root, of a file that
-    loads anyway. A link that never worked is a notice if it is given as an example or stands in a skill or a plan. The
-    fix corrects the case or follows a git rename, also in a link's text that only repeats the path.
+    loads anyway. A link that never worked is a notice if it is given as an example or stands in a skill or a plan. It
+    is not judged if it leads out of a skill to a file that is nowhere, or is an image in a file that no agent reads.
+    The fix corrects the case or follows a git rename, also in a link's text that only repeats the path.
     """
     return faults(store, Links)
 

@@ -10,6 +10,7 @@ from memlint.claims.lost_paths import (
     counts_from_another_folder,
     is_a_weak_witness,
     tells_of_the_past,
+    was_a_copy,
 )
 from memlint.claims.successors import likely_home
 from memlint.claims.unknown_paths import is_an_unknown_file, is_missing_for_good, starts_in_the_tree
@@ -92,7 +93,7 @@ class Paths(Kind):
             account = account_of_a_loss(self, claim, broke.then, is_certain=broke.is_witnessed or is_row)
             if account is None or is_a_weak_witness(self, claim, broke, has_moved=bool(account.successor)):
                 return None
-            if counts_from_another_folder(self, claim, now, broke):
+            if counts_from_another_folder(self, claim, now, broke) or was_a_copy(claim, now, broke):
                 return None
             if is_row:
                 return account._replace(needs_no_witness=True)
@@ -131,14 +132,16 @@ def stale_path(store: Store) -> Iterator[Fault]:
     """A note names a path that the repository had and no longer has.
 
     A path resolves from the note's folder, its store, its package or the root, as the tail of a deeper path, or through
-    a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive. Paths that
-    the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
+    a symlinked folder, once `:12` or `::name` is stripped. A namesake further away does not keep it alive, unless
+    it is in the folder that the passage is about, or is an exact copy of a file that is given by its name alone. Paths
+    that the commands of a shell block read count too, and in a store's data files so does a JSON string that is a path.
     Paths that git ignores are not judged, nor those for which git is a weak witness: a sample name that only some deep
     file had, and what a run may make again. That is a folder such as `logs/`, one that documents have passed through
-    and that is only empty, a data file that the code still names, and what a skill named before it existed or a
-    document that was added along with it. Without a witness it is a notice, unless the path is a single name, its line
-    names a day or a commit, or the change that removed it wrote the sentence. The fix follows a git rename: it writes
-    the new path, or its tail if the note had a tail and the new one is unique.
+    and that is only empty, a document that was removed three times, a folder among patterns such as `*.log`, a data
+    file that the code still names, and what a skill named before it existed or a document that was added along with it.
+    Without a witness it is a notice, unless the path is a single name, its line names a day or a commit, or the change
+    that removed it wrote the sentence. The fix follows a git rename: it writes the new path, or its tail if the note
+    had a tail and the new one is unique.
     """
     return faults(store, Paths)
 

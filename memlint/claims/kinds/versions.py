@@ -39,6 +39,8 @@ _SPEAKS_OF_THEN = regex(
     r"(?i)\b(?:since|starting(?: with| in)?|from|until|before|after|as of|prior to|than|against|\w+ed in|new in)"
     r"[ *_`]++\Z"
 )
+_GAVE_WAY = regex(r"[*_` ]*+(?:→|->|=>)[*_` ]*+[v^~]?\d")
+"""`1.2 → 2.0` tells of an upgrade."""
 _WRITTEN_IN = regex(r"(?i)\b(?:cod|implement|develop|pinn)ed in\W*+\Z")
 _ENDS_IN_A_REMARK = regex(r"(?:`|\w\W++\w++\W++\w++)[^\w(]*+(?:\(\) *+)?\(\Z")
 """An opening parenthesis after code or three words. After fewer it belongs to a label, as in "Backend (Go 1.24)"."""
@@ -77,7 +79,7 @@ def _numbers_after_names(document: Document) -> Iterator[Stated]:
     for number in _NUMBER.finditer(text):
         start = max(text.rfind("\n", 0, number.start()) + 1, number.start() - LOOKBACK)
         lead = _LEADS_TO_IT.search(text, start, number.start())
-        if lead is None or not (lead["gap"] or lead["sign"].strip("v")):
+        if lead is None or not (lead["gap"] or lead["sign"].strip("v")) or _GAVE_WAY.match(text, number.end()):
             continue
         name, digits = lead["name"], number["digits"]
         if name.lower() == "version":

@@ -31,6 +31,7 @@ MAX_WORDS_OF_BOILERPLATE = 25
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
 _QUOTATION = regex(r'"[^"]++"|“[^”]++”|«[^»]++»|「[^」]++」')
+_REMARK = regex(r"\([^()]*+\)")
 _BOX = regex(r"\[[ xX]\] ")
 _TIP = "- Order spare elements before the busy season starts\n"
 
@@ -106,9 +107,10 @@ def duplicate_content(store: Store, *, min_words: int = 8) -> Iterator[Fault]:
     Case and spacing are ignored, numbers are not words, and saved conversations are not judged. The finding is on the
     later copy, and copies that run together are one finding, as are all those of a journal that has many. Instruction
     files that no agent loads together may repeat each other, and so may rules with different scopes and the records of
-    different days. Where no fix applies, two files get one finding. Records of the past and a README get none, and
-    neither does a single passage that has to stand where it is: a lead-in, a numbered step, a quotation, what one file
-    says under two subjects, or one of up to 25 words in two instruction files. Two checklists may have the same boxes.
+    different days. Where no fix applies, two files get one finding. Records of the past, a README and a file that no
+    agent reads get none, and neither does a single passage that has to stand where it is: a lead-in, a numbered step, a
+    quotation, what one file says under two subjects, or one of up to 25 words in two instruction files. Two checklists
+    may have the same boxes.
     """
     seen: dict[tuple[int, date | None], list[tuple[Page, int]]] = {}
     for page in store.current:
@@ -149,12 +151,16 @@ def _worth_telling(store: Store, page: Page, found: list[tuple[Fault, list[tuple
         copy, first = run[0]
         is_needed = len(run) == 1 and (_has_to_stand(copy, first) or _is_boilerplate(store, copy, first))
         is_needed = is_needed or all(_is_its_own_box(*pair) for pair in run)
-        is_a_manual = first.page is not page and any(is_for_people(at.page.name) for at in run[0])
+        is_a_manual = first.page is not page and any(_is_no_memory(store, at.page) for at in run[0])
         is_past = any(tense_of_place(at.page.name, at.page.document, at.span) is Tense.RECORD for at in run[0])
         is_past = is_past or (first.page is not page and page.role is first.page.role is Role.JOURNAL)
         if (fault.fix and fault.fix.changes) or not (is_needed or is_a_manual or is_past or first.page.path in told):
             told.add(first.page.path)
             yield fault
+
+
+def _is_no_memory(store: Store, page: Page) -> bool:
+    return is_for_people(page.name) or store.is_unread(page)
 
 
 def _has_to_stand(copy: Copy, first: Copy) -> bool:
@@ -286,8 +292,9 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
 
     One was probably updated and the other forgotten. Each has at least `min-items` items or rows, and over half of
     each are shared. Two tables share `min-items` rows, or have a row of the same name with different values. Records of
-    the past are not judged, nor are lists whose headings have no word in common, nor those of two notes that follow one
-    pattern for different subjects, such as `Gas kiln care` and `Wood kiln care`.
+    the past and files that no agent reads are not judged, nor are lists that differ only by remarks in parentheses,
+    lists whose headings have no word in common, nor those of two notes that follow one pattern for different subjects,
+    such as `Gas kiln care` and `Wood kiln care`.
     """
     lists: list[_List] = []
     holders: dict[int, list[int]] = {}
@@ -300,7 +307,9 @@ def content_drift(store: Store, *, min_items: int = 4) -> Iterator[Fault]:
             shared = Counter(number for hash in later.entries for number in holders.get(hash, ()))
             alike = (lists[number] for number, _ in shared.most_common(MAX_CANDIDATES))
             earlier = next((other for other in alike if load_together(store, other.page.path, page.path)), None)
-            if earlier and _has_drifted(earlier, later, min_items) and not _are_siblings(store, earlier.page, page):
+            if not earlier or not _has_drifted(earlier, later, min_items) or _are_siblings(store, earlier.page, page):
+                continue
+            if not (store.is_unread(page) or store.is_unread(earlier.page)):
                 yield _drift(earlier, later)
         for found in own:
             for hash in set(found.hashes):
@@ -322,6 +331,8 @@ def _has_drifted(earlier: _List, later: _List, min_rows: int) -> bool:
     ours, theirs = later.entries.keys(), earlier.entries.keys()
     if ours == theirs or 2 * len(ours & theirs) <= max(len(ours), len(theirs)):
         return False
+    if _says_the_same(later.only_here(earlier), earlier.only_here(later)):
+        return False
     if later.noun == "table" and len(ours & theirs) < min_rows:
         here, there = (
             {row.partition(" | ")[0] for row in a.only_here(b)} for a, b in ((later, earlier), (earlier, later))
@@ -331,6 +342,12 @@ def _has_drifted(earlier: _List, later: _List, min_rows: int) -> bool:
     if any(tense_of_place(one.page.name, one.page.document, one.span) is Tense.RECORD for one in (earlier, later)):
         return False
     return not (earlier.subject and later.subject and earlier.subject.isdisjoint(later.subject))
+
+
+def _says_the_same(here: list[str], there: list[str]) -> bool:
+    """Whether the entries that differ pair up, and one of each pair only adds a remark in parentheses."""
+    bare = [[loose_title(_REMARK.sub("", text)) for text in texts] for texts in (here, there)]
+    return bare[0] == bare[1] and not any("(" in one and "(" in other for one, other in zip(here, there, strict=True))
 
 
 def _drift(earlier: _List, later: _List) -> Fault:

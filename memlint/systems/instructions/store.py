@@ -8,15 +8,19 @@ from memlint.model.loading.terms import Load, When
 from memlint.model.pages import Page, Role
 from memlint.model.references import References, split_target
 from memlint.model.store import Project, Store
+from memlint.parse.data.json_data import strict_json
+from memlint.parse.data.nodes import as_mapping
 from memlint.parse.document import Document, Span, is_markdown, view
 from memlint.parse.markdown import Link, exported_section
 from memlint.parse.schemas import Violation, frontmatter_violations
+from memlint.patterns import regex
 from memlint.rules.agreement.copies import load_together
 from memlint.rules.integrity.structured import schema_violations
 from memlint.systems import INSTRUCTION_FILES, SYSTEMS
 from memlint.tree import paths
 from memlint.tree.base import Place
 
+_IN_A_SKILL = regex(r"((?:[^/]++/)*?)\.[^/]++/skills/([^/]++)/")
 _SCHEMAS = {name: frontmatter_violations(name) for name in ("claude-rule", "claude-skill", "claude-agent")}
 
 
@@ -51,8 +55,10 @@ class InstructionsStore(Store):
     references_type = InstructionsReferences
 
     def role(self, name: str) -> Role:
-        """Every instruction file is live, even in a folder called `archive`."""
-        return Role.LIVE
+        """Every instruction file is live, even in a folder called `archive`, but for a skill that was installed."""
+        skill = _IN_A_SKILL.match(name)
+        lock = skill and self.project.document(paths.join(self.root, f"{skill[1]}skills-lock.json"))
+        return Role.GENERATED if skill and lock and skill[2] in _installed_skills(lock) else Role.LIVE
 
     def generated_spans(self, page: Page) -> list[Span]:
         return _exported(page.document)
@@ -100,3 +106,11 @@ def _lies_in(inner: Load, outer: Load) -> bool:
 def _exported(document: Document) -> list[Span]:
     sections = (exported_section(document, system.section) for system in SYSTEMS.values() if system.section)
     return sorted(filter(None, sections))
+
+
+@view
+def _installed_skills(lock: Document) -> set[str]:
+    """Those that `npx skills` fetched from elsewhere, and overwrites at their next update."""
+    root = strict_json(lock).root
+    skills = as_mapping(as_mapping(root and root.value).get("skills"))
+    return {name for name, entry in skills.items() if as_mapping(entry).get("sourceType", "local") != "local"}
