@@ -227,3 +227,8 @@ def test_only_its_own_commit_is_told_of_a_trifle_that_a_list_lacks(repo, added, 
     repo.commit({f"crates/{name}.rs": f"// {name}\n" for name in added})
     assert repo.at("stale-inventory", "--since", "HEAD^") == ["CLAUDE.md:1"]
     assert bool(repo.at("stale-inventory")) == stays
+
+
+def test_a_list_does_not_lack_what_its_note_names_in_a_code_span(repo):
+    text = "".join(f"- `crates/{name}`\n" for name in NAMES) + "\nCasting is in `slip`.\n"
+    assert told(repo, {"CLAUDE.md": text, **CRATES}, SLIP) == []

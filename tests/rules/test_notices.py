@@ -84,6 +84,9 @@ def test_what_only_looks_like_state(repo, text, is_state):
         ("ClassNameTest.java", True),
         ("path_to_test.py", True),
         ("TODAY.md", True),
+        ("fooRoutes.js", True),
+        ("apiXxx.ts", True),
+        ("footRest.js", False),
         ("test_filename.py", True),
         ("test_file.py", False),
         ("test_specific_heat.py", False),
@@ -317,3 +320,10 @@ def test_drafts_that_no_agent_reads_may_repeat_each_other(repo, memory, count):
     text = SHARED + "\n- celadon\n- shino\n- tenmoku\n"
     repo.write({"SOUL.md": "", "MEMORY.md": memory, "draft.md": f"{text}- ash\n", "final.md": f"{text}- oribe\n"})
     assert len(brief(repo.findings(), "duplicate-content", "content-drift")) == count
+
+
+def test_what_codex_would_cut_is_one_notice_where_nothing_shows_its_use(repo):
+    repo.write({"AGENTS.md": sized(31_000), "api/AGENTS.md": sized(4000), "web/AGENTS.md": sized(4000)})
+    assert [f["severity"] for f in repo.findings() if f["rule"] == "truncated-memory"] == ["notice"]
+    repo.write({".codex/config.toml": ""})
+    assert [f["severity"] for f in repo.findings() if f["rule"] == "truncated-memory"] == ["warning", "warning"]

@@ -22,7 +22,7 @@ MAX_FOLDERS = 20
 """A name that stands in more folders than this does not tell which one a list is of."""
 
 _UNLISTED = regex(
-    r"(?i)^[._]|^(?:index|readme|license|agents|claude|gemini|mod|lib|doc)\.|^(?:tests?|specs?|testdata|fixtures)$"
+    r"(?i)^[._]|^(?:index|readme|license|changelog|agents|claude|gemini|mod|lib|doc)\.|^(?:tests?|specs?|testdata|fixtures)$"
     r"|^(?:test_|conftest)|[._-](?:tests?|spec|stories)[._-]|(?-i:Tests?\.)|\.d\.ts$|lock\b"
 )
 """What nobody is expected to list."""
@@ -119,7 +119,7 @@ def _type(name: str, is_folder: bool) -> str:
 
 
 def _names(text: str, folder: str, name: str) -> bool:
-    return f"{paths.basename(folder)}/{name}" in text or ("." in name and name in text)
+    return f"{paths.basename(folder)}/{name}" in text or f"`{name}`" in text or ("." in name and name in text)
 
 
 class Counts(FolderKind):

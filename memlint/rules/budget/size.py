@@ -7,7 +7,7 @@ from math import inf
 from memlint.model.loading.cuts import LIMITS
 from memlint.model.loading.terms import When
 from memlint.model.pages import Page, Role, is_for_people
-from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, advice, example, rule
+from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, Scope, advice, example, rule
 from memlint.model.store import Store
 from memlint.parse.document import Document
 from memlint.parse.markdown import headings, section, unmarked
@@ -22,7 +22,7 @@ def cuts(store: Store) -> Iterable[Fault]:
     return ()
 
 
-@rule("truncated-memory", ERROR, replaces=("large-file",))
+@rule("truncated-memory", ERROR, replaces=("large-file",), once_for=Scope.PROJECT)
 @advice("Shorten the file, and move detail into files that it links to.")
 @example(
     bad={f"{AGENT}/MEMORY.md": numbered("- Shelf {} is full.", 201)},
@@ -43,10 +43,10 @@ def truncated_memory(
     Claude Code drops the end of a `MEMORY.md` past `max-lines` or `max-units` (UTF-16 code units, carriage returns
     included). Frontmatter and block comments count in a subagent's index, and not in any other. An index that is
     imported loads whole. Codex stops reading a chain of `AGENTS.md` files after `max-chain-bytes`; that is a warning,
-    since other agents read on, and a notice unless an `AGENTS.md` names Codex or the tree has `.codex/`, `.agents/`,
-    `AGENTS.override.md` or `CODEX.md`. OpenClaw drops the middle of a start-up file past `max-start-up-units`
-    (`USER.md`: `max-user-units`), and of the file that takes the set past `max-total-units`. A limit that the client's
-    own config in the tree sets replaces the default.
+    since other agents read on, and one notice for all files unless an `AGENTS.md` names Codex or the tree has
+    `.codex/`, `.agents/`, `AGENTS.override.md` or `CODEX.md`. OpenClaw drops the middle of a start-up file past
+    `max-start-up-units` (`USER.md`: `max-user-units`), and of the file that takes the set past `max-total-units`. A
+    limit that the client's own config in the tree sets replaces the default.
     """
     for page in store.markdown:
         if store.role(paths.basename(page.name)) is Role.ARCHIVE:  # The whole store is a backup.
