@@ -1,8 +1,6 @@
 """Whether a path that the repository never had was meant as one of its files."""
 
-from collections import defaultdict
-
-from memlint.claims.wording import NEARBY, is_sketch, is_to_be_written, may_be_a_sample
+from memlint.claims.wording import NEARBY, is_sketch, may_be_a_sample, outputs
 from memlint.model.pages import Page
 from memlint.model.store import Store
 from memlint.parse.commands import MAX_COMMAND_LENGTH
@@ -31,17 +29,14 @@ def is_an_unknown_file(store: Store, page: Page, mention: Mention) -> bool:
         return False
     if not _has_a_place(store, page, mention.path) or may_be_a_sample(page.document, mention.span):
         return False
-    return not any(is_to_be_written(document, span) for document, span in _places_by_path(store)[mention.path])
+    return mention.path not in _paths_to_be_written(store)
 
 
-def _places_by_path(store: Store) -> dict[str, list[tuple[Document, Span]]]:
-    """Where the store's live notes give each path."""
-    if _places_by_path not in store.views:
-        store.views[_places_by_path] = places = defaultdict(list)
-        for page in store.live:
-            for mention in mentions(page.document):
-                places[mention.path].append((page.document, mention.span))
-    return store.views[_places_by_path]  # type: ignore[no-any-return]
+def _paths_to_be_written(store: Store) -> set[str]:
+    """Those that any live note of the store tells its reader to write to."""
+    if _paths_to_be_written not in store.views:
+        store.views[_paths_to_be_written] = {path for page in store.live for path in outputs(page.document)}
+    return store.views[_paths_to_be_written]  # type: ignore[no-any-return]
 
 
 def _belongs_to_a_recipe(document: Document, mention: Mention) -> bool:

@@ -5,7 +5,7 @@ A word is only a hint. It silences a claim that has no witness, and never one th
 
 import re
 
-from memlint.parse.document import MASK, Document, Span, masked, view
+from memlint.parse.document import MASK, Document, Span, masked, rare_fact, view
 from memlint.parse.markdown import code_spans, enclosing, heading_above, items, paragraphs, passage_at, words
 from memlint.parse.plain_paths import has_extension, mentions
 from memlint.patterns import regex
@@ -110,9 +110,12 @@ def is_indefinite(document: Document, name: Span) -> bool:
     return bool(_INDEFINITE.search(_sentence(document, name)))
 
 
-def is_to_be_written(document: Document, name: Span) -> bool:
-    """Whether a sentence tells its reader to write to a file, which then need not exist yet."""
-    return bool(_TO_BE_WRITTEN.search(_sentence(document, name).removeprefix("[ ] ")))
+@rare_fact
+def outputs(document: Document) -> list[str]:
+    """The files that a sentence tells its reader to write to, which then need not exist yet."""
+    files = (mention for mention in mentions(document) if "/" in mention.path and has_extension(mention.path))
+    sentences = ((file.path, _sentence(document, file.span)) for file in files) if document.is_markdown else ()
+    return sorted({path for path, sentence in sentences if _TO_BE_WRITTEN.search(sentence.removeprefix("[ ] "))})
 
 
 def _introducing_words(document: Document, name: Span) -> list[str]:

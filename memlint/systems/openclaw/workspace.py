@@ -122,8 +122,10 @@ class Workspace(Store):
 
         One report that names another keeps neither in use.
         """
-        name = paths.basename(page.name)
-        return not (self._is_memory(page) or any(name in other.document.text for other in self._live_memory))
+        if (key := ("is unread", page.path)) not in self.views:
+            is_named = (paths.basename(page.name) in other.document.text for other in self._live_memory)
+            self.views[key] = not (self._is_memory(page) or any(is_named))
+        return bool(self.views[key])
 
     def _is_memory(self, page: Page) -> bool:
         return (
