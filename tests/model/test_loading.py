@@ -160,7 +160,7 @@ def test_carriage_returns_count_in_an_index(repo):
 def test_codex_can_lose_a_file_whole_unless_its_config_raises_the_limit(repo):
     repo.write({"AGENTS.md": long(400), "shop/AGENTS.md": "Count the till.\n"})
     assert [file["lost_lines"] for file in context(repo, "codex")["files"]] == [73, 1]
-    assert "never loads this file" in repo.said("truncated-memory")[1]
+    assert "never loads this file" in repo.said("truncated-memory", "--select", "truncated-memory")[1]
     repo.commit({".codex/config.toml": "project_doc_max_bytes = 65536\n"})
     assert repo.at("truncated-memory") == []
     repo.write({".codex/config.toml": "project_doc_max_bytes = 1000\n"})
