@@ -37,14 +37,16 @@ def is_a_weak_witness(kind: Kind, claim: Claim, broke: Break, *, has_moved: bool
     """
     if broke.then.distance == FAR_TAIL and _is_a_sample_name(claim, broke.then):
         return True
-    gone = broke.then.files[0]
     if _is_a_pattern(claim):
         return True
-    if not has_moved and kind.history.comes_and_goes(gone) and not can_declare(gone):
-        return True
+    gone = broke.then.files[0]
     if kind.store.gives_examples(claim.page) and _is_no_older_than_its_skill(kind, claim, gone, has_moved=has_moved):
         return True
-    return not has_moved and (kind.history.is_an_emptied_tray(gone) or _may_be_made(kind, claim.says.path, gone))
+    return not has_moved and (
+        kind.history.is_an_emptied_tray(gone)
+        or (not can_declare(gone) and kind.history.comes_and_goes(gone))
+        or _may_be_made(kind, claim.says.path, gone)
+    )
 
 
 def counts_from_another_folder(kind: Kind, claim: Claim, now: Reading, broke: Break) -> bool:
@@ -53,15 +55,16 @@ def counts_from_another_folder(kind: Kind, claim: Claim, now: Reading, broke: Br
     A heading or a lead-in names that folder, or another path of the same list was never anywhere else. Or the path is
     the name of a folder around the note.
     """
-    if now.holds and any(paths.is_within(claim.page.path, path) for path in now.files):
+    if not now.holds:
+        return False
+    if any(paths.is_within(claim.page.path, path) for path in now.files):
         return True
     document, tail, tree = claim.page.document, tail_of(claim.says.path), kind.tree
-    bases = {path.removesuffix(tail) for path in now.files} - {""} if now.holds else set()
-    labels = " ".join(trail(document, claim.span.start)) if bases else ""
+    bases = {path.removesuffix(tail) for path in now.files} - {""}
+    labels = " ".join(trail(document, claim.span.start))
     if any(re.search(rf"(?<![\w./-]){re.escape(base[:-1])}/?(?![\w/-])", labels) for base in bases):
         return True
-    listing = enclosing(outer_lists(document), claim.span.start) if bases else None
-    if listing is None:
+    if (listing := enclosing(outer_lists(document), claim.span.start)) is None:
         return False
     near = Span(max(listing.span.start, claim.span.start - REACH), min(listing.span.end, claim.span.end + REACH))
     former_base = broke.then.files[0].removesuffix(tail)

@@ -87,9 +87,9 @@ def _judge(kind: Kind, suspect: Suspect) -> Verdict | None:
         return None
     if commit and not suspect.is_new_text and _is_in_every_base(kind, commit):
         return None
-    if (broke and _is_out_of_sight(kind, broke)) or (
-        account := kind.account(suspect.claim, suspect.now, broke)
-    ) is None:
+    if broke and _is_out_of_sight(kind, broke):
+        return None
+    if (account := kind.account(suspect.claim, suspect.now, broke)) is None:
         return None
     tense = tense_in(store, page, span) if kind.has_sentences else Tense.PRESENT
     may_be_silenced = kind.has_sentences and not (is_witnessed and kind.archive.is_tracked(page.path))

@@ -28,7 +28,8 @@ _IN_UNSPACED_TEXT = regex(rf"(?:{_UNSPACED}++(?=[A-Za-z.][!-~]*/))?(.+?\.[a-z]++
 _LOCATION = regex(r"::|:[0-9A-Za-z_~]|#")
 _PLACEHOLDER = regex(r"[<>{}$*?…\\]|\.\.\.|%[A-Za-z]|YYYY|yyyy|/(?:TODAY|YESTERDAY)\.|NNN|XXX|MM-DD|\bpath/to/")
 _MADE_UP = regex(
-    r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my|path[-_]to)[-_./]|-name\.|(?-i:[a-z][-_][NX]{1,2}[-_./]|Xxx|(?<![a-z])[Ff]oo[A-Z])"
+    r"(?i)(?<![a-z0-9])(?:foo|bar|baz|xxx|your|my|path[-_]to)[-_./]|-name\."
+    r"|(?-i:[a-z][-_][NX]{1,2}[-_./]|Xxx|(?<![a-z])[Ff]oo[A-Z])"
 )
 _WORD_OF_A_NAME = regex(r"[A-Z]?[a-z]++|[A-Z]++(?![a-z])|[^\W_]")
 _STAND_IN_WORDS = "specific particular certain some something my your new example name filename thing xyz"

@@ -52,9 +52,9 @@ class Commands(Kind):
     def read(self, claim: Claim, tree: Snapshot) -> Reading:
         """The package that the command selects comes first, then those around the note, and then any other."""
         run: Invocation = claim.says
-        if self._runs_in_a_submodule(claim, tree) or (
-            run.runner == "mise" and _may_be_a_file_task(tree, run.name.text)
-        ):
+        if self._runs_in_a_submodule(claim, tree):
+            return UNDECIDED
+        if run.runner == "mise" and _may_be_a_file_task(tree, run.name.text):
             return UNDECIDED
         packages = Packages.of(self.store)
         every, selected = packages.files(tree, run.runner), self._selected(claim, tree)

@@ -22,8 +22,9 @@ MAX_FOLDERS = 20
 """A name that stands in more folders than this does not tell which one a list is of."""
 
 _UNLISTED = regex(
-    r"(?i)^[._]|^(?:index|readme|license|changelog|agents|claude|gemini|mod|lib|doc)\.|^(?:tests?|specs?|testdata|fixtures)$"
-    r"|^(?:test_|conftest)|[._-](?:tests?|spec|stories)[._-]|(?-i:Tests?\.)|\.d\.ts$|lock\b"
+    r"(?i)^[._]|^(?:index|readme|license|changelog|agents|claude|gemini|mod|lib|doc)\."
+    r"|^(?:tests?|specs?|testdata|fixtures)$|^(?:test_|conftest)"
+    r"|[._-](?:tests?|spec|stories)[._-]|(?-i:Tests?\.)|\.d\.ts$|lock\b"
 )
 """What nobody is expected to list."""
 _SERIAL = regex(r"^\D{0,4}\d\d|\d{4}|[-_]\d++(?:\.|$)")
@@ -102,16 +103,16 @@ class Lists(FolderKind):
         ]
         if not lacking or list(broke.then.files) != [folder] or is_of_its_day(self.store, claim.page, claim.span):
             return None
-        if not self.store.project.request.compares and self._is_a_trifle(folder, lacking):
+        if not self.store.project.request.compares and len(lacking) == 1 and self._is_a_trifle(folder, lacking[0]):
             return None
         place = quote(f"{folder}/") if folder else "the root"
         return Account(f"this list of {place} lacks {quote_all(lacking, 5)}; it fell behind")
 
-    def _is_a_trifle(self, folder: str, lacking: list[str]) -> bool:
-        """Whether a list is still a fair map of its folder. The change that adds even a trifle is told so."""
-        files, added = self.tree.files_within(folder), paths.join(folder, lacking[0])
+    def _is_a_trifle(self, folder: str, entry: str) -> bool:
+        """Whether a list is a fair map of its folder without an entry. The change that adds one is still told."""
+        files, added = self.tree.files_within(folder), paths.join(folder, entry)
         number = sum(paths.is_within(file, added) for file in files)
-        return len(lacking) == 1 and number <= MAX_FILES_OF_A_TRIFLE and 10 * number <= len(files)
+        return number <= MAX_FILES_OF_A_TRIFLE and 10 * number <= len(files)
 
 
 def _type(name: str, is_folder: bool) -> str:

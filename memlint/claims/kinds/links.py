@@ -74,10 +74,8 @@ class Links(Kind):
             subject, target = f"{name}#{fragment}", place.path if name else ""
             document = self.store.project.document(place.path)
             meant = respelled_fragment(document, fragment) if document else ""
-            account = Account(message, "dead-anchor", subject=subject, present=target, is_doubtful=is_past)
-            return (
-                account._replace(hint=f"GitHub spells it {quote('#' + meant)}", is_doubtful=True) if meant else account
-            )
+            hint, is_mild = f"GitHub spells it {quote('#' + meant)}" if meant else "", is_past or bool(meant)
+            return Account(message, "dead-anchor", subject=subject, present=target, hint=hint, is_doubtful=is_mild)
         return self._of_a_wikilink(claim, link, place) if link.kind == "wiki" else self._of_a_link(claim, link, place)
 
     def _of_a_link(self, claim: Claim, link: Link, place: Place) -> Account | None:
@@ -116,9 +114,8 @@ class Links(Kind):
         """
         if link.kind == "image":
             return self.store.is_unread(page)
-        leaves_its_folder = not paths.is_within(place.path, paths.parent(page.path))
-        has_namesakes = self.tree.ending_in(tail_of(split_target(link)[0]))
-        return self.store.gives_examples(page) and leaves_its_folder and not has_namesakes
+        leaves_its_skill = self.store.gives_examples(page) and not paths.is_within(place.path, paths.parent(page.path))
+        return leaves_its_skill and not self.tree.ending_in(tail_of(split_target(link)[0]))
 
     def _of_a_wikilink(self, claim: Claim, link: Link, place: Place) -> Account | None:
         store, page = self.store, claim.page

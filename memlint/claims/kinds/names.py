@@ -173,7 +173,7 @@ class Tools(Kind):
         assert broke
         path = broke.then.files[0]
         owner, package = re.split(r"(?:^|/)(?:\.[^/]+|skills)/", path)[0], self.store.references.package_of(claim.page)
-        if self.tree.is_ignored(path) or not (paths.is_within(package, owner) or paths.is_within(owner, package)):
+        if not (paths.is_within(package, owner) or paths.is_within(owner, package)):
             return None  # Another package's tool is a namesake.
         kind = "skill" if path.endswith("/SKILL.md") else "subagent" if "/agents/" in path else "command"
         if kind == "command" and not claim.page.document[claim.says.code].lstrip("` ").startswith("/"):
