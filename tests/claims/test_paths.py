@@ -299,3 +299,15 @@ def test_what_moved_into_a_submodule_is_not_gone(repo):
     assert repo.findings("--staged", "--since", "HEAD") == []
     repo.git("commit", "-qm", "split")
     assert repo.findings() == []
+
+
+def test_a_drawn_file_is_not_kept_alive_by_its_backup(repo):
+    repo.write({"a.py": "", "b.py": "", "kiln.py.bak": "", "CLAUDE.md": "```\n├── a.py\n├── b.py\n└── kiln.py\n```\n"})
+    assert repo.at("stale-tree") == ["CLAUDE.md:4"]
+
+
+def test_a_redrawn_tree_keeps_a_module_that_is_drawn_as_a_folder(repo):
+    drawing = "```\n├── SOUL.md\n├── a.py\n├── b.py\n├── c.py\n├── gone.py\n└── kiln/\n    └── vent\n```\n"
+    repo.commit({"SOUL.md": "", "MEMORY.md": drawing, **dict.fromkeys(("a.py", "b.py", "c.py", "kiln.py"), CODE)})
+    repo.fix("--housekeeping")
+    assert ("gone.py" in repo.read("MEMORY.md"), "kiln/" in repo.read("MEMORY.md")) == (False, True)

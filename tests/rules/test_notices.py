@@ -167,8 +167,9 @@ def test_a_folder_that_may_be_empty_or_elsewhere_is_missed_only_in_memory(repo, 
     assert repo.at("dead-index-entry") == found
 
 
-def test_a_large_file_is_told_where_to_cut(repo):
-    repo.write({"CLAUDE.md": f"# Studio\n\n## Clay\n\n{sized(1000)}\n## Kilns\n\n{sized(32_000)}"})
+@pytest.mark.parametrize(("head", "marks"), [("# Studio", "##"), ("# Read me\n\n# Studio", "##"), ("Hello.", "#")])
+def test_a_large_file_is_told_where_to_cut(repo, head, marks):
+    repo.write({"CLAUDE.md": f"{head}\n\n{marks} Clay\n\n{sized(1000)}\n{marks} Kilns\n\n{sized(32_000)}"})
     (finding,) = repo.findings("--select", "large-file")
     assert finding["message"].endswith("its longest section, `Kilns`, has 8,000")
 
@@ -307,7 +308,14 @@ def test_a_package_in_a_topic_is_stale_only_past_its_major_version(repo, note, s
 
 @pytest.mark.parametrize(
     ("ours", "theirs", "has_drifted"),
-    [("ash", "ash (from oak)", False), ("ash (from elm)", "ash (from oak)", True), ("ash", "no ash", True)],
+    [
+        ("ash", "ash (from oak)", False),
+        ("ash (from elm)", "ash (from oak)", True),
+        ("ash.", "ash (from oak).", False),
+        ("ash", "no ash", True),
+        ("ash ✅", "ash ❌", True),
+        ("ash if cone > 6", "ash if cone < 6 (or so)", True),
+    ],
 )
 def test_a_remark_is_no_drift(repo, ours, theirs, has_drifted):
     shared = "- celadon\n- shino\n- tenmoku\n"

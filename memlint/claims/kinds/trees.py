@@ -78,8 +78,6 @@ class Trees(Kind):
         if not (is_proven or entry in missing):
             return None
         if broke is None:
-            if any(paths.stem(name) == paths.basename(now.fact) for name in self.tree.entries(paths.parent(now.fact))):
-                return None  # A module is drawn as a folder, and is one file.
             may_be_empty = self._may_be_empty(page, drawing, entry)
             message = f"the tree shows {quote(now.fact)}, which does not exist"
             return Account(message, fix=fix, is_doubtful=may_be_empty, needs_no_witness=bool(fix) and not may_be_empty)
@@ -110,9 +108,12 @@ class Trees(Kind):
         if set(name) & set(" ,([") or self.store.references.is_transient(name) or remark_says_absent(remark):
             return False
         is_a_sample = parse_date(name) or is_sketch(page.name) or self.store.gives_examples(page)
-        return bool(self.history.spelling(place.path)) or (
-            (has_extension(name) or name.endswith("/")) and not is_a_sample
-        )
+        is_a_name = not self._is_a_module(place.path) if name.endswith("/") else has_extension(name)
+        return bool(self.history.spelling(place.path)) or (is_a_name and not is_a_sample)
+
+    def _is_a_module(self, folder: str) -> bool:
+        """Whether what is drawn as a folder is one file of that name."""
+        return paths.basename(folder) in map(paths.stem, self.tree.entries(paths.parent(folder)))
 
     def _may_be_empty(self, page: Page, drawing: Drawing, entry: Entry) -> bool:
         """Whether an entry is a folder with nothing drawn in it that git never had. Git keeps no empty folder."""

@@ -31,7 +31,7 @@ MAX_WORDS_OF_BOILERPLATE = 25
 _IDEOGRAPH = regex("[\u3040-\u30ff\u3400-\u9fff]")
 _NO_WORD = regex(r" (?:[^\w ]|\d)++(?= )")
 _QUOTATION = regex(r'"[^"]++"|“[^”]++”|«[^»]++»|「[^」]++」')
-_REMARK = regex(r"\([^()]*+\)")
+_REMARK = regex(r" ?\([^()]*+\)")
 _BOX = regex(r"\[[ xX]\] ")
 _TIP = "- Order spare elements before the busy season starts\n"
 
@@ -346,7 +346,7 @@ def _has_drifted(earlier: _List, later: _List, min_rows: int) -> bool:
 
 def _says_the_same(here: list[str], there: list[str]) -> bool:
     """Whether the entries that differ pair up, and one of each pair only adds a remark in parentheses."""
-    bare = [[loose_title(_REMARK.sub("", text)) for text in texts] for texts in (here, there)]
+    bare = [[_REMARK.sub("", text).split() for text in texts] for texts in (here, there)]
     return bare[0] == bare[1] and not any("(" in one and "(" in other for one, other in zip(here, there, strict=True))
 
 

@@ -11,6 +11,7 @@ from memlint.model.rule import ERROR, NOTICE, WARNING, Fault, Scope, advice, exa
 from memlint.model.store import Store
 from memlint.parse.document import Document
 from memlint.parse.markdown import headings, section, unmarked
+from memlint.parse.outline import title
 from memlint.parse.quoting import quote
 from memlint.rules.samples import AGENT, numbered
 from memlint.tree import paths
@@ -97,8 +98,10 @@ def _allowance(store: Store, page: Page) -> float:
 
 
 def _where_to_cut(document: Document) -> str:
-    """Names the longest section below the top level, if the file has several."""
+    """Names the longest section, if the file has several. One of the top level may be nearly all of the file."""
     parts = [heading for heading in headings(document) if heading.level > 1]
+    if len(parts) < 2:
+        parts = [heading for heading in headings(document) if heading != title(document)]
     if len(parts) < 2:
         return ""
     size, heading = max((len(document[section(document, heading)].encode()), heading) for heading in parts)
